@@ -1,0 +1,1 @@
+"""What the Dark Tells: a text labyrinth, and parser adventures, as Inspect tasks."""

@@ -1,0 +1,27 @@
+"""The `wtd` command. Each module here holds one subcommand's arguments, and nothing else."""
+
+import importlib
+import pkgutil
+
+import click
+
+
+class _Subcommands(click.Group):
+    """Imports only the subcommand that runs, so that none waits on another's libraries."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [found.name for found in pkgutil.iter_modules(__path__) if found.name[0] != "_"]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = getattr(
+            importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name
+        )
+        return command
+
+
+@click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="wtd_eval")
+def main() -> None:
+    """What the Dark Tells: play, measure and review."""
