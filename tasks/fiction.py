@@ -1,0 +1,60 @@
+"""The task `adventure`: a parser text adventure, with only a scratchpad for memory."""
+
+from logging import getLogger
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import MemoryDataset, Sample
+
+from wtd_eval.inputs import BadInput
+from wtd_eval.scorers.fiction import progress
+from wtd_eval.seeds import Seeds, parse_seeds
+from wtd_eval.solvers.fiction import scratchpad_player
+
+logger = getLogger(__name__)
+
+
+@task
+def adventure(
+    story: str | None = None,
+    turns: int = 100,
+    prompt: str = "guided",
+    achievements: str | None = None,
+    hints: str | dict[int, str] | None = None,
+    seeds: Seeds = 1,
+) -> Task:
+    """Play a text adventure, seeing only the game's last output and one's own last reply.
+
+    Args:
+        story: A Z-machine story file. The default is the bundled story, The Fog Bell.
+        turns: The most turns that the model may take, from 1 to 5,000.
+        prompt: `guided`, `free`, or a template file holding SUB_RESULT and SUB_SCRATCHPAD.
+        achievements: A TOML file of names, each with the game text that earns it. The bundled
+            story has its own. Without any, the game's own score is the score.
+        hints: Thoughts to add to the scratchpad, by turn: a TOML file, or a mapping.
+        seeds: The story's random seeds, one sample each: `7`, `1-10` or `3,5,8`.
+    """
+    from wtd_eval.fiction.driver import Driver
+    from wtd_eval.fiction.frotz import MAX_SEED
+    from wtd_eval.fiction.plan import load_plan
+
+    plan = load_plan(story, turns, prompt, achievements, hints)
+    ids = parse_seeds(seeds)
+    if max(ids) > MAX_SEED:
+        raise BadInput(f"Bad seeds: {max(ids)} is above Frotz's largest seed, {MAX_SEED}.")
+    # A missing Frotz or a story that cannot start should be one message, before any money is spent.
+    _, opening = Driver.start(plan.story, plan.achievements, ids[0])
+    if not plan.achievements.texts and not (opening.game_score and opening.game_score.maximum):
+        logger.warning(
+            f"At its start, {plan.story.name} states no score out of a maximum. Unless it does "
+            "later, runs will have no `progress`. Give it a file with -T achievements=FILE."
+        )
+    samples = [Sample(id=seed, input=f"Play {plan.story.name} with seed {seed}.") for seed in ids]
+    return Task(
+        dataset=MemoryDataset(samples, name=plan.story.name),
+        solver=scratchpad_player(story, turns, prompt, achievements, hints),
+        scorer=progress(),
+        metadata=plan.setup.model_dump(),
+        fail_on_error=False,
+        score_on_error=True,
+        version="1-A",
+    )

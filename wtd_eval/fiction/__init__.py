@@ -1,0 +1,1 @@
+"""Parser text adventures, played with only a scratchpad for memory."""

@@ -1,0 +1,85 @@
+"""`wtd adventure`: watch a model play a text adventure."""
+
+import os
+from pathlib import Path
+
+import click
+
+# Inspect would retry for ever, and a person is waiting.
+RETRIES = 3
+
+
+@click.command()
+@click.argument("story", required=False)
+@click.option("--model", help="As Inspect names it: PROVIDER/MODEL. [default: $INSPECT_EVAL_MODEL]")
+@click.option("--model-base-url", metavar="URL", help="The address of the model's API.")
+@click.option("-M", "model_args", metavar="NAME=VALUE", multiple=True, help="A provider's option.")
+@click.option("--max-tokens", type=click.IntRange(min=1), help="The most tokens in one reply.")
+@click.option(
+    "--turns",
+    type=click.IntRange(min=1),
+    default=100,
+    show_default=True,
+    help="Pause after this many more turns.",
+)
+@click.option(
+    "--prompt",
+    default="guided",
+    show_default=True,
+    help="guided, free, or a template file, which is read again every turn.",
+)
+@click.option("--achievements", metavar="FILE", help="Names, and the game text that earns each.")
+@click.option("--hint", "hints", multiple=True, help="A thought to add to the scratchpad.")
+@click.option(
+    "--save",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The save file. [default: the story's name with .save.txt, in this folder]",
+)
+@click.option("--seed", type=click.IntRange(0, 2**31 - 1), help="For a new game. [default: 1]")
+@click.option("--reset", is_flag=True, help="Start over, replacing the save.")
+def adventure(
+    story: str | None,
+    model: str | None,
+    model_base_url: str | None,
+    model_args: tuple[str, ...],
+    max_tokens: int | None,
+    turns: int,
+    prompt: str,
+    achievements: str | None,
+    hints: tuple[str, ...],
+    save: Path | None,
+    seed: int | None,
+    reset: bool,
+) -> None:
+    """Watch a model play a text adventure, with only a scratchpad for memory.
+
+    STORY is a Z-machine file; the default is the bundled story, The Fog Bell. Every turn is
+    saved: stop with Ctrl+C, edit the scratchpad in the save if you like, and run this again.
+    """
+    import anyio
+    from dotenv import find_dotenv, load_dotenv
+    from inspect_ai.model import GenerateConfig
+
+    from wtd_eval.fiction import live
+    from wtd_eval.fiction.achievements import load_achievements
+    from wtd_eval.fiction.models import open_model
+    from wtd_eval.fiction.prompts import load_template
+    from wtd_eval.fiction.storyfile import load_story
+
+    load_dotenv(find_dotenv(usecwd=True))
+    model = model or os.environ.get("INSPECT_EVAL_MODEL")
+    if not model:
+        raise click.UsageError("Name the model that will play, as in --model openai/gpt-4o-mini.")
+    loaded = load_story(story)
+    goals = load_achievements(achievements, loaded)
+    load_template(prompt)
+    config = GenerateConfig(max_tokens=max_tokens, max_retries=RETRIES)
+    player = open_model(model, model_base_url, model_args, config)
+    save = save or Path(f"{Path(loaded.name).stem}.save.txt")
+    driver = live.take_up(loaded, goals, save, seed, reset)
+    thoughts = [hint.strip() for hint in hints if hint.strip()]
+    try:
+        anyio.run(live.play, driver, player, prompt, thoughts, turns, save)
+    except KeyboardInterrupt:
+        click.echo(f"\nStopped. Every finished turn is in {save}.")
+        raise SystemExit(130) from None
