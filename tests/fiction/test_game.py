@@ -8,7 +8,7 @@ from wtd_eval.fiction.commands import MAX_COMMAND
 from wtd_eval.fiction.frotz import StoryError
 from wtd_eval.fiction.game import Game
 from wtd_eval.fiction.record import GameScore
-from wtd_eval.fiction.signs import is_pause, score_in
+from wtd_eval.fiction.signs import events_in, is_pause, score_in
 from wtd_eval.fiction.storyfile import BUNDLED, load_story
 from wtd_eval.inputs import BadInput
 
@@ -140,6 +140,21 @@ def test_asking_the_score_takes_no_move():
 def test_scores_are_read(text, points, maximum):
     assert score_in(text) == GameScore(points=points, maximum=maximum)
     assert score_in(f"You say: {text.lower()}") is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'I don\'t know the word "frob".',
+        "Taken.\nThere was no verb in that sentence!",
+        "[There aren't any verbs in that sentence.]",
+        '[The word "frob" isn\'t in the vocabulary that you can use.]',
+        "Please answer yes or no.>",
+    ],
+)
+def test_rejections_are_recognised_but_not_in_a_character_s_speech(text):
+    assert events_in(text) == ["rejected"]
+    assert events_in(f"The troll says: {' '.join(text.split())}") == []
 
 
 def test_a_choice_of_keys_is_not_a_pause():

@@ -23,7 +23,8 @@ CPU_SECONDS = 5
 """For one replay, plus a second for every `_LINES_A_SECOND` lines."""
 
 _LINES_A_SECOND = 20
-_WIDTH, _HEIGHT = 250, 50
+# Wide, so that few lines wrap; low, because replaying is mostly scrolling.
+_WIDTH, _HEIGHT = 250, 25
 # The shell's limits bind even if we are killed, and CPU time ignores a busy machine.
 _LIMITED = 'ulimit -c 0; ulimit -f 65536; ulimit -t "$0"; exec "$@"'
 _STOPPED = {-signal.SIGKILL, -signal.SIGXCPU, -signal.SIGXFSZ}

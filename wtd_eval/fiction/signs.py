@@ -22,7 +22,8 @@ _REJECTIONS = [
     r"That's not something you need to refer to",
     r"You used the word .{1,40} in a way that I don't understand",
     r"That sentence isn't one I recognize",
-    r"There (?:was no verb|were too many nouns|seems to be a noun missing)",
+    r"There (?:was|were|are|is|aren't|seems to be) (?:no|any|enough|too many|a) (?:verb|noun)",
+    r"The word .{1,40} isn't in the vocabulary",
     r"Please give one of the answers above",
 ]
 # After a question these words are part of it. With nothing before them, they reject an answer.
