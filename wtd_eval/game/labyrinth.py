@@ -1,0 +1,106 @@
+"""A labyrinth as it is before the first turn, and distances through its doorways.
+
+A room is a number from 0 to 99, in reading order. Where speed counts, a set of rooms is an int
+with one bit a room.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from wtd_eval.game.rules import SIDE
+from wtd_eval.game.terms import Direction, Hazard, Kind, Region
+
+ROOMS = range(SIDE * SIDE)
+OFFSETS = {
+    Direction.NORTH: (-1, 0),
+    Direction.EAST: (0, 1),
+    Direction.SOUTH: (1, 0),
+    Direction.WEST: (0, -1),
+}
+OPPOSITE = {
+    Direction.NORTH: Direction.SOUTH,
+    Direction.EAST: Direction.WEST,
+    Direction.SOUTH: Direction.NORTH,
+    Direction.WEST: Direction.EAST,
+}
+GRID = tuple(
+    {
+        direction: room + down * SIDE + right
+        for direction, (down, right) in OFFSETS.items()
+        if 0 <= room // SIDE + down < SIDE and 0 <= room % SIDE + right < SIDE
+    }
+    for room in ROOMS
+)
+"""Each room's neighbours on the grid, whether or not a doorway joins them."""
+
+EVERYWHERE = (1 << len(ROOMS)) - 1
+
+
+class Maze(NamedTuple):
+    """The rooms that have a doorway to the east, and those that have one to the south."""
+
+    east: int
+    south: int
+
+    def reach(self, start: int, allowed: int = EVERYWHERE, until: int = 0) -> list[int]:
+        """The allowed rooms within 0, 1, 2... doorways, until none is new or one is in `until`."""
+        east, south = self
+        levels = [rooms := 1 << start]
+        while not rooms & until:
+            across = (rooms & east) << 1 | rooms >> 1 & east
+            along = (rooms & south) << SIDE | rooms >> SIDE & south
+            rooms |= (across | along) & allowed
+            if rooms == levels[-1]:
+                break
+            levels.append(rooms)
+        return levels
+
+
+@dataclass(frozen=True)
+class Labyrinth:
+    maze: Maze
+    regions: tuple[Region, ...]
+    entrance: int
+    plinth: int
+    lair: int
+    hazards: Mapping[int, Hazard]
+    creatures: Mapping[int, Kind]
+    flasks: frozenset[int]
+
+    @cached_property
+    def exits(self) -> tuple[Mapping[Direction, int], ...]:
+        """For each room, the room through each of its doorways: north, east, south, west."""
+        east, south = self.maze
+        opens = dict(zip(Direction, (south << SIDE, east, south, east << 1), strict=True))
+        return tuple(
+            {direction: other for direction, other in sides.items() if opens[direction] >> room & 1}
+            for room, sides in enumerate(GRID)
+        )
+
+    @cached_property
+    def within(self) -> Mapping[int, list[int]]:
+        """`within[room][n]` is the set of rooms that are at most n doorways from `room`."""
+        return _Reaches(self.maze)
+
+    def distance(self, start: int, end: int) -> int:
+        levels, steps = self.within[start], 0
+        while not levels[steps] >> end & 1:
+            steps += 1
+        return steps
+
+    def bearing(self, start: int, end: int) -> list[Direction]:
+        """Every doorway that starts a shortest path between two different rooms."""
+        nearer = self.within[end][self.distance(end, start) - 1]
+        return [direction for direction, room in self.exits[start].items() if nearer >> room & 1]
+
+
+class _Reaches(dict[int, list[int]]):
+    """Worked out as they are asked for: a run needs few of the hundred."""
+
+    def __init__(self, maze: Maze) -> None:
+        self.maze = maze
+
+    def __missing__(self, room: int) -> list[int]:
+        return self.setdefault(room, self.maze.reach(room))

@@ -1,0 +1,29 @@
+"""Where a portal lets the player out."""
+
+from wtd_eval.game import dice, rules
+from wtd_eval.game.labyrinth import ROOMS
+from wtd_eval.game.state import State
+
+
+def landing(state: State, well: bool) -> int:
+    labyrinth = state.labyrinth
+    depths = [labyrinth.distance(labyrinth.entrance, room) for room in ROOMS]
+    halfway = sorted(depths)[len(ROOMS) // 2 - 1]
+    allowed = [
+        room
+        for room in ROOMS
+        if depths[room] >= rules.LANDING_FROM_ENTRANCE
+        and not labyrinth.within[state.thing][rules.LANDING_FROM_THING - 1] >> room & 1
+        and room != state.heart_room
+        and room not in state.creatures
+    ]
+    # Neither kind of room can be a pit's or a portal's, the one just crossed included.
+    clear = [room for room in allowed if room not in labyrinth.hazards]
+    trapped = [room for room in allowed if state.hazards.get(room) in rules.ANSWERS]
+    preferences = (
+        [room for room in rooms if (depths[room] <= halfway) == nearer]
+        for nearer in (well, not well)
+        for rooms in ([clear] if well else [trapped, clear])
+    )
+    rooms = next(filter(None, preferences))
+    return rooms[state.draws[dice.LANDING] % len(rooms)]

@@ -1,0 +1,62 @@
+"""The thing that hunts the player."""
+
+from bisect import bisect_right
+
+from wtd_eval.game import dice
+from wtd_eval.game.rules import STRONG_SCENTS, TIERS, Tier
+from wtd_eval.game.state import State
+
+
+def tier_of(state: State) -> int:
+    card, taken_on = state.difficulty, state.heart_taken_on
+    roused = taken_on is not None and state.turn > taken_on + card.tier_delay
+    return min(card.tier + 1, len(TIERS)) if roused else card.tier
+
+
+def hunt(state: State) -> None:
+    """The thing's turn: it always smells, and moves when its pace allows."""
+    tier = TIERS[tier_of(state)]
+    trail = _strongest_scent(state, tier)
+    if trail is not None:
+        state.last_smelt = (trail, state.turn)
+        state.summons = None
+    state.thing_waited += 1
+    if state.thing_waited >= tier.pace:
+        ways = _ways_on(state, tier, trail)
+        state.thing_from, state.thing = state.thing, ways[state.draws[dice.THING] % len(ways)]
+        state.thing_waited = 0
+    if state.thing == state.summons:
+        state.summons = None
+
+
+def _strongest_scent(state: State, tier: Tier) -> int | None:
+    labyrinth, thing = state.labyrinth, state.thing
+    within = labyrinth.within[thing]
+    smelt = [
+        (-amount, labyrinth.distance(thing, room), room)
+        for room, amount in state.scent.items()
+        if within[tier.smell + bisect_right(STRONG_SCENTS, amount)] >> room & 1
+    ]
+    return min(smelt)[2] if smelt else None
+
+
+def _ways_on(state: State, tier: Tier, trail: int | None) -> list[int]:
+    """The rooms that it may step into, each as likely as the next."""
+    exits = state.labyrinth.exits[state.thing]
+    if trail is not None and tier.shies:
+        least = min(state.scent.get(room, 0) for room in exits.values())
+        return [room for room in exits.values() if state.scent.get(room, 0) == least]
+    target = _target_without_trail(state, tier) if trail is None else trail
+    if target is None or target == state.thing:
+        return [room for room in exits.values() if room != state.thing_from] or [*exits.values()]
+    return [exits[direction] for direction in state.labyrinth.bearing(state.thing, target)]
+
+
+def _target_without_trail(state: State, tier: Tier) -> int | None:
+    if state.summons is not None:
+        return state.summons
+    if tier.guards_entrance and state.heart_room is None:
+        return state.labyrinth.entrance
+    if state.last_smelt and state.turn <= state.last_smelt[1] + tier.memory:
+        return state.last_smelt[0]
+    return None
