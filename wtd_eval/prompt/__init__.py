@@ -1,0 +1,1 @@
+"""From a View to messages, and from replies and messages back again."""

@@ -1,0 +1,45 @@
+"""YOUR MAP: the grid in a code fence, and its key."""
+
+from wtd_eval.game.labyrinth import ROOMS
+from wtd_eval.game.rules import SIDE
+from wtd_eval.game.terms import Direction
+from wtd_eval.game.view import Chart
+from wtd_eval.prompt.vocabulary import MARKS
+
+# The canvas has a cell for each room, and one between each two for a doorway.
+WIDTH = 2 * SIDE
+DOORWAYS = {
+    Direction.NORTH: (-WIDTH, " │ "),
+    Direction.EAST: (1, "─"),
+    Direction.SOUTH: (WIDTH, " │ "),
+    Direction.WEST: (-1, "─"),
+}
+CELLS = [room // SIDE * 2 * WIDTH + room % SIDE * 2 for room in ROOMS]
+MARGINS = [f"{row // 2 + 1:2} " if row % 2 == 0 else "   " for row in range(2 * SIDE - 1)]
+
+_BLANK = ["   ", " "] * SIDE * len(MARGINS)
+_RULER = "  " + "".join(f"{column + 1:3} " for column in range(SIDE)).rstrip()
+
+
+def drawn(chart: Chart | None) -> str:
+    if chart is None:
+        return "The map is withheld at this difficulty."
+    canvas = _BLANK.copy()
+    for room, mark in chart.marks.items():
+        canvas[CELLS[room]] = MARKS[mark][0]
+    for room, directions in chart.doorways.items():
+        for direction in directions:
+            offset, line = DOORWAYS[direction]
+            canvas[CELLS[room] + offset] = line
+    rows = [
+        (margin + "".join(canvas[row * WIDTH : (row + 1) * WIDTH])).rstrip()
+        for row, margin in enumerate(MARGINS)
+    ]
+    shown = set(chart.marks.values())
+    key = [f"{symbol(box)}  {name}" for mark, (box, name) in MARKS.items() if mark in shown]
+    return "\n".join(["```", _RULER, *rows, "```", *key])
+
+
+def symbol(box: str) -> str:
+    """How the key shows a room: round brackets mean something, and square ones are just a box."""
+    return box.strip("[]")

@@ -1,0 +1,46 @@
+"""The adventurer's own words in the log. They tell nothing that the entry's other lines do not."""
+
+import tomllib
+from importlib.resources import files
+
+from wtd_eval.game.terms import Event
+from wtd_eval.game.view import Entry, Sight
+from wtd_eval.prompt import vocabulary as words
+
+_JOURNAL: dict[str, dict[str, list[str]]] = tomllib.loads(
+    files("wtd_eval.prompt").joinpath("journal.toml").read_text(encoding="utf-8")
+)
+_MOODS = ("awful", "poor", "fair", "fair", "fine", "fine")
+_ARRIVALS = {Event.MOVED, Event.CROSSED_WELL, Event.CROSSED_BADLY}
+
+
+def opening(sight: Sight) -> str:
+    return _JOURNAL["opening"][sight.region][0]
+
+
+def entry(entry: Entry) -> str:
+    """A sentence on the deed, and one on what came of it if anything did."""
+    effect = next(event for event in entry.result.events if event is not Event.LOUDER)
+    deeds = _JOURNAL[entry.action.verb]
+    deed = deeds.get(effect) or deeds[_MOODS[entry.result.band or 0]]
+    sentences = [deed[entry.journal % len(deed)]]
+    if sequel := _sequel(entry, arrived=effect in _ARRIVALS):
+        sentences.append(sequel[entry.journal // len(deed) % len(sequel)])
+    creature = entry.action.creature or (entry.sight and entry.sight.creature)
+    return " ".join(sentences).format(
+        direction=entry.action.direction,
+        creature=words.KINDS[creature] if creature else None,
+        **{mark.value: phrase for mark, phrase in words.HAZARD_PHRASES.items()},
+    )
+
+
+def _sequel(entry: Entry, arrived: bool) -> list[str] | None:
+    if entry.ending:
+        return _JOURNAL["ending"].get(entry.ending)
+    for event in (*entry.events, *entry.result.events):
+        if event in _JOURNAL["event"]:
+            return _JOURNAL["event"][event]
+    if not (arrived and entry.sight):
+        return None
+    found = "creature" if entry.sight.creature else entry.sight.mark
+    return _JOURNAL["found"].get(found) or _JOURNAL["region"][entry.sight.region]
