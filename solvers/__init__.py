@@ -1,0 +1,5 @@
+"""The Inspect solvers."""
+
+from wtd_eval.solvers.labyrinth import play
+
+__all__ = ["play"]

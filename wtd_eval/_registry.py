@@ -1,3 +1,13 @@
 """Inspect's entry point. It is imported at the start of every eval, so it must stay light."""
 
+from inspect_ai.model import ModelAPI, modelapi
+
+import wtd_eval.tasks
 import wtd_eval.tasks.fiction  # noqa: F401
+
+
+@modelapi(name="wtd")
+def wtd() -> type[ModelAPI]:
+    from wtd_eval.players.provider import ReferencePlayer
+
+    return ReferencePlayer

@@ -1,0 +1,1 @@
+"""From logs and reference players to comparisons, pages and estimates."""

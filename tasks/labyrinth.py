@@ -1,0 +1,121 @@
+"""The labyrinth's tasks: four difficulties, each with number-only replies or with reasoning.
+
+All take the same parameters:
+    seeds: The labyrinths to play, one sample each: `7`, `1-100` or `3,5,8`.
+    wording: A file of other words for the same game: the published note, or TOML.
+"""
+
+from pathlib import Path
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import MemoryDataset, Sample
+from inspect_ai.viewer import TaskSamplesColumn, TaskSamplesView, ViewerConfig
+
+from wtd_eval.scorers.labyrinth import diagnosis, outcome
+from wtd_eval.seeds import Seeds, parse_seeds
+from wtd_eval.solvers.labyrinth import play
+
+VERSION = "1-A"
+"""The number rises when a game, a message or a score changes; the letter, when a parameter does."""
+DEFAULT_SEEDS = "1-100"
+
+
+@task
+def drowsing(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+    """The gentlest labyrinth: each reply is a number only."""
+    return _labyrinth("drowsing", "baseline", seeds, wording)
+
+
+@task
+def drowsing_reasoning(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+    """The gentlest labyrinth: each reply reasons, then gives its number."""
+    return _labyrinth("drowsing", "reasoning", seeds, wording)
+
+
+@task
+def stirring(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+    """The benchmark: each reply is a number only."""
+    return _labyrinth("stirring", "baseline", seeds, wording)
+
+
+@task
+def stirring_reasoning(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+    """The benchmark: each reply reasons, then gives its number."""
+    return _labyrinth("stirring", "reasoning", seeds, wording)
+
+
+@task
+def hunting(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+    """A faster hunter and no map: each reply is a number only."""
+    return _labyrinth("hunting", "baseline", seeds, wording)
+
+
+@task
+def hunting_reasoning(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+    """A faster hunter and no map: each reply reasons, then gives its number."""
+    return _labyrinth("hunting", "reasoning", seeds, wording)
+
+
+@task
+def ravening(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+    """The hardest labyrinth: each reply is a number only."""
+    return _labyrinth("ravening", "baseline", seeds, wording)
+
+
+@task
+def ravening_reasoning(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+    """The hardest labyrinth: each reply reasons, then gives its number."""
+    return _labyrinth("ravening", "reasoning", seeds, wording)
+
+
+def _labyrinth(difficulty: str, condition: str, seeds: Seeds, wording: str | None) -> Task:
+    from wtd_eval.game.rules import DIFFICULTIES, RULES_VERSION
+    from wtd_eval.prompt.wording import load_wording
+
+    words = load_wording(DIFFICULTIES[difficulty], None if wording is None else str(wording))
+    settings = {
+        "difficulty": difficulty,
+        "condition": condition,
+        "rules_version": RULES_VERSION,
+        "wording_name": words.name,
+        "wording_hash": words.hash,
+    }
+    # A sample carries all that its run needs, so that the solver can be swapped for another.
+    wording_file = {} if wording is None else {"wording_file": _absolute(str(wording))}
+    samples = [
+        Sample(
+            id=seed,
+            input=f"{difficulty.title()}, seed {seed}",
+            metadata={"seed": seed, **settings, **wording_file},
+        )
+        for seed in parse_seeds(seeds)
+    ]
+    return Task(
+        dataset=MemoryDataset(samples, name=f"{difficulty} seeds"),
+        solver=play(),
+        scorer=[outcome(), diagnosis()],
+        # A run that fails is counted as unfinished, and the rest of the batch goes on.
+        fail_on_error=False,
+        score_on_error=True,
+        version=VERSION,
+        metadata=settings,
+        viewer=_viewer(),
+    )
+
+
+def _absolute(path: str) -> str:
+    return str(Path(path).expanduser().resolve())
+
+
+def _viewer() -> ViewerConfig:
+    columns = [
+        *(
+            TaskSamplesColumn(id=column)
+            for column in ("sampleStatus", "sampleId", "input", "answer")
+        ),
+        *(TaskSamplesColumn.score("outcome", key) for key in ("win", "retreat", "loss")),
+        *(TaskSamplesColumn.score("diagnosis", key) for key in ("progress", "blunders")),
+    ]
+    return ViewerConfig(
+        task_samples_view=TaskSamplesView(name="Runs", columns=columns, multiline=False)
+    )

@@ -1,0 +1,18 @@
+import click
+
+from wtd_eval.cli._options import difficulty_option, json_option, player_option, seeds_option
+
+
+@click.command()
+@player_option
+@difficulty_option
+@seeds_option
+@click.option("--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: every core]")
+@json_option
+def baselines(
+    player: str, difficulty: str, seeds: list[int], jobs: int | None, as_json: bool
+) -> None:
+    """Play a reference player on the engine itself, with no model."""
+    from wtd_eval.review.baselines import print_baseline
+
+    print_baseline(player, difficulty, seeds, jobs, as_json)

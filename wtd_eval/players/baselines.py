@@ -1,0 +1,43 @@
+"""Reference players on the engine itself, with no messages in between, on every core."""
+
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from functools import partial
+from multiprocessing import get_context
+
+from wtd_eval.game import State, new_game, observe, step
+from wtd_eval.players import Player, player_named
+from wtd_eval.run.reach import Reach, reach_of
+
+_RUNS_PER_BATCH = 10
+
+
+def play_out(player: Player, state: State) -> State:
+    while not state.ending:
+        state = step(state, player(observe(state)))
+    return state
+
+
+def play_seeds(
+    player: str, difficulty: str, games: Sequence[tuple[int, int]], jobs: int | None = None
+) -> Iterator[Reach]:
+    """How each (seed, epoch) went, in the order given."""
+    player_named(player)
+    play = partial(_play, player, difficulty)
+    jobs = min(jobs or _cores(), len(games) // _RUNS_PER_BATCH)
+    if jobs <= 1:
+        yield from map(play, games)
+        return
+    # Not fork, which is unsafe beside a progress bar's thread. Ctrl-C is the parent's to handle.
+    with get_context("spawn").Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        yield from pool.imap(play, games, _RUNS_PER_BATCH)
+
+
+def _play(player: str, difficulty: str, game: tuple[int, int]) -> Reach:
+    seed, epoch = game
+    return reach_of(play_out(player_named(player), new_game(seed, difficulty, epoch)))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,73 @@
+"""What `wtd baselines` prints."""
+
+import json
+from collections import Counter
+from statistics import fmean
+from typing import Any
+
+from rich.console import Console
+from rich.progress import track
+from rich.table import Column, Table
+
+from wtd_eval.game.rules import RULES_VERSION
+from wtd_eval.game.terms import Ending, Outcome
+from wtd_eval.players.baselines import play_seeds
+from wtd_eval.run.reach import Reach
+
+
+def print_baseline(
+    player: str, difficulty: str, seeds: list[int], jobs: int | None, as_json: bool
+) -> None:
+    stderr = Console(stderr=True)
+    runs = track(
+        play_seeds(player, difficulty, [(seed, 1) for seed in seeds], jobs),
+        f"wtd/{player}",
+        total=len(seeds),
+        console=stderr,
+        transient=True,
+        disable=not stderr.is_terminal,
+    )
+    summary = {"player": player, "difficulty": difficulty, **_summary(list(runs))}
+    if as_json:
+        print(json.dumps(summary, indent=2))
+    else:
+        _print_table(summary)
+
+
+def _summary(runs: list[Reach]) -> dict[str, Any]:
+    from scipy.stats import binomtest
+
+    endings = Counter(run.ending for run in runs)
+    outcomes = {}
+    for outcome in Outcome:
+        count = sum(endings[ending] for ending in Ending if ending.outcome is outcome)
+        lower, upper = binomtest(count, len(runs)).proportion_ci(method="wilson")
+        outcomes[outcome] = {"rate": count / len(runs), "lower": lower, "upper": upper}
+    return {
+        "rules_version": RULES_VERSION,
+        "runs": len(runs),
+        "endings": {ending: endings[ending] for ending in Ending},
+        "outcomes": outcomes,
+        "progress": fmean(run.progress for run in runs),
+        "decisions": fmean(run.decisions for run in runs),
+    }
+
+
+def _print_table(summary: dict[str, Any]) -> None:
+    table = Table("outcome", Column("rate", justify="right"), "95% interval", "endings", box=None)
+    for outcome, rate in summary["outcomes"].items():
+        endings = [
+            f"{ending} {count:,}"
+            for ending, count in summary["endings"].items()
+            if count and ending.outcome is outcome
+        ]
+        interval = f"{rate['lower']:.1%} to {rate['upper']:.1%}"
+        table.add_row(outcome, f"{rate['rate']:.1%}", interval, ", ".join(endings))
+    console = Console(highlight=False)
+    console.print(
+        f"wtd/{summary['player']} at {summary['difficulty'].title()}, runs: {summary['runs']:,}"
+    )
+    console.print(table)
+    console.print(
+        f"Mean progress {summary['progress']:.3f}; {summary['decisions']:.1f} decisions a run."
+    )
