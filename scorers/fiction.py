@@ -2,11 +2,13 @@
 
 from math import nan
 
-from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.scorer import Score, Scorer, Target, scorer
 from inspect_ai.solver import TaskState
 
+from wtd_eval.scorers.metrics import ci95, rate, unfinished
 
-@scorer(metrics=[{"progress": [mean(), stderr()], "victory": [mean()]}])
+
+@scorer(metrics=[{name: [rate(), ci95()] for name in ("progress", "victory")}, unfinished()])
 def progress() -> Scorer:
     """The share of achievements earned or, without any, of the game's own maximum score."""
     from wtd_eval.fiction.measures import summarise

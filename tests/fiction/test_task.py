@@ -155,6 +155,14 @@ def test_a_stopped_run_is_unfinished_and_keeps_its_record(
     assert [turn.command for turn in record_of(log).turns] == ["gain"]
 
 
+def test_an_unfinished_run_is_counted_and_left_out_of_the_mean(run, puppet, awkward):
+    overflow = ModelOutput.from_content("m", "Too long.", "model_length")
+    puppet.recite(["COMMAND: gain", overflow, "COMMAND: roll"])
+    log = run({"epochs": 3, "max_samples": 1}, story=str(awkward), turns=1)
+    found = {(s.name, name): m.value for s in log.results.scores for name, m in s.metrics.items()}
+    assert (found["progress", "rate"], found["progress", "unfinished"]) == (0.125, 1)
+
+
 def test_the_longest_run_s_summary_fits_in_a_sample_summary():
     record = Record.model_validate_json((FIXTURES / "record-1.json").read_text())
     record.setup = record.setup.model_copy(update={"achievements": []})
