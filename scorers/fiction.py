@@ -5,10 +5,10 @@ from math import nan
 from inspect_ai.scorer import Score, Scorer, Target, scorer
 from inspect_ai.solver import TaskState
 
-from wtd_eval.scorers.metrics import ci95, rate, unfinished
+from wtd_eval.scorers.metrics import rate, unfinished
 
 
-@scorer(metrics=[{name: [rate(), ci95()] for name in ("progress", "victory")}, unfinished()])
+@scorer(metrics=[rate("progress"), rate("victory"), unfinished()])
 def progress() -> Scorer:
     """The share of achievements earned or, without any, of the game's own maximum score."""
     from wtd_eval.fiction.measures import summarise
@@ -20,25 +20,26 @@ def progress() -> Scorer:
         run = summarise(record) if record else Summary()
         metadata = run.model_dump(exclude={"unfinished"})
         if not (record and record.ending):
-            reason = (record and record.unfinished) or "stopped"
-            return Score(
-                value={"progress": nan, "victory": nan},
-                answer="unfinished",
-                explanation=f"Unfinished ({reason}) after {run.turns} turns, and so not scored.",
-                metadata=metadata | {"unfinished": reason},
-            )
-        if run.out_of:
-            points = run.points_by(run.turns)
-            share = min(points / run.out_of, 1.0)
-            unit = "achievements" if record.setup.achievements else "points"
-            reached = f"Reached {points} of {run.out_of} {unit}"
+            reason = (record and record.unfinished) or "time limit or interruption"
+        elif not run.out_of:
+            reason = "no achievements, and no maximum score"
         else:
-            share, reached = nan, "With no achievements and no maximum score, no progress is known"
+            points = run.points_by(run.turns)
+            unit = "achievements" if record.setup.achievements else "points"
+            return Score(
+                value={
+                    "progress": min(points / run.out_of, 1.0),
+                    "victory": int(record.ending == "victory"),
+                },
+                answer=record.ending,
+                explanation=f"Reached {points} of {run.out_of} {unit} in {run.turns} turns.",
+                metadata=metadata,
+            )
         return Score(
-            value={"progress": share, "victory": int(record.ending == "victory")},
-            answer=record.ending,
-            explanation=f"{reached} in {run.turns} turns.",
-            metadata=metadata,
+            value={"progress": nan, "victory": nan},
+            answer="unfinished",
+            explanation=f"Not scored, after {run.turns} turns: {reason}.",
+            metadata=metadata | {"unfinished": reason},
         )
 
     return score

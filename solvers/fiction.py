@@ -48,12 +48,12 @@ def scratchpad_player(
                     {"turn": number, "command": turn.command, **outcome}, source="adventure"
                 )
         except ContextOverflow:
-            record.unfinished = "context_overflow"
+            record.unfinished = "context overflow"
         except StoryError:
-            record.unfinished = "story_error"
+            record.unfinished = "story error"
             raise
         except LimitExceededError as limit:
-            record.unfinished = f"{limit.type}_limit"
+            record.unfinished = f"{limit.type} limit"
             raise
         except Exception:
             record.unfinished = "error"

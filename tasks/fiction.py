@@ -46,7 +46,7 @@ def adventure(
     if not plan.achievements.texts and not (opening.game_score and opening.game_score.maximum):
         logger.warning(
             f"At its start, {plan.story.name} states no score out of a maximum. Unless it does "
-            "later, runs will have no `progress`. Give it a file with -T achievements=FILE."
+            "later, runs will not be scored. Give it a file with -T achievements=FILE."
         )
     samples = [Sample(id=seed, input=f"Play {plan.story.name} with seed {seed}.") for seed in ids]
     return Task(

@@ -126,6 +126,7 @@ def test_a_story_with_nothing_to_score_by_is_not_scored_zero(run, puppet, inform
     puppet.follow(["look"])
     log = run(story=str(inform(tmp_path / "mute.inf", tmp_path / "mute.z5")), turns=1)
     assert math.isnan(score_of(log).value["progress"])
+    assert score_of(log).metadata["unfinished"] == "no achievements, and no maximum score"
     assert prompts.SILENCE in record_of(log).turns[0].request
 
 
@@ -138,10 +139,10 @@ def test_an_achievement_in_the_opening_is_refused(frotz, tmp_path):
 @pytest.mark.parametrize(
     ("then", "limits", "reason"),
     [
-        ([ModelOutput.from_content("m", "Too long.", "model_length")], {}, "context_overflow"),
-        (["COMMAND: gain"], {"token_limit": 150}, "token_limit"),
+        ([ModelOutput.from_content("m", "Too long.", "model_length")], {}, "context overflow"),
+        (["COMMAND: gain"], {"token_limit": 150}, "token limit"),
         ([None], {}, "error"),
-        (["COMMAND: crash"], {}, "story_error"),
+        (["COMMAND: crash"], {}, "story error"),
     ],
 )
 def test_a_stopped_run_is_unfinished_and_keeps_its_record(
@@ -159,8 +160,8 @@ def test_an_unfinished_run_is_counted_and_left_out_of_the_mean(run, puppet, awkw
     overflow = ModelOutput.from_content("m", "Too long.", "model_length")
     puppet.recite(["COMMAND: gain", overflow, "COMMAND: roll"])
     log = run({"epochs": 3, "max_samples": 1}, story=str(awkward), turns=1)
-    found = {(s.name, name): m.value for s in log.results.scores for name, m in s.metrics.items()}
-    assert (found["progress", "rate"], found["progress", "unfinished"]) == (0.125, 1)
+    metrics = log.results.scores[0].metrics
+    assert (metrics["progress"].value, metrics["unfinished"].value) == (0.125, 1)
 
 
 def test_the_longest_run_s_summary_fits_in_a_sample_summary():

@@ -5,7 +5,7 @@
   enough to show the whole run with no interpreter. A sample's id is the story's random seed.
 - The scorer `progress` has the value `{"progress": ..., "victory": ...}`. `progress` is the share
   of achievements earned or, without them, of the game's own maximum score; `victory` is 0 or 1.
-  Both are NaN for an unfinished run, and `progress` is NaN when there is nothing to score by.
+  Both are NaN for an unfinished run. A run with nothing to score by is counted as one.
 - The score's metadata holds a `Summary`, each value small enough to survive in sample summaries.
   `unfinished` is among its keys only for an unfinished run.
 """
