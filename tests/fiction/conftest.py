@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from inspect_ai.model import ModelAPI, ModelOutput, ModelUsage, modelapi
-from programs import require
+from programs import require, unavailable
 
 from wtd_eval.fiction.storyfile import BUNDLED
 
@@ -22,6 +22,8 @@ def inform():
     compiler = require("inform6", "inform", apt=["inform6-compiler", "inform6-library"])
 
     def compile_story(source, story):
+        if 'Include "Parser"' in source.read_text() and not LIBRARY.is_dir():
+            unavailable("The Inform library is missing: apt-get install inform6-library")
         options = ["-v5", "-~S", f"+include_path={LIBRARY}"]
         subprocess.run([compiler, *options, source, story], check=True, capture_output=True)
         return story
