@@ -8,7 +8,7 @@ from wtd_eval.inputs import BadInput
 
 Player = Callable[[View], Choice]
 
-PLAYERS = ("random", "explorer")
+PLAYERS = ("random", "explorer", "planner")
 
 
 def player_named(name: str) -> Player:
