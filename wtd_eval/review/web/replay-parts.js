@@ -1,0 +1,93 @@
+// What both games are drawn with. Text enters the page only through `fill`, and never as HTML.
+"use strict";
+
+const DATA = JSON.parse(document.getElementById("data").textContent);
+
+// Controls other than tab and newline, and the marks that reorder text.
+const UNSEEN = /([\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069])/;
+
+const CUTS = { max_tokens: "Cut off by max_tokens", content_filter: "Stopped by a content filter" };
+
+/** An element, from a name such as "p.muted". Children may be text, nodes, lists or false. */
+function el(name, ...children) {
+  const [tag, ...classes] = name.split(".");
+  const node = document.createElement(tag);
+  node.classList.add(...classes.filter(Boolean));
+  return fill(node, children);
+}
+
+function fill(node, ...children) {
+  node.replaceChildren();
+  for (const child of children.flat(Infinity)) {
+    if (child instanceof Node) node.append(child);
+    else if (typeof child === "string") appendText(node, child);
+  }
+  return node;
+}
+
+/** An unseen character stays in the text, hidden, and its code is shown in its place. */
+function appendText(node, text) {
+  text.split(UNSEEN).forEach((piece, index) => {
+    if (index % 2 === 0) return node.append(piece);
+    const code = piece.charCodeAt(0).toString(16).padStart(2, "0");
+    const mark = el("span.unseen", el("span"));
+    mark.firstChild.textContent = piece;
+    mark.dataset.code = (code.length > 2 ? "\\u" : "\\x") + code;
+    node.append(mark);
+  });
+}
+
+function counted(number, noun) {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+function section(kind, heading, ...children) {
+  return el(`section.${kind}`, el("h3.label", heading), children);
+}
+
+/** A box that opens at its first `.new` child. */
+function scroller(...children) {
+  const box = el("div.scroller", children);
+  box.tabIndex = 0;
+  return box;
+}
+
+function tag(kind, text) {
+  return el(`span.tag.${kind}`, text);
+}
+
+/** A reply, under the reasoning that came before it. `tags` say what was made of it. */
+function replyView(reply, ...tags) {
+  if (!reply) return el("p.muted", "No reply came: the run stopped here.");
+  const hidden = reply.reasoning_tokens;
+  return el(
+    "div.reply",
+    reply.reasoning && el("div.reasoning", reply.reasoning),
+    reply.text ? el("div.said", reply.text) : el("div.muted", "An empty reply"),
+    el(
+      "div.tags",
+      tags,
+      reply.cut && tag("bad", CUTS[reply.cut]),
+      hidden > 0 && tag("tokens", counted(hidden, "hidden reasoning token")),
+    ),
+  );
+}
+
+/** The messages of a turn's last request. Each earlier request is the start of it. */
+function sentView(messages) {
+  const blocks = messages.map(([role, text]) => {
+    const heading = `${role} · ${counted([...text].length, "character")}`;
+    const block = el(`pre.${role}`, text);
+    if (role !== "system") return section("block", heading, scroller(block));
+    return el("details.block", el("summary.label", heading), scroller(block));
+  });
+  return el("div.sent.panel", blocks.length ? blocks : el("p.muted", "Nothing more was sent."));
+}
+
+function verdictView(verdict, facts) {
+  return el(`div.verdict.${verdict.outcome}`, el("h3", verdict.text), el("p", facts.join("  ·  ")));
+}
