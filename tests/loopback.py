@@ -162,7 +162,8 @@ class _Handler(BaseHTTPRequestHandler):
         if len(data := self.rfile.read(size)) < size:
             raise ConnectionAbortedError
         if self.path.startswith(COUNT_TOKENS):
-            return self.send(200, json.dumps({"input_tokens": size // 4}))
+            self.send(200, json.dumps({"input_tokens": size // 4}))
+            return
         request = Request(PATHS[self.path.partition("?")[0]], json.loads(data))
         match answer := self.answer(request):
             case Break.DROP:
