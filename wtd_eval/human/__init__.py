@@ -1,0 +1,1 @@
+"""A person plays the labyrinth in a terminal, and the run becomes an ordinary log."""
