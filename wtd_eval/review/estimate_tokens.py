@@ -1,0 +1,36 @@
+"""Counting `o200k_base` tokens, with no wait on the network."""
+
+import os
+import tempfile
+from functools import lru_cache
+from hashlib import sha1, sha256
+from pathlib import Path
+
+CHARACTERS_PER_TOKEN = 3.6
+"""Over whole games in our wording, at every difficulty."""
+HOW_TO_FETCH = "python -c \"import tiktoken; tiktoken.get_encoding('o200k_base')\""
+
+# tiktoken names its cached copy after this address, and fetches again if the digest is wrong.
+_ADDRESS = "https://openaipublic.blob.core.windows.net/encodings/o200k_base.tiktoken"
+_SHA256 = "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
+
+
+def have_vocabulary() -> bool:
+    """Whether tiktoken would load it from its cache. It has no way to be asked."""
+    default = os.environ.get("DATA_GYM_CACHE_DIR", Path(tempfile.gettempdir(), "data-gym-cache"))
+    if not (folder := os.environ.get("TIKTOKEN_CACHE_DIR", default)):
+        return False
+    cached = Path(folder, sha1(_ADDRESS.encode(), usedforsecurity=False).hexdigest())
+    try:
+        return sha256(cached.read_bytes()).hexdigest() == _SHA256
+    except OSError:
+        return False
+
+
+@lru_cache(maxsize=1024)
+def count_tokens(text: str, exactly: bool) -> float:
+    if not exactly:
+        return len(text) / CHARACTERS_PER_TOKEN
+    import tiktoken
+
+    return len(tiktoken.get_encoding("o200k_base").encode_ordinary(text))
