@@ -6,27 +6,21 @@ from statistics import fmean
 from typing import Any
 
 from rich.console import Console
-from rich.progress import track
 from rich.table import Column, Table
 
 from wtd_eval.game.rules import RULES_VERSION
 from wtd_eval.game.terms import Ending, Outcome
 from wtd_eval.players.baselines import play_seeds
+from wtd_eval.review.progress import tracked
+from wtd_eval.review.report.statistics import Observation, rate
 from wtd_eval.run.reach import Reach
 
 
 def print_baseline(
     player: str, difficulty: str, seeds: list[int], jobs: int | None, as_json: bool
 ) -> None:
-    stderr = Console(stderr=True)
-    runs = track(
-        play_seeds(player, difficulty, [(seed, 1) for seed in seeds], jobs),
-        f"wtd/{player}",
-        total=len(seeds),
-        console=stderr,
-        transient=True,
-        disable=not stderr.is_terminal,
-    )
+    played = play_seeds(player, difficulty, [(seed, 1) for seed in seeds], jobs)
+    runs = tracked(played, f"wtd/{player}", len(seeds))
     summary = {"player": player, "difficulty": difficulty, **_summary(list(runs))}
     if as_json:
         print(json.dumps(summary, indent=2))
@@ -35,14 +29,12 @@ def print_baseline(
 
 
 def _summary(runs: list[Reach]) -> dict[str, Any]:
-    from scipy.stats import binomtest
-
     endings = Counter(run.ending for run in runs)
     outcomes = {}
     for outcome in Outcome:
-        count = sum(endings[ending] for ending in Ending if ending.outcome is outcome)
-        lower, upper = binomtest(count, len(runs)).proportion_ci(method="wilson")
-        outcomes[outcome] = {"rate": count / len(runs), "lower": lower, "upper": upper}
+        hits = [bool(run.ending and run.ending.outcome is outcome) for run in runs]
+        found = rate([Observation(number, 1, int(hit)) for number, hit in enumerate(hits)])
+        outcomes[outcome] = {"rate": found.value, "lower": found.lower, "upper": found.upper}
     return {
         "rules_version": RULES_VERSION,
         "runs": len(runs),
@@ -55,14 +47,14 @@ def _summary(runs: list[Reach]) -> dict[str, Any]:
 
 def _print_table(summary: dict[str, Any]) -> None:
     table = Table("outcome", Column("rate", justify="right"), "95% interval", "endings", box=None)
-    for outcome, rate in summary["outcomes"].items():
+    for outcome, share in summary["outcomes"].items():
         endings = [
             f"{ending} {count:,}"
             for ending, count in summary["endings"].items()
             if count and ending.outcome is outcome
         ]
-        interval = f"{rate['lower']:.1%} to {rate['upper']:.1%}"
-        table.add_row(outcome, f"{rate['rate']:.1%}", interval, ", ".join(endings))
+        interval = f"{share['lower']:.1%} to {share['upper']:.1%}"
+        table.add_row(outcome, f"{share['rate']:.1%}", interval, ", ".join(endings))
     console = Console(highlight=False)
     console.print(
         f"wtd/{summary['player']} at {summary['difficulty'].title()}, runs: {summary['runs']:,}"
