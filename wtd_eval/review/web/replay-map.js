@@ -10,7 +10,7 @@ const FIGURES = {
   player: "the player",
   path: "path",
   thing: "the thing",
-  scent: "scent it follows",
+  scent: "scent",
   heart: "the Heart",
   entrance: "entrance",
   plinth: "plinth",

@@ -49,7 +49,7 @@ function section(kind, heading, ...children) {
   return el(`section.${kind}`, el("h3.label", heading), children);
 }
 
-/** A box that opens at its first `.new` child. */
+/** A box that opens at its first `.new` child, or else at its end. */
 function scroller(...children) {
   const box = el("div.scroller", children);
   box.tabIndex = 0;

@@ -53,7 +53,7 @@ function show(wanted = state.tick) {
   state.tick = Math.max(0, Math.min(wanted, last));
   const { turn, at } = state.ticks[state.tick];
   fill($("stage"), state.sides.map((side, which) => sideView(side, which, at[which])));
-  for (const box of $("stage").querySelectorAll(".log .scroller")) {
+  for (const box of $("stage").querySelectorAll("section > .scroller")) {
     const top = box.querySelector(".new")?.offsetTop ?? box.scrollHeight;
     box.scrollTop = top - parseFloat(getComputedStyle(box).paddingTop);
   }
@@ -170,7 +170,7 @@ const CONTROLS = [
 function onKey(event) {
   // Some keyboards type a bracket with AltGr or Option.
   const isShortcut = event.metaKey || ((event.ctrlKey || event.altKey) && !"[]".includes(event.key));
-  const isTaken = event.target.matches(event.key === " " ? "button, summary, select" : "select");
+  const isTaken = event.key === " " && event.target.matches("button, summary, select");
   const control = CONTROLS.find(([, key]) => key === event.key.toLowerCase());
   if (!control || isShortcut || isTaken) return;
   event.preventDefault();

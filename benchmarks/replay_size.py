@@ -1,0 +1,72 @@
+"""The size of a 100-run replay page, and the time that Chromium takes to show it.
+
+    uv run python benchmarks/replay_size.py [LOG]
+
+With no log, the explorer plays seeds 1-100. The second row is the same runs with 1,000 characters
+of reasoning in every reply, drawn at random from the rules' words so that it compresses badly.
+"""
+
+import random
+import statistics
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from inspect_ai import eval
+
+from wtd_eval.review.page import write_page
+from wtd_eval.review.replay import replay_page
+from wtd_eval.review.replay_runs import load_reels
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from browser import chromium, visit
+
+OPENINGS = 5
+REASONING_CHARACTERS = 1000
+
+
+def explorers_log(folder):
+    (log,) = eval("wtd_eval/stirring", model="wtd/explorer", log_dir=str(folder), display="none")
+    return log.location
+
+
+def add_reasoning(reel):
+    dice = random.Random(0)
+    for run in reel.runs.values():
+        words = run.system.split()
+        for exchange in (e for decision in run.decisions for e in decision.exchanges if e.reply):
+            thought = " ".join(dice.choices(words, k=300))[:REASONING_CHARACTERS]
+            exchange.reply = exchange.reply.model_copy(update={"reasoning": thought})
+
+
+def seconds_to_open(browser, path):
+    with visit(browser, path) as page:
+        page.wait_for_selector("body[aria-busy=false]")
+        # From the start of navigation, so that starting the browser is left out.
+        return page.evaluate("performance.now()") / 1000
+
+
+def main():
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        log = Path(sys.argv[1] if sys.argv[1:] else explorers_log(folder))
+        started = time.perf_counter()
+        (reel,) = load_reels([log], None, print)
+        write_page(folder / "as logged.html", replay_page([reel]))
+        decisions = sum(len(run.decisions) for run in reel.runs.values())
+        took = time.perf_counter() - started
+        print(f"{len(reel.runs)} runs, {decisions:,} decisions, read and written in {took:.1f} s")
+        add_reasoning(reel)
+        write_page(folder / "with reasoning.html", replay_page([reel]))
+        with chromium() as browser:
+            for path in sorted(folder.glob("*.html")):
+                times = [seconds_to_open(browser, path) for _ in range(OPENINGS)]
+                print(
+                    f"{path.stem}: {path.stat().st_size / 1e6:.1f} MB, opens in "
+                    f"{statistics.median(times):.2f} s (median; worst {max(times):.2f} s)"
+                )
+
+
+if __name__ == "__main__":
+    main()
