@@ -74,12 +74,12 @@ def _reel(log: Log, seeds: Sequence[int] | None, tell: Tell) -> Reel:
                 runs[run.seed, sample.epoch] = run
             else:
                 unplayed += 1
+    if log.header.status == "started":
+        tell(f"{log.path} is still running, or was killed. It may lack runs.")
     if not runs:
         raise _bad(f"{log.path} holds no run that was played.")
     if unplayed:
         tell(f"Samples of {log.path} left out because they hold no run: {unplayed}.")
-    if log.header.status == "started":
-        tell(f"{log.path} is still running, or was killed. These are the runs written so far.")
     held = {seed for seed, _ in runs}
     wanted = held if seeds is None else set(seeds)
     if missing := wanted - held:
