@@ -1,0 +1,29 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+def shared(name):
+    if not (SHARED / name).exists():
+        pytest.skip(f"needs ../shared/{name}, which is not part of the project")
+    return SHARED / name
+
+
+@pytest.fixture(scope="session")
+def note():
+    """The author's published note."""
+    return shared("notes/what-the-dark-tells.txt")
+
+
+@pytest.fixture(scope="session")
+def count_tokens(tmp_path_factory):
+    import tiktoken
+
+    cache = shutil.copytree(shared("tiktoken"), tmp_path_factory.mktemp("vocabulary") / "cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TIKTOKEN_CACHE_DIR", str(cache))
+        encoding = tiktoken.get_encoding("o200k_base")
+    return lambda text: len(encoding.encode(text))
