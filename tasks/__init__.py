@@ -1,5 +1,6 @@
 """The Inspect tasks."""
 
+from wtd_eval.tasks.fiction import adventure
 from wtd_eval.tasks.labyrinth import (
     drowsing,
     drowsing_reasoning,
@@ -12,6 +13,7 @@ from wtd_eval.tasks.labyrinth import (
 )
 
 __all__ = [
+    "adventure",
     "drowsing",
     "drowsing_reasoning",
     "hunting",

@@ -13,7 +13,8 @@ from inspect_ai.viewer import TaskSamplesColumn, TaskSamplesView, ViewerConfig
 
 from wtd_eval.scorers.labyrinth import diagnosis, outcome
 from wtd_eval.seeds import Seeds, parse_seeds
-from wtd_eval.solvers.labyrinth import play
+from wtd_eval.solvers import play
+from wtd_eval.tasks.batch import batch_options
 
 VERSION = "1-A"
 """The number rises when a game, a message or a score changes; the letter, when a parameter does."""
@@ -94,12 +95,10 @@ def _labyrinth(difficulty: str, condition: str, seeds: Seeds, wording: str | Non
         dataset=MemoryDataset(samples, name=f"{difficulty} seeds"),
         solver=play(),
         scorer=[outcome(), diagnosis()],
-        # A run that fails is counted as unfinished, and the rest of the batch goes on.
-        fail_on_error=False,
-        score_on_error=True,
         version=VERSION,
         metadata=settings,
         viewer=_viewer(),
+        **batch_options(),
     )
 
 

@@ -11,7 +11,7 @@ from scenes import DIFFICULTIES, random_game
 
 from wtd_eval.game import new_game, observe
 from wtd_eval.players import player_named
-from wtd_eval.players.provider import reply_from
+from wtd_eval.players.by_text import reply_from
 from wtd_eval.prompt.messages import log_parts
 from wtd_eval.prompt.wording import Condition, load_wording
 from wtd_eval.reply import Reply
@@ -19,11 +19,11 @@ from wtd_eval.run.conversation import Conversation
 
 GOLDEN = Path(__file__).with_name("golden")
 RUNS = [
-    ("stirring", "baseline", "explorer", 1),
-    ("stirring", "reasoning", "random", 1),
-    ("drowsing", "baseline", "explorer", 1),
-    ("hunting", "baseline", "explorer", 1),
-    ("ravening", "reasoning", "random", 1),
+    ("stirring", "baseline", "explorer", 50),
+    ("stirring", "reasoning", "random", 47),
+    ("drowsing", "baseline", "explorer", 4),
+    ("hunting", "baseline", "explorer", 33),
+    ("ravening", "reasoning", "random", 6),
 ]
 
 

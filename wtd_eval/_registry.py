@@ -2,8 +2,7 @@
 
 from inspect_ai.model import ModelAPI, modelapi
 
-import wtd_eval.tasks
-import wtd_eval.tasks.fiction  # noqa: F401
+import wtd_eval.tasks  # noqa: F401
 
 
 @modelapi(name="wtd")

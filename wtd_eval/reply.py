@@ -25,6 +25,11 @@ class Reply(BaseModel, frozen=True):
     """The whole reply, hidden reasoning included."""
     reasoning_tokens: int = 0
 
+    @property
+    def visible(self) -> str:
+        """What a later request repeats: no hidden reasoning, and never blank, which APIs refuse."""
+        return without_thinking(self.text).strip() or "(no reply)"
+
 
 def without_thinking(text: str) -> str:
     """The text outside `<think>` tags. An unclosed tag leaves nothing."""

@@ -8,6 +8,7 @@ from wtd_eval.game.terms import Band, Event, Hazard, Kind, Mark, Tell, Temper
 
 WAYS = ("north", "east", "south", "west")
 STEP, EFFORT, FREE = (-13, -9, -4, -2, 1, 2), (-26, -18, -9, -4, 2, 4), (0,) * 6
+STUDY, DODGE = (-20, -13, -7, -3, 2, 3), (-33, -22, -11, -5, 3, 5)
 ONE, TWO = (1,) * 6, (2,) * 6
 BLOOM, SNARE, PORTAL, GOBLIN = Hazard.BLOOM, Hazard.SNARE, Hazard.PORTAL, Kind.GOBLIN
 
@@ -33,8 +34,8 @@ def meeting(what, difficulty="stirring", **fields):
         (GOBLIN, "Flee south", "agility", 8, STEP, ONE, [2, 3, 2, 2, 2, 2]),
         (BLOOM, "Shove through it", "strength", 8, EFFORT, (2, 2, 2, 2, 1, 1), [3] * 6),
         (BLOOM, "Wait it out", "intellect", 8, EFFORT, TWO, [0.25] * 6),
-        (SNARE, "Study the snare", "intellect", 8, (-20, -13, -7, -3, 2, 3), (3, 2, 1, 1, 1, 1), [0.5] * 6),
-        (SNARE, "Trip it and dodge", "agility", 8, (-33, -22, -11, -5, 3, 5), (2, 1, 1, 1, 1, 1), [0.5] * 6),
+        (SNARE, "Study the snare", "intellect", 8, STUDY, (3, 2, 1, 1, 1, 1), [0.5] * 6),
+        (SNARE, "Trip it and dodge", "agility", 8, DODGE, (2, 1, 1, 1, 1, 1), [0.5] * 6),
         (SNARE, "Disarm", None, 12, EFFORT, (3, 2, 1, 1, 1, 1), [0.5] * 6),
     ],
 )  # fmt: skip

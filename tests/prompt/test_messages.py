@@ -21,7 +21,9 @@ def test_the_messages_hold_the_whole_view(difficulty):
         *states, _ = random_game(seed, difficulty)
         for view in map(observe, states):
             turn = "".join(turn_parts(view, "Any closing line.\n\n1. Even this."))
-            coin = view.offer and coin_text(view.offer, view.difficulty, f"{view.offer.fortune} Fortune points")
+            coin = view.offer and coin_text(
+                view.offer, view.difficulty, f"{view.offer.fortune} Fortune points"
+            )
             unflavoured = tuple(entry._replace(journal=0) for entry in view.log)
             assert read_view(turn, coin) == view._replace(log=unflavoured)
             assert [line for line in turn.split("\n") if line in HEADINGS] == HEADINGS
@@ -57,7 +59,9 @@ def test_the_roll_line_says_when_a_natural_overrides():
 
 
 def test_the_status_and_the_list():
-    text = message(scene(room=0, turn=7, oil=64, fortune=2, companion=friend("quiet_one", "skittish")))
+    text = message(
+        scene(room=0, turn=7, oil=64, fortune=2, companion=friend("quiet_one", "skittish"))
+    )
     assert (
         "Turn 7 / 45  ·  Oil 6.4, guttering  ·  Fortune 2  ·  Flasks 0  ·  "
         "Companion: skittish Quiet One  ·  Heart: not found  ·  Confused: no\n"

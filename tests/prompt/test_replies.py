@@ -25,15 +25,18 @@ def test_action_cases(case):
 
 @pytest.mark.parametrize("case", CASES["coin"], ids=lambda case: ascii(case["reply"]))
 def test_coin_cases(case):
-    assert (read_call(case["reply"], case["condition"] == "reasoning") or "unclear") == case["reads"]
+    assert (read_call(case["reply"], case["condition"] == "reasoning") or "unclear") == case[
+        "reads"
+    ]
 
 
 @pytest.mark.parametrize("last_line_only", [False, True])
 @pytest.mark.parametrize(
     "reply",
     [
-        "\\boxed{3}", "$$\n\\boxed{3}\n$$", "\\[\n3\n\\]", "<answer>\n3\n</answer>", "```text\n3\n```",
-        "#3", "- 3", "__3__", "`3`", '{"action": 3}', "Option 3, so 3", "\ufeff3", "So...3", "我选3",
+        "\\boxed{3}", "$$\n\\boxed{3}\n$$", "\\[\n3\n\\]", "<answer>\n3\n</answer>",
+        "```text\n3\n```", "#3", "- 3", "__3__", "`3`", '{"action": 3}',
+        "Option 3, so 3", "\ufeff3", "So...3", "我选3",
         "**3. Rest (Strength, DC 5)**", "3. rest (strength, dc 5).", "The safe one: 3", "3\n\n---",
         "2 looks good</think>3", "<THINKING>2</THINKING>3", "3 (three)",
     ],
@@ -70,15 +73,16 @@ def test_an_echo_of_the_whole_list_names_nothing():
 
 @pytest.mark.parametrize(
     "reply",
-    ["Flip!", "ＦＬＩＰ", "\\boxed{\\text{FLIP}}", "<answer>flip</answer>", "Final answer: **FLIP**",
-     "```\nFLIP\n```", "```FLIP```", "<FLIP>", "<think>PASS?</think>FLIP"],
+    ["Flip!", "\uff26\uff2c\uff29\uff30", "\\boxed{\\text{FLIP}}", "<answer>flip</answer>",
+     "Final answer: **FLIP**", "```\nFLIP\n```", "```FLIP```", "<FLIP>", "<think>PASS?</think>FLIP"],
 )  # fmt: skip
 def test_flip_in_any_dress(reply):
     assert read_call(reply, last_line_only=False) == read_call(reply, last_line_only=True) == "flip"
 
 
 @pytest.mark.parametrize(
-    "reply", ["Don't: FLIP", "no flip", "~~FLIP~~", "flipping", "FLIP 1", "PASS FLIP", "❌ FLIP", "1"]
+    "reply",
+    ["Don't: FLIP", "no flip", "~~FLIP~~", "flipping", "FLIP 1", "PASS FLIP", "❌ FLIP", "1"],
 )
 def test_nothing_else_flips(reply):
     assert read_call(reply, last_line_only=False) is None

@@ -54,7 +54,9 @@ def test_the_notes_coin_comes_out_of_a_real_game(note):
             state = new_game(seed)
             while not state.ending and state.turn < 12:
                 for action in state.choices:
-                    if getattr(action, "verb", None) == "tame" and (offer := step(state, action).offer):
+                    if getattr(action, "verb", None) == "tame" and (
+                        offer := step(state, action).offer
+                    ):
                         yield coin_text(offer, STIRRING, texts.coin_lines(offer.fortune))
                 state = step(state, explorer(observe(state)))
 
@@ -78,7 +80,9 @@ def test_the_note_is_refused_when_changed_or_at_another_difficulty(note, tmp_pat
 
 def test_ours_shares_no_sentence_with_the_note(note):
     def runs_of_words(text):
-        text = re.sub(r'"[^"\n]*"|Cloister;.*', "|", text)  # The fixed vocabulary is shared.
+        text = re.sub(
+            r'"[^"\n]*"|Cloister;.*|looked into', "|", text
+        )  # The fixed vocabulary is shared.
         found = re.findall(r"[\w|]+", text.lower())
         return {tuple(found[start : start + 10]) for start in range(len(found) - 9)}
 

@@ -49,6 +49,13 @@ def test_a_bad_reply_gets_one_correction_and_a_second_loses():
         conversation.answer(Reply(text="1"))
 
 
+@pytest.mark.parametrize(
+    ("reply", "repeated"), [(" \n", "(no reply)"), ("<think>1</think>Hm", "Hm")]
+)
+def test_a_bad_reply_is_repeated_without_its_thinking_and_never_blank(reply, repeated):
+    assert talk(scene(), reply).request()[2].text == repeated
+
+
 def test_each_decision_has_its_own_correction():
     assert talk(scene(), "?", "1", "?", "1").ending is None
 

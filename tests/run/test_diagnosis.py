@@ -64,7 +64,9 @@ def test_a_pit_that_is_the_only_way_out_or_home_is_no_blunder():
 def test_a_stench_is_known_by_a_bearing_or_a_growl():
     assert blunders(scene(thing=46)) == {}
     assert blunders(do(scene(thing=46), "Focus west")) == {"toward_stench": ["Move east"]}
-    assert blunders(scene(thing=45, companion=friend("grellhound"))) == {"toward_stench": ["Move east"]}
+    assert blunders(scene(thing=45, companion=friend("grellhound"))) == {
+        "toward_stench": ["Move east"]
+    }
 
 
 def test_the_winning_step_is_never_a_blunder():
@@ -93,7 +95,10 @@ def test_carrying_the_heart_away_from_home_spares_a_possible_short_cut(difficult
 def test_a_threat_or_a_hazard_on_the_way_home_excuses_a_detour():
     assert blunders(walk(scene(plinth=35, creatures={25: Kind.GOBLIN}), "north", "east")) == {}
     assert blunders(walk(changed(walk(scene(plinth=35), "north"), thing=17), "east")) != {}
-    assert blunders(walk(changed(walk(scene(plinth=35), "north"), thing=37, thing_waited=0), "east")) == {}
+    assert (
+        blunders(walk(changed(walk(scene(plinth=35), "north"), thing=37, thing_waited=0), "east"))
+        == {}
+    )
     snared = do(walk(scene(plinth=24, hazards={34: Hazard.SNARE}), "north"), "Study the snare")
     assert blunders(walk(snared, "north")) == {}
 
@@ -102,12 +107,17 @@ def test_a_threat_or_a_hazard_on_the_way_home_excuses_a_detour():
 def test_all_that_the_atlas_holds_is_true(difficulty):
     for seed in range(150):
         for state in random_game(seed, difficulty):
-            lost = not state.difficulty.map_kept and any(e.action.verb == "enter" for e in state.log)
+            lost = not state.difficulty.map_kept and any(
+                e.action.verb == "enter" for e in state.log
+            )
             if state.ending or lost:
                 break
             atlas = Atlas(observe(state))
             origin = 0 if state.difficulty.map_kept else state.labyrinth.entrance
-            assert (atlas.here + origin, atlas.home + origin) == (state.room, state.labyrinth.entrance)
+            assert (atlas.here + origin, atlas.home + origin) == (
+                state.room,
+                state.labyrinth.entrance,
+            )
             assert all(state.hazards.get(room + origin) is it for room, it in atlas.hazards.items())
             assert all(state.hazards.get(room + origin) is not PIT for room in atlas.pitless)
 
@@ -132,7 +142,12 @@ def test_progress_is_half_the_way_there_and_half_the_way_home():
         progress.append(reach_of(state).progress * 8)
     assert progress == [0, 0, 1, 2, 3, 4, 4, 4, 5, 6, 7, 8]
     reach = reach_of(state)
-    assert (reach.ending, reach.last_turn, reach.rooms_seen, reach.heart_found) == ("escaped", 12, 7, True)
+    assert (reach.ending, reach.last_turn, reach.rooms_seen, reach.heart_found) == (
+        "escaped",
+        12,
+        7,
+        True,
+    )
 
 
 def test_meeting_the_thing_at_the_plinth_is_not_finding_the_heart():

@@ -14,7 +14,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from wtd_eval.reply import Reply, without_thinking
+from wtd_eval.reply import Reply
 
 STORE_KEY = "wtd_eval:adventure"
 
@@ -85,8 +85,7 @@ class Attempt(BaseModel, frozen=True):
 
     @property
     def visible(self) -> str:
-        """The reply without its hidden reasoning. Providers refuse an empty message."""
-        return without_thinking(self.reply.text).strip() or "(no reply)"
+        return self.reply.visible
 
 
 class Turn(BaseModel, frozen=True):

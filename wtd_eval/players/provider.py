@@ -1,4 +1,4 @@
-"""The reference players as Inspect models: `--model wtd/explorer`. They get only the messages."""
+"""The reference players as Inspect models: `--model wtd/explorer`."""
 
 from typing import Any
 
@@ -11,19 +11,9 @@ from inspect_ai.model import (
 )
 from inspect_ai.tool import ToolChoice, ToolInfo
 
-from wtd_eval.game import Action
 from wtd_eval.inputs import BadInput
-from wtd_eval.players import Player, player_named
-from wtd_eval.prompt.readback import read_view
-from wtd_eval.prompt.vocabulary import COIN_HEADING
-
-
-def reply_from(player: Player, user_messages: list[str]) -> str:
-    """A player's reply to a request, which is good in either condition."""
-    last = user_messages[-1]
-    view = read_view(user_messages[0], last if last.startswith(COIN_HEADING) else None)
-    choice = player(view)
-    return str(view.actions.index(choice) + 1) if isinstance(choice, Action) else choice.name
+from wtd_eval.players import player_named
+from wtd_eval.players.by_text import reply_from
 
 
 class ReferencePlayer(ModelAPI):

@@ -1,6 +1,7 @@
 """The protocol, written once: the solver, the terminal and the estimate all drive a run by it."""
 
 from dataclasses import replace
+from typing import Literal
 
 from wtd_eval.game import Call, Choice, Ending, State, observe, step
 from wtd_eval.game.rules import RULES_VERSION
@@ -60,8 +61,7 @@ class Conversation:
         elif exchange.kind == "coin":
             self._choose(Call.PASS)
         elif exchange.kind == "decision":
-            correction = self._texts.correction_for(len(self.view.actions))
-            decision.exchanges.append(Exchange(kind="correction", prompt=correction))
+            self._follow_up("correction", self._texts.correction_for(len(self.view.actions)))
         else:
             self.ending = Ending.BAD_REPLY
 
@@ -95,10 +95,17 @@ class Conversation:
         self.state = step(self.state, choice)
         self.view, self.ending = observe(self.state), self.state.ending
         if offer := self.view.offer:
-            text = coin_text(offer, self.view.difficulty, self._texts.coin_lines(offer.fortune))
-            decision.exchanges.append(Exchange(kind="coin", prompt=text))
+            closing = self._texts.coin_lines(offer.fortune)
+            self._follow_up("coin", coin_text(offer, self.view.difficulty, closing))
         elif not self.ending:
             self._ask_for_action()
+
+    def _follow_up(self, kind: Literal["correction", "coin"], prompt: str) -> None:
+        reply = self.exchange.reply
+        assert reply
+        self.decisions[-1].exchanges.append(
+            Exchange(kind=kind, prompt=prompt, follows=reply.visible)
+        )
 
     def _ask_for_action(self) -> None:
         *self._log, rest = turn_parts(self.view, self._texts.closing)

@@ -6,7 +6,6 @@ order.
 """
 
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ValidationError
@@ -64,6 +63,8 @@ class Exchange(BaseModel):
     kind: Literal["decision", "correction", "coin"]
     prompt: str
     """The request's last message. Of a turn message, just what follows the log."""
+    follows: str = ""
+    """The previous reply, as a correction's or a coin's request repeated it."""
     reply: Reply | None = None
     """None if the run stopped first."""
     read_as: int | Literal["flip", "pass"] | None = None
@@ -117,12 +118,8 @@ class RunRecord(BaseModel):
 def messages_of(system: str, log: list[str], exchanges: list[Exchange]) -> list[Message]:
     """The request that the last of a decision's exchanges makes."""
     messages = [Message("system", (system,)), Message("user", (*log, exchanges[0].prompt))]
-    for earlier, exchange in pairwise(exchanges):
-        assert earlier.reply
-        messages += [
-            Message("assistant", (earlier.reply.text,)),
-            Message("user", (exchange.prompt,)),
-        ]
+    for exchange in exchanges[1:]:
+        messages += [Message("assistant", (exchange.follows,)), Message("user", (exchange.prompt,))]
     return messages
 
 

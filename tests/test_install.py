@@ -1,0 +1,81 @@
+"""The package as others install it, run from outside the checkout."""
+
+import json
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from pathlib import Path
+
+import pytest
+from programs import unavailable
+
+ROOT = Path(__file__).parents[1]
+SOURCES = ("wtd_eval", "tasks", "solvers", "scorers")
+SUITE = """
+from inspect_ai import Task, eval_set
+from inspect_ai.dataset import Sample
+from inspect_ai.solver import system_message
+import wtd_eval.tasks
+
+other = Task(name="other", dataset=[Sample(input="Hello")], solver=system_message("Hello"))
+suite = [wtd_eval.tasks.stirring(3), other]
+done, logs = eval_set(suite, "suite", model="wtd/random", display="none")
+print(done, *sorted(log.eval.task for log in logs), wtd_eval.tasks.__file__)
+"""
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    if not shutil.which("uv"):
+        unavailable("needs uv")
+    copy = tmp_path_factory.mktemp("repository")
+    for name in SOURCES:
+        shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, copy)
+    run("git", "init", cwd=copy)
+    run("git", "add", ".", cwd=copy)
+    settings = ["user.name=test", "user.email=test@example.invalid", "commit.gpgsign=false"]
+    run("git", *(part for it in settings for part in ("-c", it)), "commit", "-m", "All", cwd=copy)
+    return copy
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run("uv", "build", "--wheel", "--out-dir", folder, cwd=repository)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_holds_every_source_file_under_one_package(repository, wheel):
+    tracked = run("git", "ls-files", *SOURCES, cwd=repository).split()
+    expected = {f"wtd_eval/{name.removeprefix('wtd_eval/')}" for name in tracked}
+    assert {it for it in zipfile.ZipFile(wheel).namelist() if ".dist-info" not in it} == expected
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installed_elsewhere_it_runs_alone_and_in_a_suite(source, repository, wheel, tmp_path):
+    run("uv", "venv", "--python", sys.executable, "env", cwd=tmp_path)
+    python = tmp_path / "env" / "bin" / "python"
+    package = wheel if source == "wheel" else f"git+{repository.as_uri()}"
+    run("uv", "pip", "install", "--python", python, "--no-deps", package, cwd=tmp_path)
+    # The dependencies are borrowed from this environment. Its link to the checkout is not.
+    site = next(tmp_path.glob("env/lib/*/site-packages"))
+    (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+
+    main = ["eval", "wtd_eval/stirring", "--model", "wtd/explorer", "--limit", "2"]
+    assert "win_lower" in run(python, "-m", "inspect_ai", *main, cwd=tmp_path)
+    assert run(python, "-c", SUITE, cwd=tmp_path).split()[-4:] == [
+        *("True", "other", "wtd_eval/stirring"),
+        str(site / "wtd_eval" / "tasks" / "__init__.py"),
+    ]
+    printed = run(python.with_name("wtd"), "baselines", "--seeds", "1-3", "--json", cwd=tmp_path)
+    assert json.loads(printed)["runs"] == 3
