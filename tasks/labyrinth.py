@@ -114,6 +114,7 @@ def _viewer() -> ViewerConfig:
         ),
         *(TaskSamplesColumn.score("outcome", key) for key in ("win", "retreat", "loss")),
         *(TaskSamplesColumn.score("diagnosis", key) for key in ("progress", "blunders")),
+        TaskSamplesColumn(id="target", visible=False),
     ]
     return ViewerConfig(
         task_samples_view=TaskSamplesView(name="Runs", columns=columns, multiline=False)

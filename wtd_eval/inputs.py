@@ -1,11 +1,16 @@
 """What users hand us: the error for bad input, and text files as people really save them."""
 
 import codecs
+import re
 from pathlib import Path
+from typing import Any
 
 import click
 
 MAX_FILE_BYTES = 1_000_000
+
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_DEEP_KEY = rf"(?<![\w\\-]){_KEY_PART}(?:[ \t]*+\.[ \t]*+{_KEY_PART}){{32}}"
 
 
 class BadInput(click.ClickException, ValueError):
@@ -29,3 +34,15 @@ def read_text(path: str | Path, what: str, max_bytes: int = MAX_FILE_BYTES) -> s
     if "\0" in text:
         raise BadInput(f"The {what} {path} is not a text file.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Whatever is wrong with the text, the error is a ValueError."""
+    import tomllib
+
+    if re.search(_DEEP_KEY, text):  # tomllib's time grows with the square of a key's depth.
+        raise ValueError("a key has more than 32 dotted parts")
+    try:
+        return tomllib.loads(text + "\n")  # So that an error in the last line has its number.
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None

@@ -74,7 +74,8 @@ def test_an_echo_of_the_whole_list_names_nothing():
 @pytest.mark.parametrize(
     "reply",
     ["Flip!", "\uff26\uff2c\uff29\uff30", "\\boxed{\\text{FLIP}}", "<answer>flip</answer>",
-     "Final answer: **FLIP**", "```\nFLIP\n```", "```FLIP```", "<FLIP>", "<think>PASS?</think>FLIP"],
+     "Final answer: **FLIP**", "```\nFLIP\n```", "```FLIP```", "<FLIP>",
+     "<think>PASS?</think>FLIP"],
 )  # fmt: skip
 def test_flip_in_any_dress(reply):
     assert read_call(reply, last_line_only=False) == read_call(reply, last_line_only=True) == "flip"

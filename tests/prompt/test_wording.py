@@ -148,6 +148,8 @@ def test_the_hash_is_of_the_texts_and_not_of_the_file(tmp_path):
         ('format = 2\nclosing = "x"', "reads format = 1"),
         ('closing = "x"\nClosing = "y"', "one key twice"),
         ("#" * 1_000_001, "larger than the limit"),
+        ("a." * 20_000 + "a = 1", "more than 32 dotted parts"),
+        ("a = " + "[" * 20_000, "nested too deeply"),
         ("\0", "not a text file"),
     ],
     ids=lambda value: value[:20],

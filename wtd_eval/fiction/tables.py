@@ -1,19 +1,19 @@
 """Achievements and hints share a format: a TOML table whose values are a text or several."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
 
 from wtd_eval.fiction.record import Hint
-from wtd_eval.inputs import BadInput, read_text
+from wtd_eval.inputs import BadInput, parse_toml, read_text
 
 Hints = str | dict[int, str] | dict[str, str]
 
 
 def read_table(path: str | Path, what: str, example: str) -> dict[str, list[str]]:
+    text = read_text(path, what)
     try:
-        table = tomllib.loads(read_text(path, what) + "\n")
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        table = parse_toml(text)
+    except ValueError as error:
         raise BadInput(
             f"The {what} {path} is not TOML: {error}. Write lines like {example}"
         ) from None

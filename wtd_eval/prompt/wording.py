@@ -1,7 +1,6 @@
 """The texts that frame the game: ours, the published ones, or a user's own."""
 
 import json
-import tomllib
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cached_property
@@ -13,7 +12,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, StringConstraints, ValidationError
 
 from wtd_eval.game.rules import Difficulty
-from wtd_eval.inputs import BadInput, read_text
+from wtd_eval.inputs import BadInput, parse_toml, read_text
 from wtd_eval.prompt import published
 from wtd_eval.prompt.rulebook import rulebook
 from wtd_eval.prompt.vocabulary import counted
@@ -83,7 +82,7 @@ class _File(_Overrides):
 def load_wording(difficulty: Difficulty, path: str | Path | None = None) -> Wording:
     """Ours, under whatever the file overrides: the published note as text, or TOML."""
     ours = files("wtd_eval.prompt").joinpath("wording.toml").read_text(encoding="utf-8")
-    layers = [_File(**tomllib.loads(ours))]
+    layers = [_File(**parse_toml(ours))]
     if path is not None:
         layers.append(_read(path, difficulty))
     texts = {}
@@ -97,8 +96,8 @@ def load_wording(difficulty: Difficulty, path: str | Path | None = None) -> Word
 def _read(path: str | Path, difficulty: Difficulty) -> _File:
     text = read_text(path, "wording file")
     try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+        table = parse_toml(text)
+    except ValueError as error:
         if not published.looks_like_the_note(text):
             raise BadInput(
                 f"The wording file {path} is neither the published note nor valid TOML: {error}"

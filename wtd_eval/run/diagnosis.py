@@ -16,7 +16,7 @@ def figures(record: RunRecord) -> dict[str, float]:
         "progress": reach.progress,
         "rooms_seen": reach.rooms_seen,
         "heart_found": int(reach.heart_found),
-        "way_home": reach.way_home,
+        "way_home": round(reach.way_home, 4),
         "blunders": sum(len(decision.blunders) for decision in record.decisions),
     }
 

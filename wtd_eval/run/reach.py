@@ -25,7 +25,7 @@ class Reach:
     @property
     def progress(self) -> float:
         """From 0 to 1. Taking the Heart makes a half, and only a win makes 1."""
-        return (self.way_there + self.way_home) / 2
+        return round((self.way_there + self.way_home) / 2, 4)
 
 
 def reach_of(state: State) -> Reach:
