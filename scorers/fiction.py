@@ -5,7 +5,7 @@ from math import nan
 from inspect_ai.scorer import Score, Scorer, Target, scorer
 from inspect_ai.solver import TaskState
 
-from wtd_eval.scorers.metrics import rate, unfinished
+from wtd_eval.scorers.metrics import NEVER_PLAYED, rate, unfinished
 
 
 @scorer(metrics=[rate("progress"), rate("victory"), unfinished()])
@@ -20,7 +20,7 @@ def progress() -> Scorer:
         run = summarise(record) if record else Summary()
         metadata = run.model_dump(exclude={"unfinished"})
         if not (record and record.ending):
-            reason = (record and record.unfinished) or "time limit or interruption"
+            reason = (record.unfinished or "stopped") if record else NEVER_PLAYED
         elif not run.out_of:
             reason = "no achievements, and no maximum score"
         else:

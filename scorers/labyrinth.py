@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
 from inspect_ai.solver import TaskState
 
-from wtd_eval.scorers.metrics import finished, rate, unfinished
+from wtd_eval.scorers.metrics import NEVER_PLAYED, finished, rate, unfinished
 
 if TYPE_CHECKING:
     from wtd_eval.run.record import RunRecord
 
 OUTCOMES = ("win", "retreat", "loss")
 FIGURES = ("progress", "rooms_seen", "heart_found", "way_home", "blunders")
-
-_NEVER_PLAYED = "no run was played (a solver of your own goes inside wtd_eval.solvers.play)"
 
 
 @scorer(metrics=[*map(rate, OUTCOMES), unfinished()])
@@ -26,7 +24,7 @@ def outcome() -> Scorer:
 
         record = _record(state)
         if not record or not (ending := record.reach.ending):
-            why = record.unfinished if record else _NEVER_PLAYED
+            why = record.unfinished if record else NEVER_PLAYED
             return Score(
                 value=dict.fromkeys(OUTCOMES, nan),
                 answer="unfinished",
@@ -71,7 +69,7 @@ def diagnosis() -> Scorer:
 
         record = _record(state)
         if not record:
-            return Score(value=dict.fromkeys(FIGURES, nan), metadata={"unfinished": _NEVER_PLAYED})
+            return Score(value=dict.fromkeys(FIGURES, nan), metadata={"unfinished": NEVER_PLAYED})
         return Score(
             value=dict.fromkeys(FIGURES, nan) if record.unfinished else figures(record),
             explanation=explanation(record),

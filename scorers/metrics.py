@@ -8,6 +8,8 @@ from typing import cast
 from inspect_ai.scorer import Metric, SampleScore, Score, Value, ci_wilson, metric
 from inspect_ai.scorer import MetricProtocol as Compute
 
+NEVER_PLAYED = "no run was played (a solver of your own goes inside wtd_eval.solvers.play)"
+
 
 @metric(scores="unreduced")
 def rate(key: str) -> Metric:

@@ -1,15 +1,29 @@
 """One request to the model, for either game."""
 
+import re
+from collections.abc import Awaitable, Callable, Sequence
 from logging import getLogger
 
-from inspect_ai.model import ChatMessage, ContentReasoning, ModelOutput, ModelUsage
-from inspect_ai.solver import Generate, TaskState
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageUser,
+    Content,
+    ContentReasoning,
+    ContentText,
+    ModelName,
+    ModelOutput,
+    ModelUsage,
+    get_model,
+    get_model_info,
+)
+from inspect_ai.solver import TaskState
 
 from wtd_eval.reply import Cut, Reply
 
 logger = getLogger(__name__)
 
-_CUTS: dict[str, Cut] = {"max_tokens": "max_tokens", "content_filter": "content_filter"}
+Answer = Callable[[TaskState], Awaitable[TaskState]]
+
 _WARNINGS: dict[Cut, str] = {
     "max_tokens": "A reply was cut off by max_tokens, and counts as a bad reply. "
     "Raise --max-tokens, or lower --reasoning-effort.",
@@ -18,15 +32,43 @@ _WARNINGS: dict[Cut, str] = {
 }
 
 
+# Models that cache a prompt only up to a block's end. Elsewhere a message stays in one piece,
+# since some servers put a newline between blocks.
+_CACHES_BLOCKS = re.compile(r"(?:openrouter/)?anthropic/|openai/gpt-(?:5\.(?:[6-9]|\d\d)|[6-9])")
+
+
 class ContextOverflow(Exception):
-    """The request did not fit the model's context window. The run is unfinished, not lost."""
+    """The request, or the reply, did not fit the model's context window.
+
+    It ends the run with no error, so that a retry does not pay to reach the same place again.
+    """
 
 
-async def ask(state: TaskState, generate: Generate, messages: list[ChatMessage]) -> Reply:
-    """Send exactly these messages, with no tools, and return what came back."""
-    state.messages = messages
-    output = (await generate(state, tool_calls="none")).output
+def user_message(parts: Sequence[str], model: ModelName) -> ChatMessageUser:
+    """The parts, joined. All but the last are to be cached, as they will begin a later request."""
+    *lasting, rest = parts
+    if not lasting or not _CACHES_BLOCKS.match(str(model)):
+        return ChatMessageUser(content="".join(parts))
+    # The last mark writes the cache. The one before it reads what the last request wrote.
+    blocks: list[Content] = [ContentText(text=part) for part in lasting[:-2]]
+    blocks += [ContentText(text=part, cache_breakpoint=True) for part in lasting[-2:]]
+    return ChatMessageUser(content=[*blocks, ContentText(text=rest)])
+
+
+async def ask(state: TaskState, answer: Answer, turn: int, messages: list[ChatMessage]) -> Reply:
+    """Send exactly these messages, and return what came back. Raises `ContextOverflow`."""
+    # Never sent, but part of the key of `--cache`, which would otherwise give the same reply to
+    # every seed with the same opening, and to every turn of a loop.
+    prompt = next(message for message in messages if message.role == "user")
+    prompt.metadata = {"seed": state.sample_id, "epoch": state.epoch, "turn": turn}
+    # An agent must not find the last request's reply, or think that it has already finished.
+    state.messages, state.output, state.completed = messages, ModelOutput(), False
+    output = (await answer(state)).output
+    if output.empty and not output.completion:
+        raise RuntimeError("There is no reply: the model or the agent left `state.output` empty.")
     reply = reply_of(output)
+    if reply.cut == "max_tokens" and _fills_the_window(reply):
+        raise ContextOverflow("The reply ran to the end of the context window.")
     if reply.cut:
         logger.warning(_WARNINGS[reply.cut])
     return reply
@@ -34,25 +76,35 @@ async def ask(state: TaskState, generate: Generate, messages: list[ChatMessage])
 
 def reply_of(output: ModelOutput) -> Reply:
     """A model's output as a reply. Raises `ContextOverflow`."""
-    # Inspect hands an overflow back as a completion that holds the error's text.
-    if output.stop_reason == "model_length":
+    stop = None if output.empty else output.stop_reason
+    # Inspect hands back an overflow, or a blocked request, as a completion of the error's text.
+    if stop == "model_length":
         raise ContextOverflow(output.completion)
-    message, usage = output.message, output.usage or ModelUsage()
-    blocks = [] if isinstance(message.content, str) else message.content
+    if stop == "content_filter" and not output.usage:
+        return Reply(text="", cut="content_filter")
+    blocks = [] if output.empty else output.message.content_list
     thoughts = [
         block.summary if block.redacted else block.reasoning
         for block in blocks
         if isinstance(block, ContentReasoning)
     ]
+    usage = output.usage or ModelUsage()
     cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)
     return Reply(
-        text=_storable(message.text),
+        text=_storable(output.completion),
         reasoning=_storable("\n\n".join(filter(None, thoughts))),
-        cut=_CUTS.get(output.stop_reason),
+        cut=stop if stop in ("max_tokens", "content_filter") else None,
         input_tokens=usage.input_tokens + cached,
         output_tokens=usage.output_tokens,
         reasoning_tokens=usage.reasoning_tokens or 0,
     )
+
+
+def _fills_the_window(reply: Reply) -> bool:
+    """OpenAI's APIs give the same stop reason for a full window as for `max_tokens`."""
+    info = get_model_info(get_model())
+    window = info and info.context_length
+    return bool(window and reply.input_tokens + reply.output_tokens >= window)
 
 
 def _storable(text: str) -> str:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from anyio import get_cancelled_exc_class
 from inspect_ai.util import LimitExceededError, sample_limits
 
+from wtd_eval.solvers.asking import ContextOverflow
+
 
 class Refusal(NamedTuple):
     reason: str
@@ -25,13 +27,6 @@ REFUSALS = {
 
 # Inspect knows OpenAI's and Anthropic's overflows, but not those of servers that imitate them.
 _OVERFLOW = re.compile(r"maximum context length|context (?:size|window)|maximum model length")
-
-
-class ContextOverflow(Exception):
-    """The request, or the reply, did not fit the model's context window.
-
-    It ends the run with no error, so that a retry does not pay to reach the same place again.
-    """
 
 
 class ProviderError(Exception):

@@ -8,7 +8,8 @@ from inspect_ai.dataset import MemoryDataset, Sample
 from wtd_eval.inputs import BadInput
 from wtd_eval.scorers.fiction import progress
 from wtd_eval.seeds import Seeds, parse_seeds
-from wtd_eval.solvers.fiction import scratchpad_player
+from wtd_eval.solvers import play
+from wtd_eval.tasks.batch import batch_options
 
 logger = getLogger(__name__)
 
@@ -36,6 +37,7 @@ def adventure(
     from wtd_eval.fiction.driver import Driver
     from wtd_eval.fiction.frotz import MAX_SEED
     from wtd_eval.fiction.plan import load_plan
+    from wtd_eval.solvers.fiction import sample_metadata
 
     plan = load_plan(story, turns, prompt, achievements, hints)
     ids = parse_seeds(seeds)
@@ -48,13 +50,20 @@ def adventure(
             f"At its start, {plan.story.name} states no score out of a maximum. Unless it does "
             "later, runs will not be scored. Give it a file with -T achievements=FILE."
         )
-    samples = [Sample(id=seed, input=f"Play {plan.story.name} with seed {seed}.") for seed in ids]
+    carried = sample_metadata(plan)
+    samples = [
+        Sample(
+            id=seed,
+            input=f"Play {plan.story.name} with seed {seed}.",
+            metadata={"seed": seed, **carried},
+        )
+        for seed in ids
+    ]
     return Task(
         dataset=MemoryDataset(samples, name=plan.story.name),
-        solver=scratchpad_player(story, turns, prompt, achievements, hints),
+        solver=play(),
         scorer=progress(),
         metadata=plan.setup.model_dump(),
-        fail_on_error=False,
-        score_on_error=True,
+        **batch_options(),
         version="1-A",
     )

@@ -16,7 +16,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import accumulate
 
 from wtd_eval.players import player_named
-from wtd_eval.players.provider import reply_from
+from wtd_eval.players.by_text import reply_from
 
 KEY = "loopback-key"
 APIS = ("chat", "responses", "anthropic")
@@ -38,6 +38,13 @@ class Say:
     refusal: bool = False
     """Send the text in OpenAI's `refusal` field."""
     output_tokens: int = 10
+
+
+@dataclass(frozen=True)
+class Call(Say):
+    """A call of the tool that `text` names. Only the chat API makes it."""
+
+    arguments: dict | None = None
 
 
 @dataclass(frozen=True)
@@ -219,6 +226,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 def _chat(request, say):
     message = {"role": "assistant", "refusal" if say.refusal else "content": say.text}
+    if isinstance(say, Call):
+        function = {"name": say.text, "arguments": json.dumps(say.arguments or {})}
+        call = {"id": f"call_{request.size}", "type": "function", "function": function}
+        message = {"role": "assistant", "tool_calls": [call]}
     if say.reasoning:
         message["reasoning_content"] = say.reasoning
     finish = {"index": 0, "finish_reason": "length" if say.stop == "max_tokens" else say.stop}

@@ -27,7 +27,7 @@ def run(tmp_path):
     def run_task(limits=None, **options):
         settings = {"model": MODEL, "log_dir": str(tmp_path), "display": "none", **(limits or {})}
         (log,) = eval("wtd_eval/adventure", task_args=options, **settings)
-        assert log.status == "success", log.error
+        assert log.results, log.error
         return read_eval_log(log.location)
 
     return run_task

@@ -1,0 +1,37 @@
+import pytest
+from batches import ADVENTURE, LABYRINTH, isolate
+from loopback import APIS, Loopback
+from programs import require
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    isolate(tmp_path, monkeypatch)
+
+
+@pytest.fixture(autouse=True)
+def no_back_off(monkeypatch):
+    """Both layers of retries run as they are, Inspect's and the client's, but neither waits."""
+    monkeypatch.setattr("tenacity.wait_exponential_jitter.__call__", lambda *_: 0)
+    for client in ("openai", "anthropic"):
+        monkeypatch.setattr(f"{client}._base_client.INITIAL_RETRY_DELAY", 0)
+
+
+@pytest.fixture(params=[LABYRINTH, ADVENTURE], ids=["labyrinth", "adventure"])
+def game(request):
+    if request.param is ADVENTURE:
+        require("dfrotz", apt=["frotz"], brew=["frotz"])
+    return request.param
+
+
+@pytest.fixture(params=APIS)
+def api(request):
+    return request.param
+
+
+@pytest.fixture
+def server(request):
+    """It plays the test's game, or else the labyrinth, until it is given another `answer`."""
+    game = request.getfixturevalue("game") if "game" in request.fixturenames else LABYRINTH
+    with Loopback(game.player) as running:
+        yield running

@@ -1,0 +1,153 @@
+"""What is not the model's fault changes no score, and never counts as a loss."""
+
+import math
+from collections import Counter
+from itertools import count, cycle
+
+import pytest
+from batches import LABYRINTH, outcome_of, transcripts
+from inspect_ai.model import ModelCost
+from loopback import Break, Fail, Say
+
+OPENAI_OVERFLOW = Fail(400, "Your input exceeds the limit.", "context_length_exceeded")
+OVERFLOWS = {
+    "chat": [
+        OPENAI_OVERFLOW,
+        Say("1", stop="max_tokens", output_tokens=128_000),
+        Fail(400, "This model's maximum context length is 4096 tokens."),  # vLLM
+        Fail(400, "the request exceeds the available context size"),  # llama.cpp
+    ],
+    "responses": [OPENAI_OVERFLOW, Say("1", stop="max_tokens", output_tokens=400_000)],
+    "anthropic": [
+        Fail(400, "prompt is too long: 200001 tokens > 200000 maximum"),
+        Fail(400, "input length and `max_tokens` exceed context limit: 190000 + 32000 > 200000"),
+        Fail(413, "Request exceeds the maximum allowed number of bytes."),
+        Say("1", stop="model_length"),
+    ],
+}
+
+
+def failing(player, faults):
+    """The player, but for the requests, counted from 1, that `faults` names."""
+    numbers = count(1)
+    return lambda request: faults.get(next(numbers)) or player(request)
+
+
+@pytest.mark.parametrize(
+    ("api", "streaming"),
+    [
+        ("chat", False),
+        ("chat", True),
+        ("responses", False),
+        ("responses", True),
+        ("anthropic", True),
+    ],
+)
+def test_faults_on_a_third_of_the_requests_change_nothing(game, server, api, streaming):
+    options = {"model_args": {"streaming": streaming}, "attempt_timeout": 2}
+    clean = game.run(server, api, **options)
+    # The clients try three times by themselves, so only a longer streak reaches Inspect's retries.
+    streaks = [
+        [Fail(429), Fail(500), Break.DROP, Fail(429)],
+        [Break.HALF],
+        [Break.STALL],
+        [Fail(503), Fail(529), Fail(500)],
+    ]
+    upcoming, waiting, met = cycle(streaks), {}, Counter()
+
+    def answer(request):
+        with server.lock:
+            if request.messages not in waiting:
+                waiting[request.messages] = [*next(upcoming)] if len(waiting) % 3 == 0 else []
+            fault = waiting[request.messages].pop(0) if waiting[request.messages] else None
+            met[fault] += 1
+        return fault or game.player(request)
+
+    server.answer = answer
+    faulty = game.run(server, api, **options)
+    assert {Fail(429), Fail(500), *Break} <= set(met)
+    assert met.total() - met[None] >= met.total() / 5
+    assert (faulty.status, game.reasons(faulty)) == ("success", [None] * 3)
+    assert outcome_of(faulty) == outcome_of(clean)
+    assert transcripts(faulty) == transcripts(clean)
+
+
+def test_an_overflow_leaves_a_run_unfinished_and_is_no_error(game, server, api):
+    overflows = OVERFLOWS[api]
+    server.answer = failing(game.player, dict(zip(count(2, 2), overflows)))
+    log = game.run(server, api, seeds=f"1-{len(overflows) + 1}", max_samples=1)
+    assert game.reasons(log) == ["context overflow"] * len(overflows) + [None]
+    assert (log.status, game.metrics(log)["unfinished"]) == ("success", len(overflows))
+
+
+def test_a_run_whose_retries_run_out_is_counted_and_the_rest_go_on(game, server, api):
+    rest = game.metrics(game.run(server, api, seeds="2-3"))
+    server.answer = failing(game.player, dict.fromkeys(range(2, 8), Fail(500, "Down for now.")))
+    log = game.run(server, api, max_samples=1, max_retries=1)
+    assert game.reasons(log) == ["error", None, None]
+    assert game.metrics(log) == rest | {"unfinished": 1}
+    assert "Down for now." in log.samples[0].error.message
+
+
+def test_a_rejected_request_is_told_without_the_whole_prompt(game, server):
+    server.answer = lambda request: Fail(400, "Unsupported value: temperature.")
+    message = game.run(server, seeds=1).samples[0].error.message
+    assert "Unsupported value: temperature." in message
+    assert len(message) < 300
+
+
+@pytest.mark.parametrize(
+    ("limit", "reason"),
+    [
+        ({"token_limit": 10}, "token limit"),
+        ({"turn_limit": 2}, "turn limit"),
+        ({"message_limit": 1}, "message limit"),
+        ({"cost_limit": 1e-6}, "cost limit"),
+    ],
+)
+def test_a_limit_leaves_every_run_unfinished_and_no_rate(game, server, limit, reason):
+    prices = ModelCost(input=1, output=1, input_cache_read=1, input_cache_write=1)
+    log = game.run(
+        server, seeds="1-2", epochs=2, model_cost_config={"openai/gpt-4o": prices}, **limit
+    )
+    assert game.reasons(log) == [reason] * 4
+    metrics = game.metrics(log)
+    assert metrics.pop("unfinished") == 4
+    assert all(math.isnan(value) for value in metrics.values())
+
+
+@pytest.mark.parametrize("clock", ["time", "working"])
+def test_a_clock_leaves_a_run_unfinished(game, server, clock):
+    server.answer = lambda request: Break.STALL
+    log = game.run(server, seeds=1, **{f"{clock}_limit": 2})
+    assert game.reasons(log) == [f"{clock} limit"]
+    assert game.metrics(log)["unfinished"] == 1
+
+
+def test_with_epochs_only_the_failed_run_of_a_seed_is_left_out(game, server):
+    server.answer = failing(game.player, {1: Fail(400)})
+    log = game.run(server, seeds="1-2", epochs=2, max_samples=1)
+    assert Counter(game.reasons(log)) == {"error": 1, None: 3}
+    values = [sample.scores[game.scorer].value[game.rate] for sample in log.samples[1:]]
+    metrics = game.metrics(log)
+    assert (metrics["unfinished"], metrics[game.rate]) == (1, pytest.approx(sum(values) / 3))
+
+
+def test_a_wrong_key_stops_the_batch_at_once(game, server, api):
+    log = game.run(server, api, seeds="1-100", model_args={"api_key": "wrong"}, max_samples=2)
+    assert log.status == "error"
+    assert "The provider refused the API key" in log.error.message
+    assert len(log.samples) < 10
+
+
+def test_a_wrong_model_name_stops_the_batch_at_once(server, api):
+    server.answer = lambda request: Fail(404, "No such model.", "model_not_found")
+    log = LABYRINTH.run(server, api, seeds="1-100", max_samples=1)
+    assert "check --model" in log.error.message
+    assert len(server.requests) < 10
+
+
+def test_a_stray_refusal_does_not_stop_the_batch(server):
+    server.answer = failing(LABYRINTH.player, {1: Fail(403), 2: Fail(404)})
+    log = LABYRINTH.run(server, max_samples=1)
+    assert LABYRINTH.reasons(log) == ["access denied", "model not found", None]
