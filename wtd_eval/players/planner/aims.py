@@ -1,16 +1,15 @@
 """What the planner is making for, and what each room is worth to it, leaving the thing aside."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from wtd_eval.game import dice, rules
-from wtd_eval.game.terms import Band, Hazard, Tell
+from wtd_eval.game import rules
+from wtd_eval.game.terms import Hazard, Tell, Verb
 from wtd_eval.game.view import View
 from wtd_eval.players.planner import weights
-from wtd_eval.players.planner.grid import BEYOND, Mask, Odds, mask, shares
+from wtd_eval.players.planner.grid import BEYOND, Mask, Odds, looked_up, mask, shares
+from wtd_eval.players.planner.rolls import failure_chance
 from wtd_eval.players.planner.survey import Survey
 
 
@@ -21,6 +20,8 @@ class Aim:
     """What each turn leaves of a plan's worth."""
     doorways: Odds
     """[side, room]: the same for stepping out that way, besides any turns held beyond."""
+    blind: Odds
+    """A further factor for entering each room without the look that `doorways` counts on."""
     held: tuple[Odds, Odds]
     """The chance that each room holds whoever walks in for one turn, and for two."""
     goals: Mask
@@ -31,27 +32,25 @@ class Aim:
 
 
 def homing(view: View, survey: Survey) -> Aim:
-    return _aim(view, survey, True, mask([survey.home]), np.ones_like(survey.hazardous))
+    home = mask([survey.home])
+    return _aim(view, survey, weights.TURN_HOMING, home, home.astype(np.float32))
 
 
 def seeking(view: View, survey: Survey, heart: Odds) -> Aim:
     """Any room not yet entered is a goal, the better the nearer the Heart is likely to be."""
-    distance = survey.ways.distance
-    if any(Tell.COPPER in (sight.tells or ()) for _, sight in survey.sights):
-        fading = np.cumprod([1.0] + [weights.COPPER_FADE] * 20).tolist()
-        worth = (by_distance(fading, distance) * heart[:, None]).sum(0)
-    else:
-        promise = (by_distance(weights.PROMISE, distance) * heart[:, None]).sum(0)
-        # Worked out more finely than it is kept, so that platforms agree.
-        worth = (promise.astype(float) ** weights.PROMISE_POWER).astype(np.float32)
-    return _aim(view, survey, False, ~survey.visited, worth)
+    spare = max(float((heart * _spare_turns(view, survey)).sum()), 0)
+    cost = weights.TURN_COST + weights.HASTE / (spare + weights.HASTE_EASED)
+    smelt = any(Tell.COPPER in (sight.tells or ()) for _, sight in survey.sights)
+    table = weights.PROMISE_SMELT if smelt else weights.PROMISE
+    promise = (looked_up(table, survey.ways.distance) * heart[:, None]).sum(0)
+    # Platforms differ in a power's last bit, so it is worked out more finely than it is kept.
+    worth = (promise.astype(float) ** (weights.PATIENCE * cost)).astype(np.float32)
+    return _aim(view, survey, 1 - cost, ~survey.visited, worth * ~survey.visited)
 
 
 def within_reach(view: View, survey: Survey, heart: Odds) -> Odds | None:
     """The Heart's odds, of the places that there is time to fetch it from. None if too few."""
-    distance = survey.ways.distance
-    errand = distance[survey.here] + distance[survey.home] + weights.SPARE_TURNS
-    reachable = heart * (errand <= turns_left(view))
+    reachable = heart * looked_up(weights.IN_TIME, _spare_turns(view, survey))
     return shares(reachable) if reachable.sum() >= weights.LEAST_HOPE else None
 
 
@@ -59,44 +58,56 @@ def turns_left(view: View) -> int:
     return view.difficulty.turns - view.turn + 1
 
 
-def by_distance(table: Sequence[float], distance: np.ndarray) -> Odds:
-    """The table's last value serves for anything farther."""
-    return np.array(table, np.float32).take(distance, mode="clip")
+def _spare_turns(view: View, survey: Survey) -> Odds:
+    """For each room, the turns left over after going to it and then home."""
+    distance = survey.ways.distance
+    spare: Odds = turns_left(view) - distance[survey.here] - distance[survey.home]
+    return spare
 
 
-@cache
-def band_odds(bonus: int, oil: int, dc: int) -> dict[Band, float]:
-    bands = [dice.rolled(die, None, bonus, oil, 0, dc).band for die in range(1, 21)]
-    return {band: bands.count(band) / len(bands) for band in Band if band in bands}
-
-
-def _aim(view: View, survey: Survey, home: bool, goals: Mask, worth: Odds) -> Aim:
-    turn = weights.TURN_HOMING if home else weights.TURN_SEEKING
-    saves = band_odds(view.difficulty.bonus, view.oil, rules.PIT_DC)
-    falls = (saves.get(Band.CRITICAL_FAILURE, 0) + saves[Band.FAILURE]) / (2 if view.fortune else 1)
-    entering = (1 - survey.live[Hazard.PIT] * falls) * (
-        1 - survey.creatures * (1 - weights.CREATURE)
-    )
-    for kind, left in (weights.HAZARD_HOMING if home else weights.HAZARD_SEEKING).items():
-        entering *= 1 - survey.live[kind] * (1 - left)
-    once, twice = survey.creatures * weights.CREATURE_HOLDS, np.zeros_like(entering)
-    for kind, (one_turn, two_turns) in weights.HELD_TURNS.items():
-        once, twice = once + survey.live[kind] * one_turn, twice + survey.live[kind] * two_turns
+def _aim(view: View, survey: Survey, turn: float, goals: Mask, worth: Odds) -> Aim:
+    home = bool(goals[survey.home])
+    entering, blind = _entering(view, survey, home, turn)
+    once, twice = _held(view, survey)
     known = survey.ways.doorways
-    doorways = np.where(known == 1, known, (known > 0) * np.float32(weights.UNSEEN_DOORWAY))
+    doorways = np.where(known == 1, known, np.ceil(known) * weights.UNSEEN_DOORWAY)
     doorways *= entering[BEYOND]
 
     steps = doorways * (turn * (1 - (once + 2 * twice) * (1 - turn)))[BEYOND]
-    worth = worth * goals
-    while True:
-        better = np.where(goals, worth, (steps * worth[BEYOND]).max(0))
-        if (better == worth).all():
-            break
+    while ((better := np.where(goals, worth, (steps * worth[BEYOND]).max(0))) != worth).any():
         worth = better
+    portal = _crossing(view, survey, worth) * (
+        weights.PORTAL_HOMING if home else weights.PORTAL_SEEKING
+    )
+    return Aim(home, turn, doorways, blind, (once, twice), goals, worth, portal)
 
+
+def _entering(view: View, survey: Survey, home: bool, turn: float) -> tuple[Odds, Odds]:
+    """What walking into each room leaves, and what more is lost by not looking first."""
+    left = dict(weights.HAZARD_HOMING if home else weights.HAZARD_SEEKING)
+    pits = survey.live[Hazard.PIT]
+    blindly = 1 - pits * (1 - left.pop(Hazard.PIT) * (1 - failure_chance(view, rules.PIT_DC)))
+    # On the way out there is time to look, and to turn aside from a pit.
+    looking = (pits < 1) * (1 - pits * weights.TURNING_ASIDE) * (0 if home else turn)
+    entering = np.maximum(blindly, looking)
+    blind = blindly / entering
+    entering *= 1 - survey.creatures * (1 - weights.CREATURE)
+    for kind, share in left.items():
+        entering *= 1 - survey.live[kind] * (1 - share)
+    return entering, blind
+
+
+def _held(view: View, survey: Survey) -> tuple[Odds, Odds]:
+    stuck = failure_chance(view, rules.RULES[Verb.SNEAK].dc)
+    once, twice = survey.creatures * stuck * (1 - stuck), survey.creatures * stuck * stuck
+    for kind, (one_turn, two_turns) in weights.HELD_TURNS.items():
+        once, twice = once + survey.live[kind] * one_turn, twice + survey.live[kind] * two_turns
+    return once, twice
+
+
+def _crossing(view: View, survey: Survey, worth: Odds) -> float:
+    """The mean worth of the rooms that a portal may lead to. With no map it loses the way home."""
     depth = survey.ways.distance[survey.home]
-    least, most = weights.LANDING_DEPTHS
-    landings = (worth * (depth + 1 < turns_left(view)))[(least <= depth) & (depth <= most)]
-    portal = float(landings.mean()) * (weights.PORTAL_HOMING if home else weights.PORTAL_SEEKING)
-    # With no map, a crossing loses the way home.
-    return Aim(home, turn, doorways, (once, twice), goals, worth, portal if view.chart else 0)
+    landings = (depth >= rules.LANDING_FROM_ENTRANCE) & (depth <= weights.DEEPEST_LANDING)
+    in_time = looked_up(weights.IN_TIME, turns_left(view) - depth)
+    return float((worth * in_time)[landings].mean()) if view.chart else 0

@@ -1,6 +1,6 @@
 """The grid as arrays, and distances through doorways that may not be there."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -48,8 +48,8 @@ class Ways:
         self.distance = (lengths + 1) // _KNOWN
         """[room, room]: about how many doorways apart."""
         nearer = step[:, :, None] + lengths[BEYOND] <= lengths + 1
-        self.toward = shares(nearer * doorways[:, :, None])
-        """[side, room, target]: the first step of a shortest route. None from the target."""
+        self.toward = shares(nearer * doorways[:, :, None]).transpose(2, 0, 1).copy()
+        """[target, side, room]: the first step of a shortest route. None from the target."""
         onward = doorways[:, None] * (np.arange(len(SIDES))[:, None] != BACK)[:, :, None]
         self.onward = shares(np.where(onward.any(0), onward, doorways[:, None]))
         """[side, last step, room]: a wandering step, which turns back only from a dead end."""
@@ -76,6 +76,11 @@ def shares(amounts: Odds) -> Odds:
     """Scaled to add up to 1 along the first axis, where there is anything to scale."""
     scaled: Odds = amounts / np.maximum(amounts.sum(0), np.float32(1e-30))
     return scaled
+
+
+def looked_up(table: Sequence[float], counts: NDArray[Any]) -> Odds:
+    """The table's first and last values serve for any count beyond them."""
+    return np.array(table, np.float32).take(counts, mode="clip")
 
 
 def mask(rooms: Iterable[int]) -> Mask:

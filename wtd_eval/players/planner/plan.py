@@ -1,22 +1,21 @@
 """One decision: what each action on the list, or each face of the coin, is worth."""
 
-from math import fsum
-
-import numpy as np
+from functools import cache
 
 from wtd_eval.game import rules
 from wtd_eval.game.labyrinth import GRID
-from wtd_eval.game.terms import Band, Event, Heart, Kind, Tell, Verb
+from wtd_eval.game.terms import Band, Direction, Event, Heart, Kind, Tell, Verb
 from wtd_eval.game.view import Action, View
 from wtd_eval.players.planner import aims, weights
-from wtd_eval.players.planner.grid import SIDES, Odds, shares
+from wtd_eval.players.planner.grid import SIDES
 from wtd_eval.players.planner.outlook import Outlook
+from wtd_eval.players.planner.rolls import band_odds, failure_chance
+from wtd_eval.players.planner.smells import sensings
 from wtd_eval.players.planner.survey import Survey
-from wtd_eval.players.planner.tracker import track_thing
+from wtd_eval.players.planner.tracker import TAMINGS, track_thing
 from wtd_eval.players.planner.whereabouts import Whereabouts
 
-_TAMED = (Event.TAMED_SKITTISH, Event.TAMED_STEADY, Event.TAMED_BRAVE)
-_STILL_HELD = (Event.STILL_HELD, Event.CREATURE_STAYS, Event.TURNED_HOSTILE)
+_CREATURE_STAYS = (Event.STILL_HELD, Event.CREATURE_STAYS, Event.TURNED_HOSTILE)
 
 
 class Plan:
@@ -30,18 +29,17 @@ class Plan:
         if view.heart is Heart.ON_PLINTH:
             self.heart = aims.within_reach(view, survey, whereabouts.heart())
         if self.heart is None:
-            self.aim, prizes = aims.homing(view, survey), None
+            self.aim = aims.homing(view, survey)
         else:
-            self.aim, prizes = aims.seeking(view, survey, self.heart), self._getaways(self.heart)
-        self.outlook = Outlook(survey, self.aim, self.track, survey.here, prizes)
-        self._positions: dict[tuple[object, ...], float] = {}
+            self.aim = aims.seeking(view, survey, self.heart)
+        self.outlook = Outlook(survey, self.aim, self.track)
+        self._positions: dict[tuple[Action, Band], float] = {}
 
     def worth(self, action: Action) -> float:
         """Before the roll."""
-        assert action.dc is not None
         view, coin_up_to = self.view, rules.RULES[action.verb].coin_up_to
         total = 0.0
-        for band, chance in aims.band_odds(view.difficulty.bonus, view.oil, action.dc).items():
+        for band, chance in band_odds(view, action.dc).items():
             worth = self.worth_at(action, band)
             if view.fortune and coin_up_to is not None and band <= coin_up_to:
                 worth = max(worth, self.worth_of_flip(action))
@@ -49,107 +47,105 @@ class Plan:
         return total
 
     def worth_of_flip(self, action: Action) -> float:
-        faces = (Band.CRITICAL_SUCCESS, Band.CRITICAL_FAILURE)
-        worth = sum(self.worth_at(action, band) for band in faces) / len(faces)
-        return worth * (1 - weights.FORTUNE[self.view.fortune])
+        heads = self.worth_at(action, Band.CRITICAL_SUCCESS)
+        tails = self.worth_at(action, Band.CRITICAL_FAILURE)
+        return (heads + tails) / 2 * (1 - weights.FORTUNE[self.view.fortune])
 
     def worth_at(self, action: Action, band: Band) -> float:
         if action.verb is Verb.ENTER:
             return self.aim.portal
-        rule, companion = rules.RULES[action.verb], self.view.companion
-        effect = rule.effect[band]
-        key = (action, effect, rule.turns[band], rule.scent[band], band is Band.CRITICAL_FAILURE)
-        if key not in self._positions:
-            self._positions[key] = self._position(action, band)
-        worth = self._positions[key]
-        if not (companion and companion.kind is rules.FREE_WITH.get(action.verb)):
+        rule = rules.RULES[action.verb]
+        effect, companion = rule.effect[band], self.view.companion and self.view.companion.kind
+        outcome = action, _first_band_like(action.verb, band)
+        if outcome not in self._positions:
+            self._positions[outcome] = self._position_after(*outcome)
+        worth = self._positions[outcome]
+        if not companion or companion is not rules.FREE_WITH.get(action.verb):
             worth *= 1 + rule.oil[band] * weights.OIL
-        if effect is Event.DISARMED and not self.aim.homing:
+        if action.verb is Verb.REST:
+            worth *= weights.RESTING
+        elif action.verb is Verb.SEND:
+            worth /= self._company(companion)
+        elif effect in TAMINGS:
+            worth *= self._company(action.creature) / self._company(companion)
+        elif effect is Event.DISARMED and not self.aim.homing:
             worth *= weights.DISARMED
-        if effect in _TAMED or action.verb is Verb.SEND:
-            joining = action.creature if effect in _TAMED else None
-            worth *= self._company(joining) / self._company(companion.kind if companion else None)
         return worth
+
+    def room_beyond(self, action: Action) -> int:
+        assert action.direction
+        return GRID[self.survey.here][action.direction]
 
     def gain_from_look(self, look: Action, step: Action) -> float:
         """What a Focus adds by showing the room that the planner would otherwise step into."""
-        assert step.direction
-        survey, sight = self.survey, self.view.sight
-        shown = self.view.difficulty.focus_answers_room or look.direction is step.direction
-        if not shown or any(
-            w.direction is step.direction and w.through is not None for w in sight.doorways
-        ):
+        survey, sight, room = self.survey, self.view.sight, self.room_beyond(step)
+        unlooked = [way.direction for way in sight.doorways if way.through is None]
+        if step.direction not in unlooked or step.direction not in self._answered_by(look):
             return 0
-        room = GRID[survey.here][step.direction]
-        gain = sum(
-            float(survey.live[kind][room]) * gain
-            for kind, gain in weights.LOOK_AT.items()
-            if survey.live[kind][room] < 1
-        )
+        gain = 0.0
+        for kind, per_chance in weights.LOOK_AT.items():
+            if (chance := float(survey.live[kind][room])) < 1:
+                gain += chance * per_chance
         if self.heart is not None and Tell.COPPER in (sight.tells or ()):
-            right = fsum(self.heart * survey.ways.within(1)[room])
-            gain += (1 - right) * weights.LOOK_AT_COPPER
+            this_way = (self.heart * survey.ways.within(rules.HEART_RANGE - 1)[room]).sum()
+            gain += (1 - float(this_way)) * weights.LOOK_AT_COPPER
         return gain
 
-    def _position(self, action: Action, band: Band) -> float:
+    def _position_after(self, action: Action, band: Band) -> float:
         """The worth of where an action leaves the player and the thing."""
-        here, effect = self.survey.here, rules.RULES[action.verb].effect[band]
-        room, step, once, twice = here, 1.0, 0.0, 0.0
+        view, survey, aim = self.view, self.survey, self.aim
+        effect = rules.RULES[action.verb].effect[band]
+        room, worth, once, twice = survey.here, 1.0, 0.0, 0.0
+        focused = self._answered_by(action) or self._answered_this_stay()
         if effect is Event.MOVED and action.direction:
-            room = GRID[here][action.direction]
-            if self.aim.homing and room == self.survey.home and self.view.heart is Heart.CARRIED:
-                return 1
-            step = float(self.aim.doorways[SIDES[action.direction], here])
-            once, twice = (float(odds[room]) for odds in self.aim.held)
-        elif effect in _STILL_HELD and self.view.actions[0].verb is not Verb.MOVE:
-            once, step = weights.CREATURE_HOLDS, weights.CREATURE
+            room, focused = self.room_beyond(action), []
+            if view.heart is Heart.CARRIED and room == survey.home:
+                return weights.ESCAPE
+            worth = float(aim.doorways[SIDES[action.direction], survey.here])
+            once, twice = (float(odds[room]) for odds in aim.held)
+        elif effect in _CREATURE_STAYS and view.actions[0].verb is not Verb.MOVE:
+            stuck = failure_chance(view, rules.RULES[Verb.SNEAK].dc)
+            worth, once, twice = weights.CREATURE, stuck * (1 - stuck), stuck * stuck
         track = self.track.after(action, band, room)
+        for _ in range(view.turn, track.clock.turn):
+            worth *= aim.turn
+
         prospect, place = self.outlook.at(track.clock.turn), self.outlook.places[room]
         thing = track.rooms
         # The next choice is made on what will have been sensed by then, and no more.
-        sensed = self._sensings(action, room) * thing
+        sensed = thing * sensings(survey.ways, room, focused) if view.confused <= 1 else thing[None]
         free = (sensed[:, None] * prospect.options[:, place]).sum(2).max(1).sum()
-        worth = (
-            (1 - once - twice) * free
-            + once * (thing * prospect.held_once[place]).sum()
-            + twice * (thing * prospect.held_twice[place]).sum()
-        )
-        for _ in range(self.track.clock.turn, track.clock.turn):
-            step *= self.aim.turn
-        return step * float(worth)
+        held = (
+            thing * (once * prospect.held_once[place] + twice * prospect.held_twice[place])
+        ).sum()
+        return worth * ((1 - once - twice) * float(free) + float(held))
 
-    def _sensings(self, action: Action, room: int) -> Odds:
-        """[sensing, thing's room]: the chance of each thing that may come through next."""
-        ways, view = self.survey.ways, self.view
-        stench = ways.within(rules.STENCH_RANGE)[room] * (view.confused <= 1)
-        stayed = room == self.survey.here
-        bearings = [
-            ways.within(rules.STENCH_RANGE - 1)[GRID[room][way.direction]]
-            for way in (view.sight.doorways if stayed else ())
-            if self._bearing_bought(action, way.direction)
+    def _answered_by(self, action: Action) -> list[Direction]:
+        return [
+            way.direction
+            for way in self.view.sight.doorways
+            if action.verb is Verb.FOCUS
+            and (self.view.difficulty.focus_answers_room or way.direction is action.direction)
         ]
-        if bearings:
-            bought = np.array(bearings)
-            bought = shares(bought) * np.minimum(bought.sum(0), stench)
-            return np.array([*bought, stench - bought.sum(0), 1 - stench])
-        return np.array([stench, 1 - stench])
 
-    def _bearing_bought(self, action: Action, direction: object) -> bool:
-        view = self.view
-        looks = [action]
-        for entry in reversed(view.log):
-            if Event.MOVED in entry.result.events or entry.action.verb is Verb.ENTER:
+    def _answered_this_stay(self) -> list[Direction]:
+        for entry, room in zip(
+            reversed(self.view.log), reversed(self.survey.path[:-1]), strict=True
+        ):
+            if room != self.survey.here:
                 break
-            looks.append(entry.action)
-        return any(
-            look.verb is Verb.FOCUS
-            and (view.difficulty.focus_answers_room or look.direction is direction)
-            for look in looks
-        )
+            if entry.action.verb is Verb.FOCUS:
+                return self._answered_by(entry.action)
+        return []
 
     def _company(self, kind: Kind | None) -> float:
         ahead = aims.turns_left(self.view) / self.view.difficulty.turns
         return 1 + weights.COMPANIONS[kind] * ahead if kind and not self.aim.homing else 1
 
-    def _getaways(self, heart: Odds) -> list[Odds] | None:
-        return None
+
+@cache
+def _first_band_like(verb: Verb, band: Band) -> Band:
+    """Bands that differ only in their price lead to one position, which is worked out once."""
+    rule = rules.RULES[verb]
+    outcomes = [(rule.effect[it], rule.turns[it], rule.scent[it], bool(it)) for it in Band]
+    return Band(outcomes.index(outcomes[band]))

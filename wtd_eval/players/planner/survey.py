@@ -1,5 +1,6 @@
 """What the log tells of the rooms: their doorways, and the odds of each hazard and creature."""
 
+from math import fsum
 from statistics import fmean
 
 import numpy as np
@@ -22,7 +23,7 @@ from wtd_eval.players.planner.grid import (
 )
 
 _HAZARD_PRIORS = {kind: fmean(count) / len(ROOMS) for kind, count in rules.HAZARD_COUNTS.items()}
-CREATURE_PRIOR = fmean(rules.CREATURE_COUNT) / len(ROOMS) / (1 - sum(_HAZARD_PRIORS.values()))
+CREATURE_PRIOR = fmean(rules.CREATURE_COUNT) / len(ROOMS) / (1 - fsum(_HAZARD_PRIORS.values()))
 """Of a room with no hazard."""
 _BORDER = [room for room in ROOMS if len(GRID[room]) < len(Direction)]
 
@@ -38,6 +39,11 @@ class Survey:
         self.here = self.path[-1]
         self.sights = list(zip(self.path, sights, strict=True))
         self.marks = {room: sight.mark for room, sight in self.sights}
+        self._sensed = [
+            (sight.tells, {GRID[room][way.direction]: way.through for way in sight.doorways})
+            for room, sight in self.sights
+            if sight.tells is not None
+        ]
         self.visited = mask(self.path)
         self.ways = ways_of(self._doorways())
         self.hazards = {kind: self._odds_of(kind) for kind in Hazard}
@@ -59,45 +65,52 @@ class Survey:
         doorways[:, rooms] = opens
         return doorways
 
-    def _odds_of(self, kind: Hazard) -> Odds:
-        tell, prior = HAZARD_TELLS[kind], _HAZARD_PRIORS[kind]
-        found: set[int] = set()
+    def clues_to(self, tell: Tell) -> tuple[set[int], set[frozenset[int]]]:
+        """The rooms that a tell never came from, and sets of which it came from at least one."""
         without: set[int] = set()
         clues = set()
-        for room, sight in self.sights:
-            (found if sight.mark is HAZARD_MARKS[kind] else without).add(room)
-            if sight.tells is None:
-                continue
-            beyond = [GRID[room][doorway.direction] for doorway in sight.doorways]
-            if tell not in sight.tells:
+        for tells, beyond in self._sensed:
+            if tell not in tells:
                 without.update(beyond)
-            else:
-                clues.add(frozenset(beyond))
-            for other, doorway in zip(beyond, sight.doorways, strict=True):
-                if doorway.through is not None:
-                    (found if tell in doorway.through else without).add(other)
-        odds = np.where(mask(without), 0, prior).astype(np.float32)
-        for clue in clues:
-            if not clue & found and (suspects := list(clue - without)):
+                continue
+            clues.add(frozenset(beyond))
+            for room, through in beyond.items():
+                if through is not None and tell in through:
+                    clues.add(frozenset([room]))
+                elif through is not None:
+                    without.add(room)
+        return without, clues
+
+    def _odds_of(self, kind: Hazard) -> Odds:
+        prior = _HAZARD_PRIORS[kind]
+        without, clues = self.clues_to(HAZARD_TELLS[kind])
+        # A hazard that has been disarmed still explains the tells that it gave.
+        found = {room for room, sight in self.sights if sight.mark is HAZARD_MARKS[kind]}
+        without = (without | self.marks.keys()) - found
+        suspects = [clue - without for clue in clues]
+        found.update(*(rooms for rooms in suspects if len(rooms) == 1))
+        odds = np.full(len(ROOMS), prior, np.float32)
+        odds[list(without)] = 0
+        for rooms in suspects:
+            if rooms and not rooms & found:
                 # At least one of them has it, and now and then a second does.
-                chance = 1 / len(suspects) + prior / 2 * (1 - 1 / len(suspects))
-                odds[suspects] = np.maximum(odds[suspects], chance)
+                chance = 1 / len(rooms) + prior / 2 * (1 - 1 / len(rooms))
+                odds[list(rooms)] = np.maximum(odds[list(rooms)], chance)
         odds[list(found)] = 1
         return odds
 
     def _creatures(self) -> Odds:
-        odds: Odds = np.full(len(ROOMS), CREATURE_PRIOR, np.float32)
-        for room, sight in self.sights:
-            odds = CREATURE_PRIOR + (odds - CREATURE_PRIOR) * np.float32(weights.CREATURE_STAYS)
+        """They wander, so only the last few sights count."""
+        odds = np.full(len(ROOMS), CREATURE_PRIOR, np.float32)
+        for room, sight in self.sights[-weights.CREATURE_MEMORY :]:
+            odds += (CREATURE_PRIOR - odds) * weights.CREATURE_LEAVES
             odds[room] = sight.creature is not None
-            if sight.tells is None:
-                continue
-            beyond = [GRID[room][doorway.direction] for doorway in sight.doorways]
-            for other, doorway in zip(beyond, sight.doorways, strict=True):
-                if doorway.through is not None or Tell.SKITTERING not in sight.tells:
-                    odds[other] = Tell.SKITTERING in (doorway.through or ())
+            for way in sight.doorways if sight.tells is not None else ():
+                other = GRID[room][way.direction]
+                if way.through is not None or Tell.SKITTERING not in (sight.tells or ()):
+                    odds[other] = Tell.SKITTERING in (way.through or ())
                 else:
-                    odds[other] = max(odds[other], 1 / len(beyond))
+                    odds[other] = max(odds[other], 1 / len(sight.doorways))
         odds[self.home] = 0
         return odds
 

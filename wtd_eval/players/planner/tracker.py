@@ -9,13 +9,19 @@ import numpy as np
 from wtd_eval.game import rules
 from wtd_eval.game.labyrinth import GRID
 from wtd_eval.game.rules import Difficulty, Tier
-from wtd_eval.game.terms import Band, Event, Kind, Tell, Verb
-from wtd_eval.game.view import Action, Sight, View
+from wtd_eval.game.terms import Band, Event, Kind, Verb
+from wtd_eval.game.view import Action, Entry, View
 from wtd_eval.players.planner.grid import BACK, BEYOND, INNER, SIDES, Odds, Ways
+from wtd_eval.players.planner.smells import likelihood
 from wtd_eval.players.planner.survey import Survey
+
+TAMINGS = (Event.TAMED_SKITTISH, Event.TAMED_STEADY, Event.TAMED_BRAVE)
 
 _DOUBT = np.float32(1e-7)
 """Left in every room, since the model is inexact and a sight must never rule out everything."""
+_ANYWHERE: Odds = np.ones(len(GRID), np.float32)
+_CAME_FROM = BEYOND[BACK] + len(GRID) * np.arange(len(SIDES))[:, None]
+_CAN_COME = INNER[BACK].astype(np.float32)
 
 
 class Clock(NamedTuple):
@@ -35,6 +41,10 @@ class Clock(NamedTuple):
     def moves(self) -> bool:
         """Whether the thing moves at the end of this turn."""
         return self.waited + 1 >= self.tier.pace
+
+    @property
+    def turns_left(self) -> int:
+        return self.card.turns - self.turn + 1
 
     def next(self) -> "Clock":
         return Clock(self.card, self.turn + 1, 0 if self.moves else self.waited + 1, self.taken_on)
@@ -85,20 +95,20 @@ class Track(NamedTuple):
             clock=self.clock._replace(taken_on=self.clock.turn),
             scent={**self.scent, room: rules.HEART_TAKING_SCENT},
             plinth=room,
-            summoned=np.ones_like(self.rooms),
+            summoned=_ANYWHERE,
         )
 
-    def seen(self, likelihood: Odds) -> Self:
-        odds = (self.odds + _DOUBT) * likelihood
-        return self._replace(odds=odds / max(odds.sum(0).cumsum()[-1], _DOUBT))
+    def seen(self, fit: Odds) -> Self:
+        odds = (self.odds + _DOUBT) * fit
+        return self._replace(odds=odds / max(odds.sum(), _DOUBT))
 
     def _turn_passed(self, room: int) -> Self:
         odds, summoned = self.odds, self.summoned
-        if self.clock.moves or summoned is not None:
+        if (moves := self.clock.moves) or summoned is not None:
             heading, unsmelt = self._following_scent()
             if summoned is not None:
                 summoned = summoned * unsmelt
-            if self.clock.moves:
+            if moves:
                 odds, summoned = self._moved(heading, unsmelt, summoned)
         scent = {
             place: faded
@@ -116,21 +126,21 @@ class Track(NamedTuple):
     def _following_scent(self) -> tuple[Odds, Odds]:
         """For each room, the chance that scent draws it each way, and that it smells none."""
         tier, ways = self.clock.tier, self.ways
-        heading, unsmelt = np.zeros_like(self.odds), np.ones_like(self.odds[0])
+        heading, unsmelt = np.zeros(BEYOND.shape, np.float32), _ANYWHERE
         if not tier.shies:
             for room, amount in sorted(self.scent.items(), key=lambda it: (-it[1], it[0])):
                 smelt = unsmelt * ways.within(smell_range(tier, amount))[room]
-                heading += smelt * ways.toward[:, :, room]
-                unsmelt -= smelt
+                heading += smelt * ways.toward[room]
+                unsmelt = unsmelt - smelt
         return heading, unsmelt
 
     def _moved(self, heading: Odds, idle: Odds, summoned: Odds | None) -> tuple[Odds, Odds | None]:
         ways, rooms = self.ways, self.rooms
         if summoned is not None:
-            answering = summoned * ways.toward[:, :, self.plinth]
+            answering = summoned * ways.toward[self.plinth]
             heading = heading + answering
             if self.clock.tier.guards_entrance:
-                heading += (idle - summoned) * ways.toward[:, :, self.home]
+                heading += (idle - summoned) * ways.toward[self.home]
         wandering = np.maximum(1 - heading.sum(0), 0) * (ways.onward * self.odds).sum(1)
         odds = arrivals(heading * rooms + wandering)
         if summoned is not None:
@@ -145,21 +155,13 @@ def track_thing(view: View, survey: Survey, lair: Odds) -> Track:
     track = Track(ways, survey.home, Clock(view.difficulty), odds, {})
     companion = None
     for entry, (room, sight) in zip(view.log, survey.sights[1:], strict=True):
-        events = entry.result.events
-        if (
-            entry.action.verb is Verb.TAME
-            and entry.result.band
-            and entry.result.band > Band.FAILURE
-        ):
-            companion = entry.action.creature
-        elif entry.action.verb is Verb.SEND or Event.COMPANION_BOLTS in events:
-            companion = None
+        companion = _companion_after(entry, companion)
         if Event.TOOK_HEART in entry.events:
             track = track.heart_taken(room)
         if entry.result.band is not None:
             track = track._replace(quiet=companion is Kind.QUIET_ONE)
             track = track.after(entry.action, entry.result.band, room)
-        track = track.seen(_likelihood(ways, room, sight, companion is Kind.GRELLHOUND))
+        track = track.seen(likelihood(ways, room, sight, companion is Kind.GRELLHOUND))
     return track
 
 
@@ -169,27 +171,15 @@ def smell_range(tier: Tier, scent: float) -> int:
 
 def arrivals(leaving: Odds) -> Odds:
     """From the odds of leaving each room by each side, those of entering each by such a step."""
-    arriving: Odds = leaving[np.arange(len(SIDES))[:, None], BEYOND[BACK]] * INNER[BACK]
+    arriving: Odds = leaving.take(_CAME_FROM) * _CAN_COME
     return arriving
 
 
-def _likelihood(ways: Ways, room: int, sight: Sight, hound: bool) -> Odds:
-    """For each room, the chance of this sight if the thing is there."""
-    likelihood = _not_in(np.ones_like(ways.doorways[0]), room)
-    if sight.tells is not None:
-        stench = ways.within(rules.STENCH_RANGE)[room]
-        likelihood *= stench if Tell.STENCH in sight.tells else 1 - stench
-        for way in sight.doorways if Tell.STENCH in sight.tells else ():
-            if not way.bearing_unbought:
-                through = ways.within(rules.STENCH_RANGE - 1)[GRID[room][way.direction]]
-                likelihood *= through > 0 if Tell.STENCH in (way.through or ()) else 1 - through
-    if growl := sight.growl:
-        likelihood *= ways.within(growl.distance)[room] - ways.within(growl.distance - 1)[room]
-        if growl.direction:
-            likelihood *= ways.within(0)[GRID[room][growl.direction]]
-    elif hound:
-        likelihood *= 1 - ways.within(rules.GROWL_RANGE)[room]
-    return likelihood
+def _companion_after(entry: Entry, companion: Kind | None) -> Kind | None:
+    if any(event in TAMINGS for event in entry.result.events):
+        return entry.action.creature
+    gone = entry.action.verb is Verb.SEND or Event.COMPANION_BOLTS in entry.result.events
+    return None if gone else companion
 
 
 def _not_in(odds: Odds, room: int) -> Odds:

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wtd_eval.game import rules
-from wtd_eval.game.labyrinth import GRID, ROOMS
+from wtd_eval.game.labyrinth import ROOMS
 from wtd_eval.game.rules import Difficulty
-from wtd_eval.game.terms import Mark, Tell
+from wtd_eval.game.terms import Hazard, Mark, Tell
 from wtd_eval.players.planner import weights
 from wtd_eval.players.planner.grid import BACK, BEYOND, EVERY_ROOM, Mask, Odds, mask, shares
 from wtd_eval.players.planner.survey import CREATURE_PRIOR, Survey
@@ -20,10 +20,11 @@ from wtd_eval.players.planner.survey import CREATURE_PRIOR, Survey
 Bits = NDArray[np.uint8]
 """[room, labyrinth / 8]: a set of rooms in each imagined labyrinth."""
 
-_IMAGINED = 512
+_IMAGINED = 256
+# A fixed draw for each room's four sides, and one for its contents.
 _CHANCE = np.frombuffer(shake_128(b"imagined").digest(5 * len(ROOMS) * _IMAGINED), np.uint8)
 _CHANCE = _CHANCE.reshape(5, len(ROOMS), _IMAGINED) // 2
-_CHANCE_RANGE = 128
+_CHANCE_RANGE = 128  # Half a byte's, so that certainty still fits in one.
 _ROOM_CHANCE = _CHANCE[4]
 # The two sides of a doorway must agree.
 _DOORWAY_CHANCE = np.where(
@@ -52,7 +53,7 @@ class Whereabouts:
         smelt = self._fitting_copper()
         fitting = smelt & self._ring(*self._card.heart_distance)
         counts = (
-            _count(fitting & self._fitting_clear_route())
+            _count(fitting & self._fitting_clear_route() & self._fitting_pitless_route())
             + _count(fitting) * np.float32(weights.CLEAR_ROUTE_DOUBT)
             + _count(smelt) * np.float32(_NEVER_QUITE_NONE * weights.CLEAR_ROUTE_DOUBT)
         )
@@ -60,18 +61,7 @@ class Whereabouts:
 
     def _fitting_copper(self) -> Bits:
         """Copper comes through a doorway if the Heart is in the room beyond, or next to it."""
-        without, clues = set(), set()
-        for room, sight in self._survey.sights:
-            if sight.tells is None:
-                continue
-            beyond = {GRID[room][way.direction]: way.through for way in sight.doorways}
-            if Tell.COPPER in sight.tells:
-                clues.add(frozenset(beyond))
-            for other, through in beyond.items():
-                if Tell.COPPER in (through or ()):
-                    clues.add(frozenset([other]))
-                elif through is not None or Tell.COPPER not in sight.tells:
-                    without.add(other)
+        without, clues = self._survey.clues_to(Tell.COPPER)
         fitting = ~self._reach(mask(without), rules.HEART_RANGE - 1)[-1]
         for clue in clues:
             fitting &= self._reach(mask(clue), rules.HEART_RANGE - 1)[-1]
@@ -82,7 +72,9 @@ class Whereabouts:
         survey, detour = self._survey, self._card.clear_detour
         least, most = self._card.heart_distance
         filled = survey.hazardous + (1 - survey.hazardous) * np.float32(CREATURE_PRIOR)
-        clear = self._reach(mask([survey.home]), most + 10, ~_drawn(_ROOM_CHANCE, filled))
+        clear = self._reach(
+            mask([survey.home]), most + weights.CLEAR_ROUTE_SLACK, ~_drawn(_ROOM_CHANCE, filled)
+        )
         if detour is None:
             return ~clear[-1]
         too_easy = [
@@ -90,6 +82,12 @@ class Whereabouts:
         ]
         fitting: Bits = clear[-1] & ~np.bitwise_or.reduce(too_easy)
         return fitting
+
+    def _fitting_pitless_route(self) -> Bits:
+        """There is always a way round the pits, and not a long one."""
+        longest = self._card.heart_distance[1] + rules.PITLESS_DETOUR
+        pits = _drawn(_ROOM_CHANCE, self._survey.hazards[Hazard.PIT])
+        return self._reach(mask([self._survey.home]), longest, ~pits)[-1]
 
     def _ring(self, least: int, most: int) -> Bits:
         return self._depths[most] & ~self._depths[least - 1]
