@@ -20,10 +20,15 @@ from wtd_eval.review.replay import replay_page
 from wtd_eval.review.replay_runs import load_reels
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from browser import chromium, visit
+from browser import DESKTOP, chromium
 
 OPENINGS = 5
 REASONING_CHARACTERS = 1000
+# From the start of navigation until the frame that shows the first turn has been drawn.
+STOPWATCH = """window.shown = new Promise(done => new MutationObserver(() => {
+    if (document.body.ariaBusy !== "false") return;
+    requestAnimationFrame(() => setTimeout(() => done(performance.now())));
+}).observe(document, {subtree: true, attributeFilter: ["aria-busy"]}))"""
 
 
 def explorers_log(folder):
@@ -41,10 +46,15 @@ def add_reasoning(reel):
 
 
 def seconds_to_open(browser, path):
-    with visit(browser, path) as page:
-        page.wait_for_selector("body[aria-busy=false]")
-        # From the start of navigation, so that starting the browser is left out.
-        return page.evaluate("performance.now()") / 1000
+    """By the clock, and in the page's own processor time, which other work disturbs less."""
+    with browser.new_page(viewport=DESKTOP) as page:
+        page.add_init_script(STOPWATCH)
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable")
+        page.goto(path.as_uri())
+        elapsed = page.evaluate("window.shown") / 1000
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        return elapsed, next(m["value"] for m in metrics if m["name"] == "ProcessTime")
 
 
 def main():
@@ -62,9 +72,10 @@ def main():
         with chromium() as browser:
             for path in sorted(folder.glob("*.html")):
                 times = [seconds_to_open(browser, path) for _ in range(OPENINGS)]
+                clock, processor = map(statistics.median, zip(*times, strict=True))
                 print(
-                    f"{path.stem}: {path.stat().st_size / 1e6:.1f} MB, opens in "
-                    f"{statistics.median(times):.2f} s (median; worst {max(times):.2f} s)"
+                    f"{path.stem}: {path.stat().st_size / 1e6:.1f} MB, opens in {clock:.2f} s, "
+                    f"using {processor:.2f} s of processor time (medians of {OPENINGS})"
                 )
 
 

@@ -63,7 +63,7 @@ class Screen:
         if self._console.width < SIDE_BY_SIDE or "```" not in sections:
             return self._print(where, through, chart, actions, closing)
         columns = Table.grid(expand=True, padding=(0, 0, 0, 2))
-        columns.add_column(ratio=1)
+        columns.add_column(ratio=1, vertical="bottom")  # The list stays near the prompt.
         columns.add_column(width=MAP_WIDTH)
         columns.add_row(Group(through, actions), chart)
         return self._print(where, columns, closing)
