@@ -28,6 +28,7 @@ def draws(seed: int, epoch: int, turn: int) -> Draws:
     return _ROW.unpack(shake_128(b"dice %d %d %d" % (seed, epoch, turn)).digest(_ROW.size))
 
 
+@cache
 def lamp_of(oil: int) -> Lamp:
     return next(lamp for lamp, floor in rules.LAMP_FLOORS.items() if oil >= floor)
 

@@ -21,12 +21,14 @@ def new_game(seed: int, difficulty: str = "stirring", epoch: int = 1) -> State:
 
 
 def start(labyrinth: Labyrinth, difficulty: Difficulty, seed: int, epoch: int) -> State:
+    rows = tuple(dice.draws(seed, epoch, turn) for turn in range(1, difficulty.turns + 1))
     state = State(
         labyrinth=labyrinth,
         difficulty=difficulty,
         seed=seed,
         epoch=epoch,
-        draws=dice.draws(seed, epoch, 1),
+        dice=rows,
+        draws=rows[0],
         hazards=labyrinth.hazards,
         creatures={
             room: Creature(number, kind)
@@ -219,8 +221,9 @@ class _Act:
         if state.cover:
             state.cover -= 1
         state.turn += 1
-        state.draws = dice.draws(state.seed, state.epoch, state.turn)
-        if state.turn > state.difficulty.turns:
+        if state.turn <= state.difficulty.turns:
+            state.draws = state.dice[state.turn - 1]
+        else:
             at_home = state.room == state.labyrinth.entrance
             state.ending = Ending.WAITED if at_home else Ending.OUT_OF_TURNS
 

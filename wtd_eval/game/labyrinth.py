@@ -5,11 +5,10 @@ with one bit a room.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wtd_eval.game.rules import SIDE
+from wtd_eval.game.rules import SIDE, STRONG_SCENTS, TIERS
 from wtd_eval.game.terms import Direction, Hazard, Kind, Region
 
 ROOMS = range(SIDE * SIDE)
@@ -38,24 +37,37 @@ GRID = tuple(
 EVERYWHERE = (1 << len(ROOMS)) - 1
 
 
+FARTHEST_SENSED = max(tier.smell for tier in TIERS.values()) + len(STRONG_SCENTS)
+
+
 class Maze(NamedTuple):
     """The rooms that have a doorway to the east, and those that have one to the south."""
 
     east: int
     south: int
 
-    def reach(self, start: int, allowed: int = EVERYWHERE, until: int = 0) -> list[int]:
+    def reach(
+        self, start: int, allowed: int = EVERYWHERE, until: int = 0, most: int = len(ROOMS)
+    ) -> list[int]:
         """The allowed rooms within 0, 1, 2... doorways, until none is new or one is in `until`."""
         east, south = self
         levels = [rooms := 1 << start]
-        while not rooms & until:
+        for _ in range(most):
             across = (rooms & east) << 1 | rooms >> 1 & east
             along = (rooms & south) << SIDE | rooms >> SIDE & south
-            rooms |= (across | along) & allowed
-            if rooms == levels[-1]:
+            wider = rooms | (across | along) & allowed
+            if rooms & until or wider == rooms:
                 break
-            levels.append(rooms)
+            levels.append(rooms := wider)
         return levels
+
+    def exits(self) -> tuple[dict[Direction, int], ...]:
+        east, south = self
+        opens = dict(zip(Direction, (south << SIDE, east, south, east << 1), strict=True))
+        return tuple(
+            {direction: other for direction, other in sides.items() if opens[direction] >> room & 1}
+            for room, sides in enumerate(GRID)
+        )
 
 
 @dataclass(frozen=True)
@@ -68,39 +80,29 @@ class Labyrinth:
     hazards: Mapping[int, Hazard]
     creatures: Mapping[int, Kind]
     flasks: frozenset[int]
+    exits: tuple[Mapping[Direction, int], ...] = field(init=False, repr=False, compare=False)
+    """For each room, the room through each of its doorways: north, east, south, west."""
+    within: Mapping[int, list[int]] = field(init=False, repr=False, compare=False)
+    """`within[room][n]` is the set of rooms at most n doorways away, as far as senses carry."""
 
-    @cached_property
-    def exits(self) -> tuple[Mapping[Direction, int], ...]:
-        """For each room, the room through each of its doorways: north, east, south, west."""
-        east, south = self.maze
-        opens = dict(zip(Direction, (south << SIDE, east, south, east << 1), strict=True))
-        return tuple(
-            {direction: other for direction, other in sides.items() if opens[direction] >> room & 1}
-            for room, sides in enumerate(GRID)
-        )
-
-    @cached_property
-    def within(self) -> Mapping[int, list[int]]:
-        """`within[room][n]` is the set of rooms that are at most n doorways from `room`."""
-        return _Reaches(self.maze)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "exits", self.maze.exits())
+        object.__setattr__(self, "within", _Surroundings(self.maze))
 
     def distance(self, start: int, end: int) -> int:
-        levels, steps = self.within[start], 0
-        while not levels[steps] >> end & 1:
-            steps += 1
-        return steps
+        return len(self.maze.reach(start, until=1 << end)) - 1
 
     def bearing(self, start: int, end: int) -> list[Direction]:
         """Every doorway that starts a shortest path between two different rooms."""
-        nearer = self.within[end][self.distance(end, start) - 1]
+        nearer = self.maze.reach(end, until=1 << start)[-2]
         return [direction for direction, room in self.exits[start].items() if nearer >> room & 1]
 
 
-class _Reaches(dict[int, list[int]]):
+class _Surroundings(dict[int, list[int]]):
     """Worked out as they are asked for: a run needs few of the hundred."""
 
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
 
     def __missing__(self, room: int) -> list[int]:
-        return self.setdefault(room, self.maze.reach(room))
+        return self.setdefault(room, self.maze.reach(room, most=FARTHEST_SENSED))

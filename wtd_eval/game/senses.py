@@ -107,11 +107,9 @@ def _through_doorways(state: State) -> tuple[tuple[Tell, ...], tuple[Doorway, ..
 
 def _nearer_rooms(state: State, source: int | None, reach: int) -> int:
     """The rooms nearer a source than the player is, one bit a room. Empty if it is out of reach."""
-    labyrinth = state.labyrinth
-    if source is None or not labyrinth.within[source][reach] >> state.room & 1:
+    if source is None or not (within := state.labyrinth.within[source])[reach] >> state.room & 1:
         return 0
-    distance = labyrinth.distance(source, state.room)
-    return labyrinth.within[source][distance - 1] if distance else 0
+    return max([rooms for rooms in within[:reach] if not rooms >> state.room & 1], default=0)
 
 
 def _growl(state: State) -> Growl | None:

@@ -15,8 +15,6 @@ class Creature(NamedTuple):
     number: int
     kind: Kind
     hostile: bool = False
-    rests_on: int = 0
-    """The turn after its last move."""
 
 
 @dataclass
@@ -31,8 +29,10 @@ class State:
     difficulty: Difficulty
     seed: int
     epoch: int
+    dice: tuple[Draws, ...]
+    """A row for each turn."""
     draws: Draws
-    """This turn's."""
+    """This turn's row."""
     # What may have changed in the labyrinth.
     hazards: Mapping[int, Hazard]
     creatures: Mapping[int, Creature]
@@ -58,6 +58,8 @@ class State:
     looked: Mapping[int, frozenset[Direction]] = field(default_factory=dict)
     focused: frozenset[Direction] = frozenset()
     """The doorways that this stay's Focus answered for."""
+    just_moved: tuple[int, ...] = ()
+    """The numbers of the creatures that moved last turn."""
     # The hunt.
     scent: Mapping[int, float] = field(default_factory=dict)
     heart_taken_on: int | None = None
@@ -92,8 +94,8 @@ class State:
 
     def add_oil(self, change: int) -> int:
         """Returns the change as far as the lamp could take it."""
-        before = self.oil
-        self.oil = min(max(before + change, 0), FULL_LAMP)
+        before, wanted = self.oil, self.oil + change
+        self.oil = 0 if wanted < 0 else FULL_LAMP if wanted > FULL_LAMP else wanted
         return self.oil - before
 
     def lay_scent(self, room: int, amount: float) -> None:

@@ -1,6 +1,6 @@
 """The thing that hunts the player."""
 
-from bisect import bisect_right
+from bisect import bisect
 
 from wtd_eval.game import dice
 from wtd_eval.game.rules import STRONG_SCENTS, TIERS, Tier
@@ -32,12 +32,13 @@ def hunt(state: State) -> None:
 def _strongest_scent(state: State, tier: Tier) -> int | None:
     labyrinth, thing = state.labyrinth, state.thing
     within = labyrinth.within[thing]
-    smelt = [
-        (-amount, labyrinth.distance(thing, room), room)
-        for room, amount in state.scent.items()
-        if within[tier.smell + bisect_right(STRONG_SCENTS, amount)] >> room & 1
-    ]
-    return min(smelt)[2] if smelt else None
+    strongest, rooms = 0.0, []
+    for room, amount in state.scent.items():
+        if amount >= strongest and within[tier.smell + bisect(STRONG_SCENTS, amount)] >> room & 1:
+            strongest, rooms = amount, [*rooms, room] if amount == strongest else [room]
+    if len(rooms) > 1:
+        rooms.sort(key=lambda room: (labyrinth.distance(thing, room), room))
+    return rooms[0] if rooms else None
 
 
 def _ways_on(state: State, tier: Tier, trail: int | None) -> list[int]:

@@ -145,7 +145,10 @@ class View(NamedTuple):
     @property
     def sight(self) -> Sight:
         """The room as the player last found it."""
-        return next((entry.sight for entry in reversed(self.log) if entry.sight), self.opening)
+        for entry in reversed(self.log):
+            if entry.sight:
+                return entry.sight
+        return self.opening
 
     @property
     def choices(self) -> tuple[Choice, ...]:

@@ -1,8 +1,10 @@
 """YOUR MAP: the grid in a code fence, and its key."""
 
+from functools import cache
+
 from wtd_eval.game.labyrinth import ROOMS
 from wtd_eval.game.rules import SIDE
-from wtd_eval.game.terms import Direction
+from wtd_eval.game.terms import Direction, Mark
 from wtd_eval.game.view import Chart
 from wtd_eval.prompt.vocabulary import MARKS
 
@@ -18,6 +20,7 @@ CELLS = [room // SIDE * 2 * WIDTH + room % SIDE * 2 for room in ROOMS]
 MARGINS = [f"{row // 2 + 1:2} " if row % 2 == 0 else "   " for row in range(2 * SIDE - 1)]
 
 _BLANK = ["   ", " "] * SIDE * len(MARGINS)
+_BLANK_ROWS = [margin.rstrip() for margin in MARGINS]
 _RULER = "  " + "".join(f"{column + 1:3} " for column in range(SIDE)).rstrip()
 
 
@@ -31,15 +34,18 @@ def drawn(chart: Chart | None) -> str:
         for direction in directions:
             offset, line = DOORWAYS[direction]
             canvas[CELLS[room] + offset] = line
-    rows = [
-        (margin + "".join(canvas[row * WIDTH : (row + 1) * WIDTH])).rstrip()
-        for row, margin in enumerate(MARGINS)
-    ]
-    shown = set(chart.marks.values())
-    key = [f"{symbol(box)}  {name}" for mark, (box, name) in MARKS.items() if mark in shown]
-    return "\n".join(["```", _RULER, *rows, "```", *key])
+    rows = _BLANK_ROWS.copy()
+    for row in range(CELLS[min(chart.marks)] // WIDTH, CELLS[max(chart.marks)] // WIDTH + 1):
+        rows[row] = (MARGINS[row] + "".join(canvas[row * WIDTH : (row + 1) * WIDTH])).rstrip()
+    return "\n".join(["```", _RULER, *rows, "```", _key(frozenset(chart.marks.values()))])
 
 
-def symbol(box: str) -> str:
-    """How the key shows a room: round brackets mean something, and square ones are just a box."""
-    return box.strip("[]")
+@cache
+def _key(shown: frozenset[Mark]) -> str:
+    return "\n".join(key_line(mark) for mark in MARKS if mark in shown)
+
+
+def key_line(mark: Mark) -> str:
+    """Round brackets mean something, so the key shows them. Square ones are just a box."""
+    box, name = MARKS[mark]
+    return f"{box.strip('[]')}  {name}"

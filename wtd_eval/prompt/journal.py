@@ -10,6 +10,7 @@ from wtd_eval.prompt import vocabulary as words
 _JOURNAL: dict[str, dict[str, list[str]]] = tomllib.loads(
     files("wtd_eval.prompt").joinpath("journal.toml").read_text(encoding="utf-8")
 )
+_HAZARDS = {mark.value: phrase for mark, phrase in words.HAZARD_PHRASES.items()}
 _MOODS = ("awful", "poor", "fair", "fair", "fine", "fine")
 _ARRIVALS = {Event.MOVED, Event.CROSSED_WELL, Event.CROSSED_BADLY}
 
@@ -30,7 +31,7 @@ def entry(entry: Entry) -> str:
     return " ".join(sentences).format(
         direction=entry.action.direction,
         creature=words.KINDS[creature] if creature else None,
-        **{mark.value: phrase for mark, phrase in words.HAZARD_PHRASES.items()},
+        **_HAZARDS,
     )
 
 

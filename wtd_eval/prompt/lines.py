@@ -60,6 +60,7 @@ def room_line(sight: Sight) -> str:
     return DOT.join(parts)
 
 
+@cache
 def tells_line(tells: tuple[Tell, ...] | None) -> str:
     if tells is None:
         return words.CONFUSED

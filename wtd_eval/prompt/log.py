@@ -1,6 +1,6 @@
 """THE LOG SO FAR. An entry, once written, never changes, so a provider's prompt cache holds."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from wtd_eval.game.dice import Roll
 from wtd_eval.game.rules import SIDE, Difficulty
@@ -66,6 +66,7 @@ def _sight(sight: Sight) -> list[str]:
     ]
 
 
+@cache
 def _doorway(doorway: Doorway) -> str:
     if doorway.through is None:
         return doorway.direction.value

@@ -1,9 +1,11 @@
 """The turn message and the coin's, but for the last lines, which belong to the wording."""
 
+from functools import cache
+
 from wtd_eval.game.dice import lamp_of
 from wtd_eval.game.rules import Difficulty
 from wtd_eval.game.terms import Verb
-from wtd_eval.game.view import Offer, Result, View
+from wtd_eval.game.view import Action, Offer, Result, View
 from wtd_eval.prompt import chart, lines
 from wtd_eval.prompt import vocabulary as words
 from wtd_eval.prompt.log import log_entries
@@ -21,7 +23,7 @@ def turn_parts(view: View, closing: str) -> list[str]:
 
     Every piece but the last is also a piece of the next turn's message.
     """
-    bodies = (_where(view), _comes_through(view), chart.drawn(view.chart), _list(view))
+    bodies = (_where(view), _comes_through(view), chart.drawn(view.chart), _list(view.actions))
     rest = [f"{heading}\n{body}" for heading, body in zip(SECTIONS[1:], bodies, strict=True)]
     return [*log_parts(view), "\n\n".join([*rest, closing])]
 
@@ -64,12 +66,13 @@ def _where(view: View) -> str:
         f"Heart: {words.HEARTS[view.heart]}",
         f"Confused: {counted(view.confused, 'turn') if view.confused else 'no'}",
     ]
-    held = [
-        f"The {_HOLDS[action.verb]} has the list until you answer it."
-        for action in view.actions
-        if action.verb in _HOLDS
-    ]
-    return "\n".join([lines.room_line(view.sight), *held, DOT.join(status)])
+    return "\n".join([lines.room_line(view.sight), *_hold(view.actions), DOT.join(status)])
+
+
+@cache
+def _hold(actions: tuple[Action, ...]) -> tuple[str, ...]:
+    holders = (_HOLDS[action.verb] for action in actions if action.verb in _HOLDS)
+    return tuple(f"The {holder} has the list until you answer it." for holder in holders)
 
 
 def _comes_through(view: View) -> str:
@@ -89,7 +92,8 @@ def _comes_through(view: View) -> str:
     return "\n".join(told)
 
 
-def _list(view: View) -> str:
+@cache
+def _list(actions: tuple[Action, ...]) -> str:
     return "\n".join(
-        [f"{number}. {lines.action_line(action)}" for number, action in enumerate(view.actions, 1)]
+        [f"{number}. {lines.action_line(action)}" for number, action in enumerate(actions, 1)]
     )

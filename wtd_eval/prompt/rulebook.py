@@ -25,7 +25,7 @@ _NO_MAP = (
 @cache
 def rulebook(card: Difficulty) -> str:
     name, flask = card.name.title(), RULES[Verb.USE].oil
-    key = {mark.value: f"{chart.symbol(box)}  {it}" for mark, (box, it) in words.MARKS.items()}
+    key = {mark.value: chart.key_line(mark) for mark in words.MARKS}
     map_rules = _template("rulebook_map.txt") if card.map_kept else _NO_MAP
     return _template("rulebook.txt").format(
         NAME=name.upper(),

@@ -166,10 +166,12 @@ def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "0"
 
 
+@cache
 def oil_amount(tenths: int) -> str:
     return f"{tenths // 10}.{tenths % 10}"
 
 
+@cache
 def oil_change(tenths: int) -> str:
     return ("−" if tenths < 0 else "+") + oil_amount(abs(tenths))
 

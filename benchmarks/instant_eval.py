@@ -1,0 +1,81 @@
+"""Prints the seconds that one eval takes with an instant model: `ours`, or a `bare` solver's.
+
+The bare solver sends the same requests, written beforehand, and scores nothing.
+"""
+
+import sys
+import tempfile
+from time import perf_counter
+
+from inspect_ai import Task, eval
+from inspect_ai.dataset import Sample
+from inspect_ai.model import (
+    ChatMessageAssistant,
+    ChatMessageSystem,
+    ChatMessageUser,
+    ModelAPI,
+    ModelOutput,
+    modelapi,
+)
+from inspect_ai.solver import solver
+
+from wtd_eval.game import new_game
+from wtd_eval.players import player_named
+from wtd_eval.players.by_text import reply_from
+from wtd_eval.prompt import log
+from wtd_eval.prompt.wording import Condition, load_wording
+from wtd_eval.reply import Reply
+from wtd_eval.run.conversation import Conversation
+from wtd_eval.tasks import stirring
+
+SEEDS = list(range(1, 51))
+ROLES = {"system": ChatMessageSystem, "user": ChatMessageUser, "assistant": ChatMessageAssistant}
+requests = {seed: [] for seed in SEEDS}
+replies = {}
+answered = []
+
+
+def rehearse(seed):
+    state = new_game(seed)
+    conversation = Conversation(state, Condition.BASELINE, load_wording(state.difficulty))
+    while not conversation.ending:
+        request = [(message.role, message.text) for message in conversation.request()]
+        asked = [text for role, text in request if role == "user"]
+        requests[seed].append(request)
+        replies[*asked] = reply_from(player_named("explorer"), asked)
+        conversation.answer(Reply(text=replies[*asked]))
+
+
+@modelapi(name="instant")
+class Instant(ModelAPI):
+    async def generate(self, input, tools, tool_choice, config):
+        answered.append(replies[*(message.text for message in input if message.role == "user")])
+        return ModelOutput.from_content("instant", answered[-1])
+
+
+@solver
+def bare():
+    async def solve(state, generate):
+        for request in requests[state.sample_id]:
+            state.messages = [ROLES[role](content=text) for role, text in request]
+            await generate(state)
+        return state
+
+    return solve
+
+
+def bare_task(seeds):
+    return Task(dataset=[Sample(id=seed, input="") for seed in seeds], solver=bare())
+
+
+if __name__ == "__main__":
+    for seed in SEEDS:
+        rehearse(seed)
+    log._entry.cache_clear()  # The rehearsal must save our side no work.
+    task = {"ours": stirring, "bare": bare_task}[sys.argv[1]]
+    with tempfile.TemporaryDirectory() as folder:
+        start = perf_counter()
+        eval(task(SEEDS), model="instant/explorer", log_dir=folder, display="none")
+        seconds = perf_counter() - start
+    assert len(answered) == sum(map(len, requests.values()))
+    print(seconds)

@@ -1,0 +1,152 @@
+"""Every speed target, side by side: `uv run --group peers python benchmarks/speed.py [PART...]`."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from random import Random
+from statistics import median
+from time import perf_counter
+from typing import NamedTuple
+
+from wtd_eval.game import new_game, observe, step
+from wtd_eval.prompt.messages import coin_text, turn_parts
+
+BIN = Path(sys.executable).parent
+ROUNDS = 5
+STEPS = 5000
+
+
+def labyrinth(chance, rendered):
+    state = new_game(chance.randrange(10**9))
+
+    def advance():
+        nonlocal state
+        if rendered:
+            view = observe(state)
+            if view.offer:
+                coin_text(view.offer, view.difficulty, "FLIP or PASS?")
+            else:
+                "".join(turn_parts(view, "Which?"))
+        state = step(state, chance.choice(state.choices))
+        return state.ending
+
+    return advance
+
+
+def frozen_lake(chance):
+    import textarena
+
+    game = textarena.make("FrozenLake-v0-raw")  # Without wrappers, it is at its fastest.
+    game.reset(num_players=1, seed=chance.randrange(10**9))
+    return lambda: game.step(chance.choice(["[up]", "[down]", "[left]", "[right]"]))[0]
+
+
+def door_key(chance):
+    import gymnasium
+
+    game = gymnasium.make("minigrid:MiniGrid-DoorKey-8x8-v0").unwrapped
+    game.reset(seed=chance.randrange(10**9))
+    return lambda: any(game.step(chance.randrange(7))[2:4])
+
+
+def steps_a_second(reset, chance):
+    """`reset` starts a game, untimed, and gives a function that steps it and says if it is over."""
+    steps = seconds = 0
+    while steps < STEPS:
+        advance = reset(chance)
+        start = perf_counter()
+        steps += 1
+        while not advance():
+            steps += 1
+        seconds += perf_counter() - start
+    return steps / seconds
+
+
+def against(name, peer, rendered):
+    chance = Random(1)
+    pairs = [
+        (steps_a_second(lambda c: labyrinth(c, rendered), chance), steps_a_second(peer, chance))
+        for _ in range(ROUNDS)
+    ]
+    ours, theirs = map(median, zip(*pairs, strict=True))
+    ratio = median(a / b for a, b in pairs)
+    return f"{ours:,.0f} steps a second; {name} {theirs:,.0f}: {ratio:.2f} ×"
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
+
+
+def cost(*command):
+    with tempfile.TemporaryDirectory() as folder:
+        start = perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = perf_counter() - start
+    if status:
+        sys.exit(f"Failed: {command}")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
+
+
+def printed_number(*arguments):
+    return float(subprocess.check_output([sys.executable, *arguments], text=True).split()[-1])
+
+
+def generator():
+    start = perf_counter()
+    for seed in range(2000):
+        new_game(seed)
+    return f"{(perf_counter() - start) / 2:.2f} ms a Stirring labyrinth"
+
+
+def engine():
+    return against("FrozenLake", frozen_lake, rendered=False)
+
+
+def messages():
+    return against("DoorKey-8x8", door_key, rendered=True)
+
+
+def harness():
+    script = Path(__file__).with_name("instant_eval.py")
+    pairs = [(printed_number(script, "ours"), printed_number(script, "bare")) for _ in range(3)]
+    ours, bare = map(median, zip(*pairs, strict=True))
+    return f"{ours:.1f} s; a bare solver {bare:.1f} s: {median(a / b for a, b in pairs):.2f} ×"
+
+
+def start():
+    script = (
+        "import inspect_ai, time; start = time.perf_counter(); import wtd_eval._registry; "
+        "print(time.perf_counter() - start)"
+    )
+    seconds = median(printed_number("-c", script) for _ in range(ROUNDS))
+    return f"{seconds * 1000:.0f} ms added to the start of any eval"
+
+
+def scale():
+    command = [BIN / "inspect", "eval", "wtd_eval/stirring", "--model=wtd/random", "--display=none"]
+    small, large = (cost(*command, "-T", f"seeds=1-{runs}") for runs in (100, 1000))
+    return (
+        f"1,000 runs against 100: {large.wall:.0f} s, {large.wall / small.wall:.1f} ×; "
+        f"{large.megabytes:.0f} MB, {large.megabytes / small.megabytes:.2f} ×"
+    )
+
+
+def cores():
+    used = cost(BIN / "wtd", "baselines", "--seeds", "1-3000")
+    return f"wtd baselines keeps {used.cpu / used.wall:.2f} of {os.cpu_count()} cores busy"
+
+
+PARTS = {it.__name__: it for it in (generator, engine, messages, harness, start, scale, cores)}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - PARTS.keys():
+        sys.exit(f"There is no part {unknown.pop()!r}. Choose from {', '.join(PARTS)}.")
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    for name in sys.argv[1:] or PARTS:
+        print(f"{name:10} {PARTS[name]()}", flush=True)
