@@ -2,13 +2,14 @@
 
 from math import nan
 
-from inspect_ai.scorer import Score, Scorer, Target, scorer
+from inspect_ai.scorer import Score, Scorer, Target
 from inspect_ai.solver import TaskState
 
 from wtd_eval.scorers.metrics import NEVER_PLAYED, rate, unfinished
+from wtd_eval.scorers.naming import game_scorer
 
 
-@scorer(metrics=[rate("progress"), rate("victory"), unfinished()])
+@game_scorer(metrics=[rate("progress"), rate("victory"), unfinished()])
 def progress() -> Scorer:
     """The share of achievements earned or, without any, of the game's own maximum score."""
     from wtd_eval.fiction.measures import summarise

@@ -3,10 +3,11 @@
 from math import nan
 from typing import TYPE_CHECKING
 
-from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
+from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric
 from inspect_ai.solver import TaskState
 
 from wtd_eval.scorers.metrics import NEVER_PLAYED, finished, rate, unfinished
+from wtd_eval.scorers.naming import game_scorer
 
 if TYPE_CHECKING:
     from wtd_eval.run.record import RunRecord
@@ -15,7 +16,7 @@ OUTCOMES = ("win", "retreat", "loss")
 FIGURES = ("progress", "rooms_seen", "heart_found", "way_home", "blunders")
 
 
-@scorer(metrics=[*map(rate, OUTCOMES), unfinished()])
+@game_scorer(metrics=[*map(rate, OUTCOMES), unfinished()])
 def outcome() -> Scorer:
     """Win, retreat or loss. An unfinished run is none of them, and is counted apart."""
 
@@ -60,7 +61,7 @@ def blunder_rates() -> Metric:
     return compute
 
 
-@scorer(metrics=[rate("progress"), blunder_rates()])
+@game_scorer(metrics=[rate("progress"), blunder_rates()])
 def diagnosis() -> Scorer:
     """How far the run got, the blunders that its text proves, its habits and its protocol."""
 

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from inspect_ai.log import transcript
 from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageSystem, ModelName
 from inspect_ai.solver import TaskState
 from inspect_ai.util import span
@@ -9,6 +10,7 @@ from inspect_ai.util import span
 from wtd_eval.game import new_game
 from wtd_eval.game.rules import DIFFICULTIES
 from wtd_eval.inputs import BadInput
+from wtd_eval.prompt.messages import log_parts
 from wtd_eval.prompt.wording import Condition, Wording, load_wording
 from wtd_eval.run.conversation import Conversation
 from wtd_eval.run.record import STORE_KEY, Message
@@ -39,6 +41,9 @@ async def _decide(conversation: Conversation, state: TaskState, answer: Answer) 
         while not conversation.ending and conversation.decisions[-1] is decision:
             messages = [_chat_message(message, state.model) for message in conversation.request()]
             conversation.answer(await ask(state, answer, decision.turn, messages))
+        # The viewer folds a long request away, so what came of the turn is shown by itself.
+        for entry in log_parts(conversation.view)[decision.log_length :]:
+            transcript().info(entry.strip(), source="labyrinth")
 
 
 @lru_cache(maxsize=64)

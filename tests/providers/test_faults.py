@@ -119,7 +119,7 @@ def test_a_limit_leaves_every_run_unfinished_and_no_rate(game, server, limit, re
 @pytest.mark.parametrize("clock", ["time", "working"])
 def test_a_clock_leaves_a_run_unfinished(game, server, clock):
     server.answer = lambda request: Break.STALL
-    log = game.run(server, seeds=1, **{f"{clock}_limit": 2})
+    log = game.run(server, seeds=1, **{f"{clock}_limit": 3})
     assert game.reasons(log) == [f"{clock} limit"]
     assert game.metrics(log)["unfinished"] == 1
 
