@@ -1,0 +1,183 @@
+"""A batch that is retried, killed, spread out or scored again comes to the same results."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from batches import ADVENTURE, LABYRINTH, outcome_of, transcripts
+from inspect_ai import eval, eval_retry, eval_set
+from inspect_ai.log import list_eval_logs, read_eval_log
+from loopback import Break, Fail
+
+INSPECT = str(Path(sys.executable).with_name("inspect"))
+
+
+def asked(server):
+    """The requests since this was last called."""
+    requests, server.requests = server.requests, []
+    return [request.messages for request in requests]
+
+
+def requests_of(log, *seeds):
+    by_seed = dict(zip((sample.id for sample in log.samples), transcripts(log), strict=True))
+    return [tuple(messages) for seed in seeds for messages, _ in by_seed[seed]]
+
+
+def as_set(game, server, **options):
+    task_args = game.task_args | {"seeds": "1-3"}
+    done, (log,) = eval_set(
+        game.task, "set", task_args=task_args, max_samples=1, **server.options("chat"), **options
+    )
+    return done, read_eval_log(log.location, resolve_attachments=True)
+
+
+@pytest.mark.parametrize("how", ["eval_retry", "eval_set"])
+def test_only_the_run_that_failed_is_played_again(game, server, how):
+    clean = game.run(server)
+    asked(server)
+    failing = len(requests_of(clean, 1)) + 2
+    server.answer = lambda r: Fail(400) if len(server.requests) == failing else game.player(r)
+    if how == "eval_set":
+        done, log = as_set(game, server)
+        assert done
+    else:
+        failed = game.run(server, max_samples=1)
+        assert (failed.status, game.metrics(failed)["unfinished"]) == ("error", 1)
+        (log,) = eval_retry(failed.location, max_samples=1)
+        log = read_eval_log(log.location, resolve_attachments=True)
+    first_try = requests_of(clean, 1) + requests_of(clean, 2)[:2] + requests_of(clean, 3)
+    assert asked(server) == first_try + requests_of(clean, 2)
+    assert (log.status, outcome_of(log)) == ("success", outcome_of(clean))
+
+
+def test_a_set_does_not_pay_again_for_an_overflow(game, server):
+    server.answer = lambda request: Fail(400, "Too long.", "context_length_exceeded")
+    for _ in range(2):
+        done, log = as_set(game, server)
+        assert (done, game.metrics(log)["unfinished"], len(server.requests)) == (True, 3, 3)
+
+
+def stopped_in_the_third_run(game, server, clean, command, stop):
+    """Runs the real command until its third run is under way, and gives the log that is left."""
+    reached, last = threading.Event(), len(requests_of(clean, 1, 2)) + 2
+
+    def answer(request):
+        if len(server.requests) < last:
+            return game.player(request)
+        reached.set()
+        return Break.STALL
+
+    asked(server)
+    server.answer = answer
+    options = server.options("chat")
+    arguments = [
+        *(INSPECT, command, game.task, "--log-dir=set", "--max-samples=1"),
+        *(f"-T{name}={value}" for name, value in (game.task_args | {"seeds": "1-3"}).items()),
+        *(f"--model={options['model']}", f"--model-base-url={options['model_base_url']}"),
+        "-Mresponses_api=false",
+    ]
+    # A shell's background job ignores Ctrl-C, and so would its children. A handler isn't inherited.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen(arguments) as process:
+        try:
+            assert reached.wait(300)
+            os.kill(process.pid, stop)
+            process.wait(120)
+        finally:
+            process.kill()
+    asked(server)
+    server.answer = game.player
+    return list_eval_logs("set")[0]
+
+
+@pytest.mark.parametrize(
+    ("game", "command"), [(LABYRINTH, "eval-set"), (ADVENTURE, "eval")], indirect=["game"]
+)
+def test_after_kill_9_no_logged_run_is_paid_for_twice(game, server, command):
+    clean = game.run(server)
+    left = stopped_in_the_third_run(game, server, clean, command, signal.SIGKILL)
+    assert read_eval_log(left, header_only=True).status == "started"
+    if command == "eval":
+        (log,) = eval_retry(left)
+        log = read_eval_log(log.location, resolve_attachments=True)
+    else:
+        _, log = as_set(game, server)
+    assert asked(server) == requests_of(clean, 3)
+    assert (log.status, outcome_of(log)) == ("success", outcome_of(clean))
+
+
+def test_ctrl_c_makes_no_loss_of_the_run_in_hand(server):
+    game = LABYRINTH
+    clean = game.run(server)
+    left = read_eval_log(stopped_in_the_third_run(game, server, clean, "eval", signal.SIGINT))
+    assert left.status == "cancelled"
+    assert (left.results.completed_samples, left.results.total_samples) == (2, 3)
+    assert not left.samples[2].scores
+    assert left.samples[2].store[game.store_key]["unfinished"] == "interruption"
+    (log,) = eval_retry(left.location)
+    assert asked(server) == requests_of(clean, 3)
+    assert outcome_of(read_eval_log(log.location, resolve_attachments=True)) == outcome_of(clean)
+
+
+def test_fifty_at_once_equal_one_at_a_time(game, server):
+    options = {"seeds": "1-25", "epochs": 2, "task_args": {"turns": 2} if game.task_args else {}}
+
+    def brief(request):
+        return "I give up." if "Turn 3 / " in request.asked[0] else game.player(request)
+
+    server.answer = brief
+    alone = game.run(server, max_connections=1, **options)
+    asked(server)
+    all_in = threading.Barrier(50, timeout=120)
+
+    def answer(request):
+        if any(request is first for first in server.requests[:50]):
+            all_in.wait()
+        return brief(request)
+
+    server.answer = answer
+    together = game.run(server, max_connections=50, **options)
+    assert not all_in.broken
+    assert outcome_of(together) == outcome_of(alone)
+    assert transcripts(together) == transcripts(alone)
+
+
+def scored_again(log):
+    command = [INSPECT, "score", log.location, "--action=overwrite", "--output-file=again.eval"]
+    subprocess.run(command, check=True)
+    return read_eval_log("again.eval", resolve_attachments=True)
+
+
+def test_inspect_score_gives_the_same_scores(game, server):
+    server.answer = lambda r: Fail(400) if len(server.requests) == 2 else game.player(r)
+    log = game.run(server, epochs=2)
+    assert game.metrics(log)["unfinished"] == 1
+    assert outcome_of(scored_again(log)) == outcome_of(log)
+
+
+THEIR_TASK = """
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+from inspect_ai.scorer import Score, mean, scorer
+
+@scorer(metrics=[mean()])
+def outcome():
+    async def score(state, target):
+        return Score(value=7)
+    return score
+
+@task
+def theirs():
+    return Task([Sample("Hello.")], scorer=outcome())
+"""
+
+
+def test_inspect_score_leaves_another_task_s_scorer_of_the_same_name_alone(server):
+    Path("theirs.py").write_text(THEIR_TASK)
+    server.answer = lambda request: "Hi."
+    (log,) = eval("theirs.py", **server.options("chat"))
+    assert scored_again(log).samples[0].scores["outcome"].value == 7
