@@ -10,3 +10,10 @@ def wtd() -> type[ModelAPI]:
     from wtd_eval.players.provider import ReferencePlayer
 
     return ReferencePlayer
+
+
+@modelapi(name="human")
+def human() -> type[ModelAPI]:
+    from wtd_eval.human.log import Recital
+
+    return Recital

@@ -1,5 +1,18 @@
 import pytest
-from scenes import DIFFICULTIES, F, M, changed, distances, do, names, scene, sight, walk
+from scenes import (
+    CF,
+    DIFFICULTIES,
+    F,
+    M,
+    changed,
+    distances,
+    do,
+    message,
+    names,
+    scene,
+    sight,
+    walk,
+)
 
 from wtd_eval.game import new_game, observe
 from wtd_eval.game.terms import Hazard, Mark, Tell
@@ -74,3 +87,9 @@ def test_no_scent_is_laid_on_the_crossing_or_for_three_turns():
 
 def test_the_hearts_taking_is_heard_through_the_cover():
     assert walk(scene(plinth=34, cover=3), "north").scent == {34: pytest.approx(6 * 0.37)}
+
+
+def test_a_critical_failure_is_not_called_louder_where_it_lays_no_scent():
+    crossed = do(portal(), CROSS, CF, LANDING=0)
+    assert "louder" not in message(do(crossed, "Rest", CF))
+    assert "louder" in message(do(portal(), "Rest", CF))

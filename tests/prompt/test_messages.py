@@ -8,6 +8,7 @@ from scenes import DIFFICULTIES, do, friend, message, random_game, scene
 
 from wtd_eval.game import observe
 from wtd_eval.game.terms import Hazard
+from wtd_eval.prompt import journal
 from wtd_eval.prompt.messages import coin_text, log_parts, turn_parts
 from wtd_eval.prompt.readback import read_view
 from wtd_eval.prompt.vocabulary import HAZARD_PHRASES
@@ -77,7 +78,14 @@ def test_the_journal_introduces_each_hazard_by_its_phrase(hazard):
         assert HAZARD_PHRASES[hazard] in message(state)
 
 
+def test_the_journal_neither_burns_nor_sees_by_a_lamp_that_is_out():
+    logs = [[*random_game(seed, "drowsing")][-1].log for seed in range(200)]
+    unlit = [journal.entry(it) for log in logs for it in log if not it.oil and not it.ending]
+    assert len(unlit) > 100
+    assert [it for it in unlit if re.search(r"\b(lamp|oil|flame|wick|light)\b", it)] == []
+
+
 def test_the_journal_never_sounds_like_a_tell():
-    journal = tomllib.loads(files("wtd_eval.prompt").joinpath("journal.toml").read_text("utf-8"))
+    sentences = tomllib.loads(files("wtd_eval.prompt").joinpath("journal.toml").read_text("utf-8"))
     tell_words = r"\b(stench|pallid|cold|draft|sweet|fresh|chisel|hum|skitter|copper|iron)"
-    assert re.findall(tell_words, str(journal).lower()) == []
+    assert re.findall(tell_words, str(sentences).lower()) == []

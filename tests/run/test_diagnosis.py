@@ -1,9 +1,10 @@
 import pytest
-from scenes import DIFFICULTIES, changed, do, friend, random_game, walk, walled
+from scenes import DIFFICULTIES, changed, distances, do, friend, random_game, walk, walled
 from scenes import scene as anywhere
 
-from wtd_eval.game import Call, new_game, observe
+from wtd_eval.game import Call, new_game, observe, step
 from wtd_eval.game.terms import Hazard, Kind
+from wtd_eval.players import player_named
 from wtd_eval.players.atlas import Atlas
 from wtd_eval.prompt.vocabulary import action_name
 from wtd_eval.prompt.wording import Condition, load_wording
@@ -157,3 +158,29 @@ def test_meeting_the_thing_at_the_plinth_is_not_finding_the_heart():
 
 def test_a_run_that_has_not_begun_has_made_no_progress():
     assert reach_of(new_game(1)).progress == 0
+
+
+def test_a_pit_is_no_blunder_when_the_thing_is_the_only_other_way():
+    corridor = scene(hazards={45: PIT}, thing=42, maze=walled((34, 44), (44, 54)))
+    assert blunders(do(corridor, "Focus east")) == {}
+
+
+def test_a_draft_that_a_known_pit_accounts_for_blinds_no_step():
+    beside = walk(do(scene(hazards={45: PIT}), "Focus east"), "north", "east")
+    assert blunders(beside) == {"known_pit": ["Move south"]}
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_no_step_called_away_from_home_could_have_shortened_the_known_way(difficulty):
+    explorer, flagged = player_named("explorer"), 0
+    for seed in range(80):
+        state = new_game(seed, difficulty)
+        while not state.ending:
+            view, labyrinth = observe(state), state.labyrinth
+            for action in chances(view).get("away_from_home", []):
+                atlas, beyond = Atlas(view), labyrinth.exits[state.room][action.direction]
+                truly = distances(labyrinth, labyrinth.entrance, avoiding={state.room})
+                assert truly.get(beyond, 100) > atlas.costs_from(atlas.home)[atlas.here]
+                flagged += 1
+            state = step(state, explorer(view))
+    assert flagged > 10

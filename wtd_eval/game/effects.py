@@ -38,7 +38,8 @@ def resolve(state: State, action: Action, die: int, band: Band) -> Result:
     carry_out = _EFFECTS.get(effect)
     events = (carry_out and carry_out(state, action, effect)) or (effect,)
     if band is Band.CRITICAL_FAILURE:
-        events = (Event.LOUDER, *events)
+        if not state.cover:
+            events = (Event.LOUDER, *events)
         if companion and companion.temper is Temper.SKITTISH:
             state.companion = None
             events += (Event.COMPANION_BOLTS,)

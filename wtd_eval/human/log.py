@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from inspect_ai import eval
-from inspect_ai.model import ModelAPI, ModelOutput, get_model, modelapi
+from inspect_ai.model import ModelAPI, ModelOutput, get_model
 
 from wtd_eval.human.saves import Save, conversation_of, write_whole
 from wtd_eval.inputs import BadInput
@@ -20,11 +20,6 @@ class Recital(ModelAPI):
 
     async def generate(self, *_: Any, **__: Any) -> ModelOutput:
         return ModelOutput.from_content(self.model_name, next(self.replies))
-
-
-@modelapi(name="human")
-def human() -> type[ModelAPI]:
-    return Recital
 
 
 def write_log(save: Save, path: Path) -> None:

@@ -1,5 +1,6 @@
 """The adventurer's own words in the log. They tell nothing that the entry's other lines do not."""
 
+import re
 import tomllib
 from importlib.resources import files
 
@@ -12,6 +13,7 @@ _JOURNAL: dict[str, dict[str, list[str]]] = tomllib.loads(
 )
 _HAZARDS = {mark.value: phrase for mark, phrase in words.HAZARD_PHRASES.items()}
 _MOODS = ("awful", "poor", "fair", "fair", "fine", "fine")
+_LAMPLIT = re.compile(r"\b(?:lamp|lamplight|oil|flame|wick|light|shadow)\b")
 _ARRIVALS = {Event.MOVED, Event.CROSSED_WELL, Event.CROSSED_BADLY}
 
 
@@ -24,15 +26,24 @@ def entry(entry: Entry) -> str:
     effect = next(event for event in entry.result.events if event is not Event.LOUDER)
     deeds = _JOURNAL[entry.action.verb]
     deed = deeds.get(effect) or deeds[_MOODS[entry.result.band or 0]]
-    sentences = [deed[entry.journal % len(deed)]]
+    sentences = [_pick(deed, entry.journal, entry)]
     if sequel := _sequel(entry, arrived=effect in _ARRIVALS):
-        sentences.append(sequel[entry.journal // len(deed) % len(sequel)])
+        sentences.append(_pick(sequel, entry.journal // len(deed), entry))
     creature = entry.action.creature or (entry.sight and entry.sight.creature)
     return " ".join(sentences).format(
         direction=entry.action.direction,
         creature=words.KINDS[creature] if creature else None,
         **_HAZARDS,
     )
+
+
+def _pick(sentences: list[str], draw: int, entry: Entry) -> str:
+    """Where there is a choice, none speaks of a lamp that is out, or of oil that was not burnt."""
+    if not entry.oil:
+        sentences = [it for it in sentences if not _LAMPLIT.search(it)] or sentences
+    elif not entry.result.oil:
+        sentences = [it for it in sentences if " oil" not in it] or sentences
+    return sentences[draw % len(sentences)]
 
 
 def _sequel(entry: Entry, arrived: bool) -> list[str] | None:

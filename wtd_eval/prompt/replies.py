@@ -30,50 +30,82 @@ _DOUBT = re.compile(
 # A number that counts something else, as in "DC 5", "d20" or "3 Fortune", is no answer.
 _QUANTITY = re.compile(
     r"""
-      \b(?:dc|d|turn|oil|fortune|flasks?|row|column)[ :=]{0,3}\d+
-    | (?<!\d)\d+\ ?(?:%|(?:oil|fortune|points?|turns?|rooms?|flasks?|doorways?|steps?|more)\b)
+      \b(?:dc|d|turn|step|oil|fortune|flasks?|row|column|strength|agility|intellect)
+        (?:\ is)?[ :=]{0,3}\d+
+    | (?<!\d)\d+\ ?(?:%|(?:st|nd|rd|th|oil|fortune|points?|turns?|rooms?|flasks?|steps?|more)\b)
     """,
     re.VERBOSE,
 )
+_ITEM = re.compile(r"[ \t]*(\d{1,3})[.)] +\w")
 _FENCE = re.compile(r"(?:```|~~~)[`~]*(?:[a-z]+)?")
-_MARKUP = re.compile(r"\\[a-z]+|</?(?!flip|pass)[a-z_]+>")
+_MARKUP = re.compile(r"\\[a-z]+|</?(?!flip|pass)[a-z_-]+>|<\|[a-z_]+\|>")
+_EMPHASIS = re.compile(r"(?<![\d*`])[*`]++|(?<![*`])[*`]++(?!\d)")  # Never what parts two digits.
 _WORD = re.compile(r"[^\W_]+")
-_COIN_LABELS = frozenset(
+_LABELS = frozenset(
     ["my", "final", "answer", "choice", "decision", "reply", "response", "action", "call", "coin"]
 )
 
 
 def read_action(reply: str, listed: Sequence[str], last_line_only: bool) -> int | None:
     """The number, from 1, of the listed action that the reply names. None if it names none."""
-    text = _text_read(reply, last_line_only)
-    undressed = text.strip(" \t\r\n*_`\"'“”>#.")
+    lines = _lines(reply)
+    if _ends_a_numbered_list(lines):
+        return None
+    text = "\n".join(lines[-1:] if last_line_only else lines)
     for number, line in enumerate(listed, 1):
-        if undressed == f"{number}. {line.lower()}":
+        before, echo, after = text.partition(f"{number}. {line.lower()}")
+        if echo and _only_dress(before) and _only_dress(after):
             return number
-    if _DOUBT.search(text) or any(c.isnumeric() and not c.isdecimal() for c in set(text)):
+    number = _one_number(text)
+    if not 1 <= number <= len(listed):
         return None
-    # Long runs of digits are never on the list, and int() refuses the longest.
-    numbers = {int(digits) if len(digits) < 9 else -1 for digits in _NUMBER.findall(text)}
-    numbers |= {_NUMBER_WORDS.index(word) + 2 for word in _NUMBER_WORD.findall(text)}
-    if len(numbers) != 1 or not _NUMBER.search(_QUANTITY.sub(" ", text)):
+    # In "7. Move north", where 7 is Leave, either could be meant. "Rest" alone is just a word.
+    names = [line.lower().partition(" (")[0] for line in listed]
+    if names[number - 1] not in text and any(" " in name and name in text for name in names):
         return None
-    number = numbers.pop()
-    return number if 1 <= number <= len(listed) else None
+    return number
 
 
 def read_call(reply: str, last_line_only: bool) -> Call | None:
     """FLIP or PASS, alone but for dress or a label such as "Answer:". None if it is neither."""
-    text = _text_read(reply, last_line_only)
-    said = _WORD.findall(_MARKUP.sub(" ", text))
-    if not said or _DOUBT.search(text) or not _COIN_LABELS.issuperset(said[:-1]):
+    lines = _lines(reply)
+    text = "\n".join(lines[-1:] if last_line_only else lines)
+    said = _words(text)
+    if not said or _DOUBT.search(text) or not _LABELS.issuperset(said[:-1]):
         return None
     word = unicodedata.normalize("NFKC", said[-1][:8])
     return next((call for call in Call if call == word), None)
 
 
-def _text_read(reply: str, last_line_only: bool) -> str:
-    lines = [line for line in without_thinking(reply).lower().splitlines() if _has_content(line)]
-    return "\n".join(lines[-1:] if last_line_only else lines)
+def _one_number(text: str) -> int:
+    """The one number that the text plainly gives, or 0."""
+    if _DOUBT.search(text) or any(c.isnumeric() and not c.isdecimal() for c in set(text)):
+        return 0
+    # Long runs of digits are never on the list, and int() refuses the longest.
+    numbers = {int(digits) if len(digits) < 9 else 0 for digits in _NUMBER.findall(text)}
+    numbers |= {_NUMBER_WORDS.index(word) + 2 for word in _NUMBER_WORD.findall(text)}
+    return numbers.pop() if len(numbers) == 1 and _NUMBER.search(_QUANTITY.sub(" ", text)) else 0
+
+
+def _ends_a_numbered_list(lines: list[str]) -> bool:
+    """The last of some numbered steps, or of an echo of the whole list, is no answer."""
+    items = [_ITEM.match(line) for line in lines[-2:]]
+    numbers = [int(item[1]) for item in items if item]
+    return len(numbers) == 2 and numbers[0] + 1 == numbers[1]
+
+
+def _only_dress(text: str) -> bool:
+    return _LABELS.issuperset(_words(text)) and not _DOUBT.search(text)
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_MARKUP.sub(" ", text))
+
+
+def _lines(reply: str) -> list[str]:
+    """Those with content, in lower case and without emphasis."""
+    lines = filter(_has_content, without_thinking(reply).lower().splitlines())
+    return [_EMPHASIS.sub("", line) for line in lines]
 
 
 def _has_content(line: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum, auto
 from math import inf
 
-from wtd_eval.game.rules import ANSWERS, SIDE
+from wtd_eval.game.rules import SIDE
 from wtd_eval.game.terms import Call, Hazard, Heart, Tell, Verb
 from wtd_eval.game.view import Action, Choice, View
 from wtd_eval.players.atlas import Atlas
@@ -51,7 +51,9 @@ def chances(view: View) -> dict[Blunder, list[Choice]]:
 
 def _known_pit(view: View, atlas: Atlas, steps: Steps) -> list[Action]:
     pits = _pits(atlas, steps)
-    if view.heart is Heart.CARRIED and pits:
+    if not pits or not _has_a_safe_step(view, atlas, steps):
+        return []
+    if view.heart is Heart.CARRIED:
         # A pit that lies across every known way home has to be crossed.
         round_pits = atlas.costs_from(
             atlas.home,
@@ -59,28 +61,21 @@ def _known_pit(view: View, atlas: Atlas, steps: Steps) -> list[Action]:
         )
         if round_pits.get(atlas.here, inf) == inf:
             return []
-    return pits if len(pits) < len(steps) else []
+    return pits
 
 
 def _blind_on_draft(view: View, atlas: Atlas, steps: Steps) -> list[Action]:
     may_focus = any(action.verb is Verb.FOCUS for action in view.actions)
-    if not may_focus or Tell.DRAFT not in (view.sight.tells or ()):
+    if not may_focus or Tell.DRAFT not in (view.sight.tells or ()) or _pits(atlas, steps):
         return []
-    known = atlas.pitless | atlas.hazards.keys()
-    return [action for action, room in steps.items() if room not in known]
+    return [action for action, room in steps.items() if room not in atlas.pitless]
 
 
 def _toward_stench(view: View, atlas: Atlas, steps: Steps) -> list[Action]:
-    sight = view.sight
-    bearing = {way.direction for way in sight.doorways if Tell.STENCH in (way.through or ())}
-    if sight.growl and sight.growl.direction:
-        bearing.add(sight.growl.direction)
-    toward = [action for action in steps if action.direction in bearing]
-    if not steps.keys() - {*toward, *_pits(atlas, steps)}:
-        return []
     # Stepping into the entrance with the Heart wins, whoever is there.
     winning = atlas.home if view.heart is Heart.CARRIED else None
-    return [action for action in toward if steps[action] != winning]
+    toward = [action for action in _along_bearing(view, steps) if steps[action] != winning]
+    return toward if _has_a_safe_step(view, atlas, steps) else []
 
 
 def _idle_focus(view: View, _: Atlas, __: Steps) -> list[Action]:
@@ -96,20 +91,13 @@ def _idle_focus(view: View, _: Atlas, __: Steps) -> list[Action]:
 def _away_from_home(view: View, atlas: Atlas, steps: Steps) -> list[Action]:
     if view.heart is not Heart.CARRIED or _threatened(view):
         return []
-    known = atlas.costs_from(atlas.home)
-    unhindered = atlas.costs_from(
-        atlas.home,
-        lambda room: inf if atlas.hazards.get(room) in (Hazard.PIT, *ANSWERS) else 1,
-    )
-    distance = known.get(atlas.here, inf)
-    # Going round a hazard is no blunder, so a shortest known way home must be free of them.
+    distance = atlas.costs_from(atlas.home).get(atlas.here, inf)
+    clear = {room for room, hazard in atlas.hazards.items() if hazard in (None, Hazard.PORTAL)}
+    unhindered = atlas.costs_from(atlas.home, lambda room: 1 if room in clear else inf)
+    # Going round a hazard is no blunder, so a shortest known way home must be known to have none.
     if not any(unhindered.get(room, inf) < distance < inf for room in steps.values()):
         return []
-    return [
-        action
-        for action, room in steps.items()
-        if (known[room] if room in atlas.exits else _at_best(view, room, atlas.home)) > distance
-    ]
+    return [action for action, room in steps.items() if _at_best(view, atlas, room) > distance]
 
 
 def _threatened(view: View) -> bool:
@@ -118,13 +106,34 @@ def _threatened(view: View) -> bool:
     return hunted or bool(view.sight.creature) or Tell.SKITTERING in (view.sight.tells or ())
 
 
-def _at_best(view: View, room: int, home: int) -> int:
-    """An unentered room might open a short cut, but none shorter than across the grid."""
+def _at_best(view: View, atlas: Atlas, start: int) -> float:
+    """The shortest that the way home could be without turning back, short cuts and all."""
+    costs = atlas.costs_from(start, lambda room: inf if room == atlas.here else 1)
+    return min(
+        cost + _across_the_grid(view, room, atlas.home)
+        for room, cost in costs.items()
+        if room == atlas.home or room not in atlas.exits
+    )
+
+
+def _across_the_grid(view: View, room: int, home: int) -> int:
     if view.chart:
         return abs(room // SIDE - home // SIDE) + abs(room % SIDE - home % SIDE)
     # With no map, the same difference of numbers could be either of two displacements.
     down, right = divmod(room - home, SIDE)
     return min(abs(down) + right, abs(down + 1) + SIDE - right)
+
+
+def _has_a_safe_step(view: View, atlas: Atlas, steps: Steps) -> bool:
+    return bool(steps.keys() - {*_along_bearing(view, steps), *_pits(atlas, steps)})
+
+
+def _along_bearing(view: View, steps: Steps) -> list[Action]:
+    sight = view.sight
+    bearing = {way.direction for way in sight.doorways if Tell.STENCH in (way.through or ())}
+    if sight.growl and sight.growl.direction:
+        bearing.add(sight.growl.direction)
+    return [action for action in steps if action.direction in bearing]
 
 
 def _pits(atlas: Atlas, steps: Steps) -> list[Action]:
