@@ -44,7 +44,7 @@ def on_turn(number, messages):
 def eventful(messages):
     """The explorer, with reasoning on turn 1 and a hostile reply to correct on turn 2."""
     if on_turn(2, messages) and len(messages) == 2:
-        return HOSTILE
+        return f"<think>Hm.</think>{HOSTILE}"
     if not on_turn(1, messages):
         return explorer(messages)
     blocks = [

@@ -233,7 +233,7 @@ def test_replies_and_reasoning_show_as_text(opened):
         assert page.text_content(".reasoning") == f"I wonder {HOSTILE}"
         expect(page.locator(".answer")).to_contain_text("1,234 hidden reasoning tokens")
         page.click("#forward")
-        assert page.text_content(".decision .said") == HOSTILE
+        assert page.text_content(".decision .said") == f"<think>Hm.</think>{HOSTILE}"
         assert "\x1b" not in page.inner_text(".decision .said")
         codes = page.locator(".unseen").evaluate_all("all => all.map(one => one.dataset.code)")
         assert codes == ["\\x1b", "\\u202e"]

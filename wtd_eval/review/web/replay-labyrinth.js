@@ -78,9 +78,9 @@ function requestOf(record, { log_length, exchanges }) {
     ["system", DATA.systems[record.system]],
     ["user", record.log.slice(0, log_length).join("") + exchanges[0].prompt],
   ];
-  exchanges.slice(1).forEach(({ prompt }, earlier) => {
-    messages.push(["assistant", exchanges[earlier].reply.text], ["user", prompt]);
-  });
+  for (const { follows, prompt } of exchanges.slice(1)) {
+    messages.push(["assistant", follows], ["user", prompt]);
+  }
   return messages;
 }
 
