@@ -18,7 +18,7 @@ from wtd_eval.players import PLAYERS
 from wtd_eval.players.baselines import play_seeds
 from wtd_eval.review.report.statistics import LEVEL, POWER, Observation, Paired
 
-RESAMPLES = 1000
+RESAMPLES = 500
 WIN, PROGRESS = 0, 1
 
 
@@ -70,4 +70,4 @@ def main(seeds):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 400)

@@ -1,44 +1,49 @@
 """Time and memory of `wtd report -o` on 10,000 runs, in several shapes.
 
-The logs repeat the samples of a small real eval under other seeds. They leave out the transcripts,
-which a report never reads.
+The logs repeat the summaries of a small real eval under other seeds. They leave out the
+transcripts, which a report never reads.
 
 python benchmarks/report_size.py
 """
 
+import json
 import os
 import subprocess
 import sys
 import time
+from itertools import product
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
+
+REAL = 20
 
 # Models, logs a model, and runs a log.
-SHAPES = [(1, 1, 10_000), (2, 1, 5_000), (10, 1, 1_000), (100, 1, 100), (1, 1_000, 1)]
+SHAPES = [(1, 1, 10_000), (10, 1, 1_000), (100, 1, 100)]
 
 
 def write_logs(root):
     from inspect_ai import eval
-    from inspect_ai.log import read_eval_log, write_eval_log
+    from inspect_ai.log import read_eval_log, read_eval_log_sample_summaries
 
-    (real,) = eval("wtd_eval/stirring", "wtd/explorer", limit=53, log_dir=root, display="none")
-    real = read_eval_log(
-        real.location, exclude_fields={"messages", "events", "store", "attachments"}
-    )
+    (log,) = eval("wtd_eval/stirring", "wtd/explorer", limit=REAL, log_dir=root, display="none")
+    header = read_eval_log(log.location, header_only=True).model_dump(exclude={"reductions"})
+    real = [each.model_dump() for each in read_eval_log_sample_summaries(log.location)]
     for shape, (models, logs, runs) in enumerate(SHAPES):
-        for model in range(models):
-            for part in range(logs):
-                seeds, name = range(part * runs + 1, (part + 1) * runs + 1), f"{model}-{part}"
-                log = real.model_copy(update={"eval": real.eval.model_copy(deep=True)})
-                log.eval.model, log.eval.task_id = f"some/model-{model}", name
-                log.eval.dataset.sample_ids = list(seeds)
-                log.samples = [
-                    real.samples[seed * (model % 52 + 1) % 53].model_copy(
-                        update={"id": seed, "uuid": f"{name}-{seed}"}
-                    )
-                    for seed in seeds
-                ]
-                write_eval_log(log, f"{root}/{shape}/{name}.eval")
+        Path(root, str(shape)).mkdir()
+        for model, part in product(range(models), range(logs)):
+            seeds, name = range(part * runs + 1, (part + 1) * runs + 1), f"{model}-{part}"
+            header["eval"] |= {"model": f"some/model-{model}", "task_id": name}
+            header["eval"]["dataset"]["sample_ids"] = list(seeds)
+            draw = Random(name).choice
+            summaries = [draw(real) | {"id": seed, "uuid": f"{name}-{seed}"} for seed in seeds]
+            # Inspect's own writer takes minutes over so many samples.
+            with ZipFile(f"{root}/{shape}/{name}.eval", "w", ZIP_DEFLATED) as archive:
+                archive.writestr("header.json", json.dumps(header))
+                archive.writestr("summaries.json", json.dumps(summaries))
+                for seed in seeds:
+                    archive.writestr(f"samples/{seed}_epoch_1.json", "")
 
 
 def measure(folder):

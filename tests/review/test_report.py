@@ -121,7 +121,7 @@ def test_a_persons_logs_are_one_row(tmp_path):
     for seed, letter in enumerate("WL", 1):
         plan = [EvalPlanStep(solver="person", params={"save": seed})]
         write(tmp_path, [sample(seed, letter)], "human/Ada", plan=plan)
-    write(tmp_path, "LLL")
+    write(tmp_path, "LLL", condition="reasoning")
     group = group_of(tmp_path)
     assert [(row.name, row.runs) for row in group.standings] == [("human/Ada", 2), ("a/a", 3)]
     assert group.comparisons[0].pairs == 2
@@ -189,6 +189,8 @@ def test_the_reference_players_are_bounded_and_say_so(tmp_path, monkeypatch):
     assert [row.runs for row in group.standings if row.reference] == [2] * len(PLAYERS)
     assert "played 2 of these 5 games" in group.notes[-1]
     assert [each.pairs for each in group.comparisons] == [1] * 2 * len(PLAYERS)
+    monkeypatch.setattr(references, "_MANY_RUNS", 4)
+    assert "played 1 of these 5 games" in group_of(tmp_path, references="some").notes[-1]
     everything = group_of(tmp_path, references="all")
     assert {row.runs for row in everything.standings if row.reference} == {5}
 

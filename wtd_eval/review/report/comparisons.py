@@ -7,7 +7,7 @@ from math import ceil
 from statistics import fmean
 
 from wtd_eval.review.logs import Game
-from wtd_eval.review.report.entrants import Entrant
+from wtd_eval.review.report.entrants import PERSON, Entrant
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
 from wtd_eval.review.report.gather import Field
 from wtd_eval.review.report.runs import Run, begun
@@ -82,7 +82,9 @@ def _kind(a: Entrant, b: Entrant) -> Kind | None:
         return None if same_player or a.reference == b.reference else "reference"
     if same_player:
         return "conditions"
-    return "models" if a.condition == b.condition else None
+    # A person thinks as they please, so they stand beside a model in either condition.
+    person = any(entrant.model.startswith(PERSON) for entrant in (a, b))
+    return "models" if person or a.condition == b.condition else None
 
 
 def _games(runs: list[Run]) -> _Games:

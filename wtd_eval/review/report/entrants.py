@@ -11,6 +11,7 @@ from inspect_ai.log import EvalLog
 from wtd_eval.fiction.record import Setup
 from wtd_eval.review.logs import Game, Log
 
+PERSON = "human/"
 CONDITIONS = {"baseline": "number only", "reasoning": "reasoning"}
 
 # These change how a request travels, and not what the model replies.
@@ -18,7 +19,6 @@ _DELIVERY = {
     *("max_retries", "timeout", "attempt_timeout", "stream_idle_timeout"),
     *("max_connections", "adaptive_connections", "batch", "cache", "cache_prompt"),
 }
-_OUR_SOLVERS = {"wtd_eval/play", "wtd_eval/scratchpad_player"}
 # A report gets shared, so whatever might hold a credential is shown only as a digest.
 _PRIVATE = re.compile(r"key|secret|passw|credential|auth|header|token(?!s|i)|://", re.IGNORECASE)
 _LONGEST_SETTING = 48
@@ -107,7 +107,7 @@ def _adventure(setup: Setup, version: str) -> Arena:
 
 def _settings(header: EvalLog) -> tuple[tuple[str, str], ...]:
     spec = header.eval
-    if spec.model.startswith("human/"):
+    if spec.model.startswith(PERSON):
         return ()
     config = spec.model_generate_config.merge(header.plan.config)
     settings = config.model_dump(mode="json", exclude_none=True, exclude=_DELIVERY)
@@ -123,10 +123,8 @@ def _settings(header: EvalLog) -> tuple[tuple[str, str], ...]:
 def _solver(header: EvalLog) -> str | None:
     """The solver's name and a digest of its arguments, unless it is the task's own."""
     steps = header.plan.steps
-    if len(steps) == 1 and steps[0].solver in _OUR_SOLVERS:
-        agent = steps[0].params.get("agent")
-        if not agent and not any((header.eval.solver_args or {}).values()):
-            return None
+    if [(step.solver, step.params.get("agent")) for step in steps] == [("wtd_eval/play", None)]:
+        return None
     names = []
     for step in steps:
         agent = step.params.get("agent")

@@ -18,6 +18,8 @@ Extent = Literal["some", "all", "none"]
 
 BUDGET = 100
 """The most games that each player plays for one report, unless all are asked for."""
+_MANY_RUNS = 2000
+"""A larger report spends its time on reading, and has half the budget."""
 
 
 def add_references(arenas: Mapping[Arena, Field], extent: Extent) -> dict[Arena, str]:
@@ -34,7 +36,9 @@ def add_references(arenas: Mapping[Arena, Field], extent: Extent) -> dict[Arena,
                 f"No reference players: these runs are under rules {arena.get('rules_version')}, "
                 f"and this release plays rules {RULES_VERSION}."
             )
-    left = BUDGET if extent == "some" else sum(map(len, wanted.values()))
+    held = sum(len(runs) for entrants in arenas.values() for runs in entrants.values())
+    budget = BUDGET if held <= _MANY_RUNS else BUDGET // 2
+    left = budget if extent == "some" else sum(map(len, wanted.values()))
     # The smallest go first, and leave what they do not need to the rest.
     for done, arena in enumerate(sorted(wanted, key=lambda arena: len(wanted[arena]))):
         games = wanted[arena][: max(left // (len(wanted) - done), 1)]

@@ -12,6 +12,8 @@ from wtd_eval.terminal import printable
 MOST_COMPARISONS = 15
 """Of each kind in a group."""
 _PIPE_WIDTH = 200
+_WIDE = 100
+"""A narrower screen leaves out retreats and losses."""
 _KEY = "Brackets hold 95% intervals. Gaps are in points, and judged by the adjusted p."
 
 
@@ -21,7 +23,7 @@ def print_report(report: Report) -> None:
         console.width = _PIPE_WIDTH
     for group in report.groups:
         console.print(Text.assemble(_text(group.title, "bold"), _text(f"  {group.detail}", "dim")))
-        console.print(_standings(group))
+        console.print(_standings(group, wide=console.width >= _WIDE))
         if group.game == "adventure":
             console.print("", _failures(group))
         for note in group.notes:
@@ -48,9 +50,9 @@ def print_notes(report: Report, with_groups: bool) -> None:
         console.print(_text(line, "yellow"), soft_wrap=True)
 
 
-def _standings(group: Group) -> Table:
+def _standings(group: Group, wide: bool) -> Table:
     scores = COMPARED[group.game]
-    others = ("retreat", "loss") if group.game == "labyrinth" else ()
+    others = ("retreat", "loss") if wide and group.game == "labyrinth" else ()
     table = _table("runs", "unfinished", NOUNS[scores[0]], *others, NOUNS[scores[1]])
     for row in group.standings:
         table.add_row(
