@@ -8,16 +8,16 @@ from itertools import product
 
 import pytest
 
-from wtd_eval.game import Call, Ending, Outcome, Verb, new_game, observe, step
+from wtd_eval.game import Call, Ending, Verb, new_game, observe, step
 from wtd_eval.game.engine import start
 from wtd_eval.game.labyrinth import GRID, ROOMS, Maze
 from wtd_eval.game.rules import DIFFICULTIES
 from wtd_eval.game.terms import Hazard, Kind
 from wtd_eval.players import explorer, player_named, random
 from wtd_eval.players.baselines import play_out
+from wtd_eval.players.by_text import reply_from
 from wtd_eval.players.planner import choose
 from wtd_eval.players.planner.plan import Plan
-from wtd_eval.players.provider import reply_from
 from wtd_eval.prompt.wording import Condition, load_wording
 from wtd_eval.reply import Reply
 from wtd_eval.run.conversation import Conversation
@@ -122,6 +122,18 @@ def test_cornered_it_takes_a_portal():
     assert choose(observe(next(cornered))).verb is Verb.ENTER
 
 
+def test_it_sends_a_brave_companion_to_draw_the_thing_off():
+    state = new_game(100_029)
+    while not state.ending and (choice := choose(observe(state))) not in sendings(state):
+        state = step(state, choice)
+    assert choice in sendings(state)
+    assert state.labyrinth.distance(state.room, state.thing) <= 3
+
+
+def sendings(state):
+    return [action for action in state.actions if action.verb is Verb.SEND]
+
+
 def test_it_hardly_ever_walks_in_on_the_thing(runs):
     close = [
         step(state, choice).room == state.thing
@@ -165,7 +177,7 @@ def test_it_plays_on_when_lost_or_with_the_heart_set_down():
     blind = corridor("south, enter", difficulty="hunting", hazards={14: Hazard.PORTAL})
     set_down = corridor("south, south, south, south, south, south, north, set_down")
     for state in (blind, set_down):
-        assert play_out(choose, state).ending.outcome in Outcome
+        assert choose(observe(state)) == random.choose(observe(state))
 
 
 def test_it_has_no_memory_and_ignores_the_journal(runs):
