@@ -32,7 +32,8 @@ def hunt(state: State) -> None:
 def _strongest_scent(state: State, tier: Tier) -> int | None:
     labyrinth, thing = state.labyrinth, state.thing
     within = labyrinth.within[thing]
-    strongest, rooms = 0.0, []
+    strongest = 0.0
+    rooms: list[int] = []
     for room, amount in state.scent.items():
         if amount >= strongest and within[tier.smell + bisect(STRONG_SCENTS, amount)] >> room & 1:
             strongest, rooms = amount, [*rooms, room] if amount == strongest else [room]
