@@ -14,9 +14,10 @@ import numpy as np
 from scipy.stats import fisher_exact
 
 from wtd_eval.game.terms import Ending
+from wtd_eval.intervals import LEVEL, Observation
 from wtd_eval.players import PLAYERS
 from wtd_eval.players.baselines import play_seeds
-from wtd_eval.review.report.statistics import LEVEL, POWER, Observation, Paired
+from wtd_eval.review.report.statistics import POWER, Paired
 
 RESAMPLES = 500
 WIN, PROGRESS = 0, 1

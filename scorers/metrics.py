@@ -1,12 +1,9 @@
 """Metrics over runs. Each sees every epoch's own score, so that each run counts once."""
 
-from collections.abc import Mapping
+from dataclasses import astuple
 from math import nan
-from statistics import fmean
-from typing import cast
 
-from inspect_ai.scorer import Metric, SampleScore, Score, Value, ci_wilson, metric
-from inspect_ai.scorer import MetricProtocol as Compute
+from inspect_ai.scorer import Metric, SampleScore, Value, metric
 
 NEVER_PLAYED = "no run was played (a solver of your own goes inside wtd_eval.solvers.play)"
 
@@ -15,27 +12,19 @@ NEVER_PLAYED = "no run was played (a solver of your own goes inside wtd_eval.sol
 def rate(key: str) -> Metric:
     """The mean over finished runs of one 0-to-1 figure, and its Wilson 95% interval.
 
-    The interval is clustered by sample when there are epochs.
+    The interval is clustered by seed when there are epochs.
     """
 
     def compute(scores: list[SampleScore]) -> Value:
+        from wtd_eval import intervals
+
+        names = (key, f"{key}_lower", f"{key}_upper")
         runs = [
-            SampleScore(
-                score=Score(value=run.score.as_dict()[key] or 0),
-                sample_metadata={"id": run.sample_id},
-            )
-            for run in finished(scores)
+            intervals.Observation(run.sample_id, place, float(run.score.as_dict()[key] or 0))
+            for place, run in enumerate(finished(scores))
         ]
-        if not runs:
-            return dict.fromkeys((key, f"{key}_lower", f"{key}_upper"), nan)
-        clustered = 1 < len({run.sample_id for run in finished(scores)}) < len(runs)
-        wilson = cast(Compute, ci_wilson(cluster="id" if clustered else None))
-        bounds = cast(Mapping[str, float], wilson(runs))
-        return {
-            key: fmean(run.score.as_float() for run in runs),
-            f"{key}_lower": bounds["lower"],
-            f"{key}_upper": bounds["upper"],
-        }
+        figures = astuple(intervals.rate(runs)) if runs else (nan, nan, nan)
+        return dict(zip(names, figures, strict=True))
 
     return compute
 

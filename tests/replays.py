@@ -12,7 +12,7 @@ from inspect_ai.model import (
 )
 
 from wtd_eval.players import player_named
-from wtd_eval.players.provider import reply_from
+from wtd_eval.players.by_text import reply_from
 
 HOSTILE = "</script><img src=x onerror=\"document.title='run'\"><!-- <b>\x1b[31m\u202e &amp;"
 

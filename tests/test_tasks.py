@@ -92,6 +92,11 @@ def test_epochs_change_the_dice_and_a_sample_id_picks_a_seed(tmp_path):
     assert len(set(reaches.values())) > 2
 
 
+def test_epochs_of_a_player_that_never_wins_do_not_narrow_its_interval(tmp_path):
+    shown = metrics(run(tasks.ravening("1-3"), tmp_path, "wtd/random", epochs=3))
+    assert shown["win_upper"] == pytest.approx(binomtest(0, 3).proportion_ci(method="wilson").high)
+
+
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 @pytest.mark.parametrize(("suffix", "condition"), [("", "baseline"), ("_reasoning", "reasoning")])
 def test_each_task(difficulty, suffix, condition, tmp_path):

@@ -19,7 +19,7 @@ from wtd_eval.cli import main
 from wtd_eval.human import log as logging_step
 from wtd_eval.human.saves import conversation_of, new_save, read_save
 from wtd_eval.players import player_named
-from wtd_eval.players.provider import reply_from
+from wtd_eval.players.by_text import reply_from
 from wtd_eval.reply import Reply
 from wtd_eval.run.record import read_record
 

@@ -6,7 +6,8 @@ import pytest
 from inspect_ai.scorer import SampleScore, Score
 from scipy import stats
 
-from wtd_eval.review.report.statistics import Observation, Paired, holm, rate
+from wtd_eval.intervals import Observation, rate
+from wtd_eval.review.report.statistics import Paired, holm
 from wtd_eval.scorers import metrics
 
 SIMULATION = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "coverage.py")

@@ -122,7 +122,7 @@ async def _ask_for_command(ask: Ask, request: str) -> tuple[list[Attempt], str |
     reply = await ask(
         [
             ChatMessageUser(content=request),
-            ChatMessageAssistant(content=first.visible),
+            ChatMessageAssistant(content=first.reply.visible),
             ChatMessageUser(content=reminder),
         ]
     )

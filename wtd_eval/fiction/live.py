@@ -97,7 +97,7 @@ def _reread(prompt: str, last: Template) -> Template:
 
 def _show(turn: Turn) -> None:
     for attempt in turn.attempts:
-        _say("\n".join(f"| {line}" for line in attempt.visible.split("\n")), "cyan")
+        _say("\n".join(f"| {line}" for line in attempt.reply.visible.split("\n")), "cyan")
         if attempt.fault:
             then = "Reminding the model." if attempt.reminder else "The turn is lost."
             _note(f"{_FAULTS[attempt.fault]} {then}")

@@ -83,16 +83,12 @@ class Attempt(BaseModel, frozen=True):
     fault: Fault | None = None
     reminder: str | None = None
 
-    @property
-    def visible(self) -> str:
-        return self.reply.visible
-
 
 class Turn(BaseModel, frozen=True):
     """One fresh prompt and all that came of it.
 
     The first request is one user message, `request`. A second, if there is one, adds the first
-    attempt's `visible` text as the assistant's and its `reminder` as the user's.
+    reply's `visible` text as the assistant's and its `reminder` as the user's.
     """
 
     number: int

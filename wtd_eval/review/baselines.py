@@ -10,9 +10,9 @@ from rich.table import Column, Table
 
 from wtd_eval.game.rules import RULES_VERSION
 from wtd_eval.game.terms import Ending, Outcome
+from wtd_eval.intervals import Observation, rate
 from wtd_eval.players.baselines import play_seeds
 from wtd_eval.review.progress import tracked
-from wtd_eval.review.report.statistics import Observation, rate
 from wtd_eval.run.reach import Reach
 
 

@@ -60,7 +60,7 @@ def _side(run: Run, systems: dict[str, int]) -> dict[str, Any]:
     else:
         for turn, stored in zip(run.turns, record["turns"], strict=True):
             if turn.attempts[0].reminder:
-                stored["attempts"][0]["visible"] = turn.attempts[0].visible
+                stored["attempts"][0]["visible"] = turn.attempts[0].reply.visible
     packed = zlib.compress(json.dumps(record, separators=(",", ":")).encode())
     return {"verdict": vars(_verdict(run)), "record": base64.b64encode(packed).decode()}
 

@@ -6,12 +6,13 @@ from itertools import combinations
 from math import ceil
 from statistics import fmean
 
+from wtd_eval.intervals import LEVEL, Observation
 from wtd_eval.review.logs import Game
 from wtd_eval.review.report.entrants import PERSON, Entrant
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
 from wtd_eval.review.report.gather import Field
 from wtd_eval.review.report.runs import Run, begun
-from wtd_eval.review.report.statistics import LEVEL, Observation, Paired, holm
+from wtd_eval.review.report.statistics import Paired, holm
 
 GAP = 0.1
 COMPARED: dict[Game, tuple[str, str]] = {

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from wtd_eval.intervals import Interval
 from wtd_eval.review.logs import Game
-from wtd_eval.review.report.statistics import Interval
 
 
 class Tally(BaseModel):

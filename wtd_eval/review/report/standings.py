@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import accumulate
 from statistics import fmean, median
 
+from wtd_eval.intervals import Observation, rate
 from wtd_eval.review.report.entrants import Arena, Entrant
 from wtd_eval.review.report.findings import Achievement, Standing, Tally
 from wtd_eval.review.report.gather import Field
 from wtd_eval.review.report.runs import NOT_REACHED, SCORES, Run
-from wtd_eval.review.report.statistics import Observation, rate
 
 
 def standings(arena: Arena, entrants: Field) -> dict[Entrant, Standing]:

@@ -1,61 +1,27 @@
-"""Intervals and tests. Runs that share a labyrinth are never taken as independent.
+"""Paired differences and their tests. Runs that share a labyrinth are never taken as independent.
 
 `benchmarks/coverage.py` checks each of them by simulation.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cache
 from math import ceil, fsum, sqrt
-from statistics import fmean
-from typing import NamedTuple, cast
 
 import numpy as np
-from inspect_ai.scorer import MetricProtocol, SampleScore, Score, ci_wilson
 from scipy import special
 
-LEVEL = 0.05
+from wtd_eval.intervals import LEVEL, Interval, Observation, clusters_of
+
 POWER = 0.8
 _GRID = 100
 """The exact test counts differences in steps of this share of the largest."""
-
-
-class Observation(NamedTuple):
-    seed: int
-    epoch: int
-    value: float
-
-
-@dataclass(frozen=True)
-class Interval:
-    value: float
-    lower: float
-    upper: float
-
-
-def rate(observations: Sequence[Observation]) -> Interval:
-    """The mean of figures from 0 to 1, with Inspect's Wilson interval, clustered for repeats."""
-    clusters = _clusters(observations)
-    mean = fmean(each.value for each in observations)
-    # Where no cluster differs, Inspect would fall back on counting every repeat as independent.
-    if all(abs(fmean(cluster) - mean) < 1e-12 for cluster in clusters):
-        clusters = [[mean]] * len(clusters)
-    scores = [
-        SampleScore(score=Score(value=value), sample_metadata={"cluster": number})
-        for number, cluster in enumerate(clusters)
-        for value in cluster
-    ]
-    wilson = ci_wilson(1 - LEVEL, cluster="cluster" if len(scores) > len(clusters) else None)
-    bounds = cast(Mapping[str, float], cast(MetricProtocol, wilson)(scores))
-    return Interval(mean, min(bounds["lower"], mean), max(bounds["upper"], mean))
 
 
 class Paired:
     """Differences between two players, from -1 to 1, each from one game that both played."""
 
     def __init__(self, differences: Sequence[Observation]) -> None:
-        clusters = _clusters(differences)
+        clusters = clusters_of(differences)
         self._sums = np.array([fsum(cluster) for cluster in clusters])
         self._graded = any(each.value % 1 for each in differences)
         self._sizes = np.array([len(cluster) for cluster in clusters])
@@ -115,15 +81,6 @@ def holm(p_values: Sequence[float]) -> list[float]:
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(np.take(p_values, order) * np.arange(len(order), 0, -1))
     return [min(float(p), 1) for p in adjusted]
-
-
-def _clusters(observations: Sequence[Observation]) -> list[list[float]]:
-    """Values by seed. With one seed only, all that is said is about that seed, so by epoch."""
-    one_seed = len({each.seed for each in observations}) == 1
-    clusters = defaultdict(list)
-    for seed, epoch, value in observations:
-        clusters[epoch if one_seed else seed].append(value)
-    return list(clusters.values())
 
 
 @cache

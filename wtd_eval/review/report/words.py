@@ -1,8 +1,8 @@
 """The names and number formats that the table and the page share."""
 
+from wtd_eval.intervals import Interval
 from wtd_eval.review.logs import Game
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
-from wtd_eval.review.report.statistics import Interval
 
 NOTHING = "–"
 

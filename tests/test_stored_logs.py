@@ -1,0 +1,65 @@
+"""Logs from the first release. Every later one must open them whole, so never remake them."""
+
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from inspect_ai import score
+from inspect_ai.log import read_eval_log
+from replays import requests_of
+
+from wtd_eval.cli import main
+from wtd_eval.run.record import read_record
+from wtd_eval.scorers import diagnosis, outcome, progress
+
+LABYRINTH = Path(__file__).with_name("fixtures") / "labyrinth-format-1.eval"
+ADVENTURE = LABYRINTH.with_name("adventure-format-1.eval")
+
+
+def wtd(*arguments):
+    result = CliRunner().invoke(main, list(map(str, arguments)))
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def test_the_record_still_gives_every_request():
+    for sample in read_eval_log(LABYRINTH, resolve_attachments=True).samples:
+        record = read_record(sample.store)
+        assert requests_of(sample) == [
+            [[message.role, message.text] for message in record.request(place, number)]
+            for place, decision in enumerate(record.decisions)
+            for number in range(len(decision.exchanges))
+        ]
+
+
+@pytest.mark.parametrize(
+    ("path", "scorers"), [(LABYRINTH, [outcome, diagnosis]), (ADVENTURE, [progress])]
+)
+def test_they_score_as_they_did(path, scorers):
+    def scores(log):
+        return [it.model_dump_json() for sample in log.samples for it in sample.scores.values()]
+
+    log = read_eval_log(path)
+    again = score(
+        log, [it() for it in scorers], model="wtd/random", action="overwrite", display="none"
+    )
+    assert scores(again) == scores(read_eval_log(path))
+
+
+def test_they_are_reported():
+    groups = json.loads(wtd("report", LABYRINTH, ADVENTURE, "--references=none", "--json"))[
+        "groups"
+    ]
+    labyrinth, adventure = (group["standings"][0] for group in groups)
+    assert labyrinth["endings"] == {"caught": 1}
+    assert labyrinth["unfinished_reasons"] == {"context overflow": 1}
+    assert adventure["scores"]["progress"]["value"] == 0.1
+
+
+@pytest.mark.parametrize(
+    ("path", "verdict"), [(LABYRINTH, "Caught by the thing"), (ADVENTURE, "Ran out of turns")]
+)
+def test_they_are_replayed(path, verdict, tmp_path):
+    wtd("replay", path, "-o", tmp_path / "page.html")
+    assert verdict in (tmp_path / "page.html").read_text(encoding="utf-8")
