@@ -30,7 +30,7 @@ def progress() -> Scorer:
             return Score(
                 value={
                     "progress": min(points / run.out_of, 1.0),
-                    "victory": int(record.ending == "victory"),
+                    "victory": int(record.ending in ("victory", "all_achievements")),
                 },
                 answer=record.ending,
                 explanation=f"Reached {points} of {run.out_of} {unit} in {run.turns} turns.",

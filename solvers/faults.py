@@ -50,7 +50,7 @@ def noting_faults(note: Callable[[str], None]) -> Iterator[None]:
         note(next(spent, "interruption"))
         raise
     except Exception as error:
-        cause = _root(error)
+        cause = root_cause(error)
         status, said = getattr(cause, "status_code", None), " ".join(str(cause).split())[:500]
         if status in (400, 413, 422) and _OVERFLOW.search(said):
             note("context overflow")
@@ -64,7 +64,7 @@ def noting_faults(note: Callable[[str], None]) -> Iterator[None]:
             raise ProviderError(f"{type(cause).__name__}: {said}") from None
 
 
-def _root(error: BaseException) -> BaseException:
+def root_cause(error: BaseException) -> BaseException:
     """The provider's own error, from inside Inspect's wrappers."""
     while error.__cause__ and type(error).__name__ in ("RetryError", "ModelGenerateError"):
         error = error.__cause__

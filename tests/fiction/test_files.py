@@ -4,6 +4,7 @@ from wtd_eval.fiction.achievements import Achievements, load_achievements
 from wtd_eval.fiction.plan import load_plan
 from wtd_eval.fiction.prompts import BUILT_IN, Template, load_template
 from wtd_eval.fiction.record import Hint
+from wtd_eval.fiction.signs import score_in
 from wtd_eval.fiction.storyfile import load_story
 from wtd_eval.inputs import BadInput
 
@@ -33,6 +34,7 @@ def test_our_prompts_put_the_fixed_part_first_and_show_no_command(name):
         ("You have won", "You say: you have won", ["say you have won"], False),
         ("You have won", "Hello, you have won.", ["you have won", "look", "hello"], False),
         ("You have won", "YOU HAVE WON, says the echo.", ["say you have won"], False),
+        ("The lid flies up", '"The lid flies up," you say.', ["say the lid flies up", ""], False),
         ("1234", "You say: 1234", ["say 1234"], False),
         ("kitchen", "You can't see any kitchen here!", ["take kitchen"], False),
         ("kitchen", "Kitchen\nA table is here.", ["take kitchen", "west"], True),
@@ -109,3 +111,15 @@ def test_a_bad_option_is_a_clear_error(given, message):
 def test_only_the_bundled_story_has_achievements_of_its_own(awkward):
     assert len(load_achievements(None, load_story()).texts) == 10
     assert not load_achievements(None, load_story(awkward)).texts
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("You have scored 1,250 out of a possible 2,000, in 9 turns.", (1250, 2000)),
+        ("You have so far scored 0 out of a possible 2,000.", (0, 2000)),
+        ("Your score is 35 (total of 350 points), in 100 moves.", (35, 350)),
+    ],
+)
+def test_a_game_s_score_is_read_whole(text, score):
+    assert (score_in(text).points, score_in(text).maximum) == score

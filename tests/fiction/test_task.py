@@ -118,6 +118,7 @@ def test_an_echo_earns_nothing(run, puppet, awkward, tmp_path):
     puppet.follow(["say Answered.", "say *** You have won ***!", "gain", "ask", "yes"])
     result = score_of(run(story=str(awkward), achievements=str(tmp_path / "a.toml")))
     assert (result.metadata["earned_on"], result.answer) == ([3, 5], "all_achievements")
+    assert result.value == {"progress": 1, "victory": 1}
 
 
 def test_a_story_with_nothing_to_score_by_is_not_scored_zero(run, puppet, inform, tmp_path):

@@ -1,11 +1,16 @@
 """Reports on logs that Inspect itself wrote."""
 
+import json
+
 import pytest
+from click.testing import CliRunner
 from inspect_ai import Task, eval, eval_retry, eval_set, task_with
 from inspect_ai.model import ModelAPI, ModelOutput, ModelUsage, modelapi
 from inspect_ai.solver import generate
 from programs import require
+from replays import logged
 
+from wtd_eval.cli import main
 from wtd_eval.fiction.storyfile import BUNDLED
 from wtd_eval.review.report import references
 from wtd_eval.review.report.build import build_report
@@ -117,3 +122,21 @@ def test_adventures(tmp_path, options):
     assert (free.means["looping_turns"], free.means["output_tokens"]) == (10, 120)
     assert group.comparisons[0].sentence.endswith("(one seed only).")
     assert "Achievements by turn" in render(report)
+
+
+def test_separate_evals_of_an_adventure_count_as_epochs_do(tmp_path):
+    require("dfrotz", apt=["frotz"], brew=["frotz"])
+
+    def progress(folder, evals, epochs):
+        for _ in range(evals):
+            logged(
+                folder,
+                "adventure",
+                lambda _: "COMMAND: look",
+                task_args={"turns": 1},
+                epochs=epochs,
+            )
+        printed = CliRunner().invoke(main, ["report", str(folder), "--json"]).stdout
+        return json.loads(printed)["groups"][0]["standings"][0]["scores"]["progress"]
+
+    assert progress(tmp_path / "apart", 3, 1) == progress(tmp_path / "together", 1, 3)

@@ -30,10 +30,11 @@ class Achievements:
     def shown_in(self, output: str, typed: Sequence[str] = ()) -> list[str]:
         """The names whose text the story itself has printed, given all the lines typed so far."""
         said, commands = _flat(output), _words(" ".join(typed))
+        latest = _words(next((line for line in reversed(typed) if line.strip()), ""))
         return [
             name
             for name, texts in self.texts.items()
-            if any(_is_said(_flat(text), said, commands) for text in texts)
+            if any(_is_said(_flat(text), said, commands, latest) for text in texts)
         ]
 
 
@@ -49,13 +50,16 @@ def load_achievements(path: str | Path | None, story: Story) -> Achievements:
     return Achievements(texts)
 
 
-def _is_said(text: str, said: str, commands: str) -> bool:
+def _is_said(text: str, said: str, commands: str, latest: str) -> bool:
     whole_words = rf"(?<!\w(?=\w)){re.escape(text)}(?!(?<=\w)\w)"
     found: list[str] = re.findall(whole_words, said, re.IGNORECASE)
     if _words(text) not in commands:
         return bool(found)
     # The player has typed these words, and a story can repeat them, now or many turns later.
     # But they were typed in lower case, so an echo is all in lower case, or else all shouted.
+    # An echo of the latest command may also begin a sentence, and gain a capital from that.
+    if _words(text) in latest:
+        found = [match for match in found if not match[1:].islower()]
     return any(not match.islower() and not _shouted(match, text) for match in found)
 
 

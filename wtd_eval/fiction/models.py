@@ -7,6 +7,7 @@ import yaml  # type: ignore[import-untyped, unused-ignore]
 from inspect_ai.model import GenerateConfig, Model, get_model
 
 from wtd_eval.inputs import BadInput
+from wtd_eval.solvers.faults import root_cause
 from wtd_eval.terminal import printable
 
 
@@ -32,8 +33,7 @@ def _argument(text: str) -> tuple[str, Any]:
 
 def explain(error: BaseException) -> str:
     """A provider's error on one line, without the request that Inspect prints before it."""
-    while error.__cause__ and type(error).__name__ in ("RetryError", "ModelGenerateError"):
-        error = error.__cause__
+    error = root_cause(error)
     text = re.sub(r"\[/?(?:bold|blue)\]|^ERROR: ", "", str(error).strip())
     return printable(
         " ".join(re.sub(r"(?<=\w)\n\n", ". ", text).split())[-500:] or type(error).__name__

@@ -4,7 +4,6 @@ One file holds both, so one rename saves both.
 """
 
 import json
-import os
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +12,7 @@ from pydantic import BaseModel
 from wtd_eval.fiction.driver import Position
 from wtd_eval.fiction.storyfile import Story
 from wtd_eval.inputs import BadInput, read_text
+from wtd_eval.outputs import write_whole
 
 FORMAT = 1
 MAX_BYTES = 20_000_000
@@ -29,18 +29,8 @@ class _Save(BaseModel):
 def write_save(path: Path, story: Story, position: Position) -> None:
     save = _Save(story=story.name, story_sha256=story.sha256, position=position)
     game = json.dumps(save.model_dump(exclude={"position": {"scratchpad"}}))
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("w", encoding="utf-8", errors="replace") as file:
-            file.write(f"{position.scratchpad}\n\n{RULE}\n{game}\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise BadInput(f"Cannot write the save {path}: {error.strerror}.") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
+    text = f"{position.scratchpad}\n\n{RULE}\n{game}\n"
+    write_whole(path, text.encode(errors="replace"), "save")
 
 
 def read_save(path: Path, story: Story) -> Position:

@@ -34,11 +34,12 @@ _SIGNS: dict[Event, re.Pattern[str]] = {
     "victory": re.compile(r"\*\*\* +You (?:have won|win)\b"),
     "game_over": re.compile(r"Would you like to (?:RESTART|restart the game)"),
 }
+_POINTS = r"\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,9}"
 _SCORE = re.compile(
     r"(?:Your score (?:is|was|would be)|(?:You|In that game you|So far you)(?: have|'ve)?"
-    r"(?: so far)? scored)(?: a total of)? (-?\d{1,6})"
+    rf"(?: so far)? scored)(?: a total of)? (-?(?:{_POINTS}))"
     r"(?:(?: points?)?,? [(\[]?(?:out of|of|total of)"
-    r"(?: a possible| a maximum of| a total of)? (\d{1,6}))?"
+    rf"(?: a possible| a maximum of| a total of)? ({_POINTS}))?"
 )
 _PAUSE = re.compile(
     r"\b(?:press|hit|strike) (?:any key|a key|(?:the )?\W?(?:space|return|enter))|\[more\]",
@@ -59,7 +60,7 @@ def score_in(text: str) -> GameScore | None:
     """The last score that the text states."""
     if not (stated := _SCORE.findall(text)):
         return None
-    points, maximum = stated[-1]
+    points, maximum = (number.replace(",", "") for number in stated[-1])
     return GameScore(points=int(points), maximum=int(maximum or 0) or None)
 
 

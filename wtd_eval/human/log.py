@@ -8,8 +8,9 @@ from typing import Any
 from inspect_ai import eval
 from inspect_ai.model import ModelAPI, ModelOutput, get_model
 
-from wtd_eval.human.saves import Save, conversation_of, write_whole
+from wtd_eval.human.saves import Save, conversation_of
 from wtd_eval.inputs import BadInput
+from wtd_eval.outputs import write_whole
 from wtd_eval.run.record import read_record
 
 
@@ -43,4 +44,4 @@ def write_log(save: Save, path: Path) -> None:
         records = [read_record(sample.store) for sample in logs[0].samples or []]
         if logs[0].status != "success" or records != [conversation_of(save).record()]:
             raise BadInput("Inspect could not log the game. It is still saved: run this again.")
-        write_whole(path, Path(logs[0].location).read_bytes(), "log")
+        write_whole(path, Path(logs[0].location).read_bytes(), "log", make_folder=True)

@@ -1,7 +1,6 @@
 """A game in progress, kept as its choices: with the seed, they give back everything else."""
 
 import json
-import os
 import secrets
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,6 +11,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 from wtd_eval.game import new_game
 from wtd_eval.game.rules import DIFFICULTIES, RULES_VERSION
 from wtd_eval.inputs import BadInput, read_text
+from wtd_eval.outputs import write_whole
 from wtd_eval.prompt.wording import Condition, load_wording
 from wtd_eval.reply import Reply
 from wtd_eval.run.conversation import Conversation
@@ -60,7 +60,7 @@ def conversation_of(save: Save) -> Conversation:
 
 
 def read_save(path: Path) -> Save:
-    text = read_text(path, "save")
+    text = read_text(path, "save", make_folder=True)
     try:
         fields = json.loads(text)
         if fields["format"] > FORMAT:
@@ -88,21 +88,4 @@ def refusal(path: Path, complaint: str) -> BadInput:
 
 
 def write_save(path: Path, save: Save) -> None:
-    write_whole(path, f"{save.model_dump_json()}\n".encode(), "save")
-
-
-def write_whole(path: Path, data: bytes, what: str) -> None:
-    """Put all the data on the disk, or leave the path as it was."""
-    draft = path.with_name(f".wtd-play.{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise BadInput(f"Cannot write the {what} {path}: {error.strerror}.") from None
+    write_whole(path, f"{save.model_dump_json()}\n".encode(), "save", make_folder=True)

@@ -5,6 +5,7 @@ import signal
 from collections.abc import Iterator, Sequence
 from functools import partial
 from multiprocessing import get_context
+from multiprocessing.pool import Pool
 
 from wtd_eval.game import State, new_game, observe, step
 from wtd_eval.players import Player, player_named
@@ -25,12 +26,11 @@ def play_seeds(
     """How each (seed, epoch) went, in the order given."""
     player_named(player)
     play = partial(_play, player, difficulty)
-    jobs = min(jobs or _cores(), len(games) // _RUNS_PER_BATCH)
+    jobs = min(jobs or cores(), len(games) // _RUNS_PER_BATCH)
     if jobs <= 1:
         yield from map(play, games)
         return
-    # Not fork, which is unsafe beside a progress bar's thread. Ctrl-C is the parent's to handle.
-    with get_context("spawn").Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    with workers(jobs) as pool:
         yield from pool.imap(play, games, _RUNS_PER_BATCH)
 
 
@@ -39,5 +39,10 @@ def _play(player: str, difficulty: str, game: tuple[int, int]) -> Reach:
     return reach_of(play_out(player_named(player), new_game(seed, difficulty, epoch)))
 
 
-def _cores() -> int:
+def workers(count: int) -> Pool:
+    # Not fork, which is unsafe beside a progress bar's thread. Ctrl-C is the parent's to handle.
+    return get_context("spawn").Pool(count, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+
+
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

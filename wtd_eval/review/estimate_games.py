@@ -1,17 +1,15 @@
 """A reference player's games, with each request counted as it would be sent."""
 
-import os
-import signal
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 from math import sqrt
-from multiprocessing import get_context
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 from wtd_eval.game import Action, new_game
 from wtd_eval.players import player_named
+from wtd_eval.players.baselines import cores, workers
 from wtd_eval.prompt.wording import Condition, Wording
 from wtd_eval.reply import Reply
 from wtd_eval.review.estimate_tokens import count_tokens
@@ -69,8 +67,7 @@ def play(trial: Trial, seed: int) -> Usage:
 def sample(trial: Trial) -> list[Usage]:
     """The same games every time, on any number of cores."""
     games: list[Usage] = []
-    jobs = min(os.cpu_count() or 1, _MOST_PROCESSES)
-    with get_context("spawn").Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    with workers(min(cores(), _MOST_PROCESSES)) as pool:
         for count, game in enumerate(pool.imap(partial(play, trial), _SEEDS, 10), 1):
             games.append(game)
             if count in _CHECKS and variation(games) / sqrt(count) <= PRECISION:

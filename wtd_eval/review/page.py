@@ -4,12 +4,12 @@ import base64
 import hashlib
 import html
 import json
-import os
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
 from wtd_eval.inputs import BadInput
+from wtd_eval.outputs import write_whole
 
 LOG_SUFFIXES = (".eval", ".json")
 _PAGE_STARTS = (b"<!doctype html", b"<html")
@@ -75,16 +75,7 @@ def check_target(path: Path) -> None:
 def write_page(path: Path, page: str) -> None:
     """Write the whole page, or leave the path as it was."""
     check_target(path)
-    target = path.expanduser().resolve()
-    draft = target.with_name(f".wtd-page.{os.getpid()}")
-    try:
-        try:
-            draft.write_bytes(page.encode(errors="replace"))
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise BadInput(f"Cannot write the page {path}: {error.strerror}.") from None
+    write_whole(path.expanduser().resolve(), page.encode(errors="replace"), "page")
 
 
 def _replaceable(path: Path) -> bool:

@@ -1,6 +1,6 @@
 """From files and folders to each entrant's runs, with every run counted once."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -61,9 +61,13 @@ def gather(paths: Iterable[str | Path]) -> Gathered:
     if not attempts:
         raise BadInput("\n".join(["There is no log to report on.", *gathered.skipped]))
     counted = _once_each(attempts)
+    plays: Counter[tuple[Arena, Entrant, int]] = Counter()
     for attempt in counted:
-        entrants = gathered.arenas.setdefault(attempt.source.arena, {})
-        entrants.setdefault(attempt.source.entrant, []).append(attempt.run)
+        arena, entrant, run = attempt.source.arena, attempt.source.entrant, attempt.run
+        if arena.game == "adventure":  # Its epochs are all alike, so another eval is one more.
+            plays[arena, entrant, run.seed] += 1
+            run = replace(run, epoch=plays[arena, entrant, run.seed])
+        gathered.arenas.setdefault(arena, {}).setdefault(entrant, []).append(run)
     gathered.notes = _notes(attempts, counted)
     return gathered
 
