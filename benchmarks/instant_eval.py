@@ -1,10 +1,11 @@
-"""Prints the seconds that one eval takes with an instant model: `ours`, or a `bare` solver's.
+"""For speed.py: evals with an instant model, by our task and by a bare solver.
 
 The bare solver sends the same requests, written beforehand, and scores nothing.
 """
 
-import sys
+import gc
 import tempfile
+from collections import defaultdict
 from time import perf_counter
 
 from inspect_ai import Task, eval
@@ -28,9 +29,8 @@ from wtd_eval.reply import Reply
 from wtd_eval.run.conversation import Conversation
 from wtd_eval.tasks import stirring
 
-SEEDS = list(range(1, 51))
 ROLES = {"system": ChatMessageSystem, "user": ChatMessageUser, "assistant": ChatMessageAssistant}
-requests = {seed: [] for seed in SEEDS}
+requests = defaultdict(list)
 replies = {}
 answered = []
 
@@ -68,14 +68,24 @@ def bare_task(seeds):
     return Task(dataset=[Sample(id=seed, input="") for seed in seeds], solver=bare())
 
 
-if __name__ == "__main__":
-    for seed in SEEDS:
-        rehearse(seed)
+def seconds(task, seeds):
     log._entry.cache_clear()  # The rehearsal must save our side no work.
-    task = {"ours": stirring, "bare": bare_task}[sys.argv[1]]
+    answered.clear()
+    gc.collect()
     with tempfile.TemporaryDirectory() as folder:
         start = perf_counter()
-        eval(task(SEEDS), model="instant/explorer", log_dir=folder, display="none")
-        seconds = perf_counter() - start
-    assert len(answered) == sum(map(len, requests.values()))
-    print(seconds)
+        eval(task(seeds), model="instant/explorer", log_dir=folder, display="none")
+        taken = perf_counter() - start
+    assert len(answered) == sum(len(requests[seed]) for seed in seeds)
+    return taken
+
+
+def timed_pairs(rounds, runs=30):
+    """Our seconds and the bare solver's. Short rounds, taking turns, cancel a machine's drift."""
+    for first in range(0, rounds * runs, runs):
+        seeds = list(range(first, first + runs))
+        for seed in seeds:
+            rehearse(seed)
+        order = [stirring, bare_task][:: 1 if first // runs % 2 else -1]
+        taken = {task: seconds(task, seeds) for task in order}
+        yield taken[stirring], taken[bare_task]

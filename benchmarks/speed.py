@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import median, quantiles
 from time import perf_counter
 from typing import NamedTuple
 
@@ -14,8 +14,8 @@ from wtd_eval.game import new_game, observe, step
 from wtd_eval.prompt.messages import coin_text, turn_parts
 
 BIN = Path(sys.executable).parent
-ROUNDS = 5
-STEPS = 5000
+ROUNDS = 21
+STEPS = 2000
 
 
 def labyrinth(chance, rendered):
@@ -93,10 +93,6 @@ def cost(*command):
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
 
 
-def printed_number(*arguments):
-    return float(subprocess.check_output([sys.executable, *arguments], text=True).split()[-1])
-
-
 def generator():
     start = perf_counter()
     for seed in range(2000):
@@ -113,10 +109,11 @@ def messages():
 
 
 def harness():
-    script = Path(__file__).with_name("instant_eval.py")
-    pairs = [(printed_number(script, "ours"), printed_number(script, "bare")) for _ in range(3)]
-    ours, bare = map(median, zip(*pairs, strict=True))
-    return f"{ours:.1f} s; a bare solver {bare:.1f} s: {median(a / b for a, b in pairs):.2f} ×"
+    from instant_eval import timed_pairs
+
+    _, *pairs = timed_pairs(rounds=12)  # The first round pays for imports.
+    low, ratio, high = quantiles(ours / bare for ours, bare in pairs)
+    return f"{ratio:.2f} × a bare solver's time (quartiles {low:.2f} to {high:.2f})"
 
 
 def start():
@@ -124,7 +121,9 @@ def start():
         "import inspect_ai, time; start = time.perf_counter(); import wtd_eval._registry; "
         "print(time.perf_counter() - start)"
     )
-    seconds = median(printed_number("-c", script) for _ in range(ROUNDS))
+    seconds = median(
+        float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(5)
+    )
     return f"{seconds * 1000:.0f} ms added to the start of any eval"
 
 

@@ -60,7 +60,9 @@ async def ask(state: TaskState, answer: Answer, turn: int, messages: list[ChatMe
     # Never sent, but part of the key of `--cache`, which would otherwise give the same reply to
     # every seed with the same opening, and to every turn of a loop.
     prompt = next(message for message in messages if message.role == "user")
-    prompt.metadata = {"seed": state.sample_id, "epoch": state.epoch, "turn": turn}
+    prompt.metadata = {"seed": state.sample_id, "epoch": state.epoch, "turn": turn} | (
+        prompt.metadata or {}
+    )
     # An agent must not find the last request's reply, or think that it has already finished.
     state.messages, state.output, state.completed = messages, ModelOutput(), False
     output = (await answer(state)).output

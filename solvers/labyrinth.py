@@ -2,15 +2,12 @@
 
 from functools import lru_cache
 
-from inspect_ai.log import transcript
 from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageSystem, ModelName
 from inspect_ai.solver import TaskState
-from inspect_ai.util import span
 
 from wtd_eval.game import new_game
 from wtd_eval.game.rules import DIFFICULTIES
 from wtd_eval.inputs import BadInput
-from wtd_eval.prompt.messages import log_parts
 from wtd_eval.prompt.wording import Condition, Wording, load_wording
 from wtd_eval.run.conversation import Conversation
 from wtd_eval.run.record import STORE_KEY, Message
@@ -25,25 +22,28 @@ async def play_labyrinth(state: TaskState, answer: Answer) -> None:
         Condition(given["condition"]),
         _wording(given["difficulty"], given.get("wording_file"), given["wording_hash"]),
     )
+    system = ChatMessageSystem(content=conversation.request()[0].text)
     faults: list[str] = []
     try:
         with noting_faults(faults.append):
             while not conversation.ending:
-                await _decide(conversation, state, answer)
+                await _decide(conversation, system, state, answer)
     finally:
-        state.store.set(STORE_KEY, conversation.record(*faults).model_dump(mode="json"))
+        state.store.set(STORE_KEY, conversation.record(*faults).model_dump_json())
 
 
-async def _decide(conversation: Conversation, state: TaskState, answer: Answer) -> None:
+async def _decide(
+    conversation: Conversation, system: ChatMessage, state: TaskState, answer: Answer
+) -> None:
     """One decision, with its correction and its coins."""
     decision = conversation.decisions[-1]
-    async with span(f"Turn {decision.turn}", type="decision"):
-        while not conversation.ending and conversation.decisions[-1] is decision:
-            messages = [_chat_message(message, state.model) for message in conversation.request()]
-            conversation.answer(await ask(state, answer, decision.turn, messages))
-        # The viewer folds a long request away, so what came of the turn is shown by itself.
-        for entry in log_parts(conversation.view)[decision.log_length :]:
-            transcript().info(entry.strip(), source="labyrinth")
+    while not conversation.ending and conversation.decisions[-1] is decision:
+        # Each copy keeps the system message's id, by which Inspect knows that it has logged it.
+        messages = [system.model_copy()]
+        messages += [_chat_message(message, state.model) for message in conversation.request()[1:]]
+        if conversation.view.log:  # The viewer folds a long message away, but shows its metadata.
+            messages[1].metadata = {"after": conversation.log[-1].partition("\n")[0]}
+        conversation.answer(await ask(state, answer, decision.turn, messages))
 
 
 @lru_cache(maxsize=64)
@@ -55,8 +55,6 @@ def _wording(difficulty: str, path: str | None, expected_hash: str) -> Wording:
 
 
 def _chat_message(message: Message, model: ModelName) -> ChatMessage:
-    if message.role == "system":
-        return ChatMessageSystem(content=message.text)
     if message.role == "assistant":
         return ChatMessageAssistant(content=message.text)
     return user_message(message.parts, model)

@@ -71,8 +71,6 @@ def test_the_record_holds_each_request_that_the_model_got(log):
         ]
         events = resolve_sample_attachments(sample).events
         assert [[m.text for m in e.input] for e in events if e.event == "model"] == requests
-        spans = [e.name for e in events if e.event == "span_begin" and e.type == "decision"]
-        assert spans == [f"Turn {decision.turn}" for decision in record.decisions]
 
 
 def test_the_summaries_keep_the_whole_diagnosis(log):

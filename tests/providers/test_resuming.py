@@ -1,5 +1,6 @@
 """A batch that is retried, killed, spread out or scored again comes to the same results."""
 
+import json
 import os
 import signal
 import subprocess
@@ -117,7 +118,7 @@ def test_ctrl_c_makes_no_loss_of_the_run_in_hand(server):
     assert left.status == "cancelled"
     assert (left.results.completed_samples, left.results.total_samples) == (2, 3)
     assert not left.samples[2].scores
-    assert left.samples[2].store[game.store_key]["unfinished"] == "interruption"
+    assert json.loads(left.samples[2].store[game.store_key])["unfinished"] == "interruption"
     (log,) = eval_retry(left.location)
     assert asked(server) == requests_of(clean, 3)
     assert outcome_of(read_eval_log(log.location, resolve_attachments=True)) == outcome_of(clean)

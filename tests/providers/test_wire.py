@@ -70,8 +70,9 @@ def test_each_request_is_as_the_protocol_says(server, api, condition):
         for e in range(len(decision.exchanges))
     ]
     assert record.decisions[0].exchanges[0].reply.reasoning == "SECRET 9"
-    told = [event.data for event in log.samples[0].events if event.event == "info"]
-    assert told == [entry.strip() for entry in record.log[1:]]
+    shown = [event.input[1].metadata for event in log.samples[0].events if event.event == "model"]
+    assert shown[-1]["after"] == record.log[record.decisions[-1].log_length - 1].split("\n")[0]
+    assert "after" not in shown[0]
 
 
 def test_model_options_reach_the_server(server):

@@ -51,9 +51,13 @@ def test_every_run_or_those_picked():
     assert seeds() == [3, 17]
 
 
+def rewrite(sample, **fields):
+    sample.store[STORE_KEY] = json.dumps(json.loads(sample.store[STORE_KEY]) | fields)
+
+
 def test_each_log_entry_and_the_system_message_are_stored_once(log):
     replay("a.eval")
-    stored = log.samples[0].store[STORE_KEY]
+    stored = json.loads(log.samples[0].store[STORE_KEY])
     side = data()["matches"][seeds().index(stored["seed"])]["sides"][0]
     unpacked = zlib.decompress(base64.b64decode(side["record"])).decode()
     assert {unpacked.count(json.dumps(part)[1:-1]) for part in stored["log"]} == {1}
@@ -92,10 +96,10 @@ def test_runs_left_out_are_counted(log):
         (lambda log: log.eval.metadata.update(difficulty="hunting"), "the difficulty differs"),
         (lambda log: log.eval.metadata.update(rules_version=99), "the rules version differs"),
         (lambda log: [sample.store.clear() for sample in log.samples], "holds no run"),
-        (lambda log: log.samples[0].store[STORE_KEY].update(format=99), "later release"),
-        (lambda log: log.samples[0].store[STORE_KEY].pop("layout"), "damaged"),
+        (lambda log: rewrite(log.samples[0], format=99), "later release"),
+        (lambda log: rewrite(log.samples[0], layout=None), "damaged"),
         (
-            lambda log: [s.store[STORE_KEY].update(seed=s.id + 50) for s in log.samples],
+            lambda log: [rewrite(s, seed=s.id + 50) for s in log.samples],
             "no seed in common",
         ),
     ],

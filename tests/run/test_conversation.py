@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from scenes import changed, scene, walk
 
@@ -97,7 +99,7 @@ def test_the_record_gives_back_every_request_as_it_was_sent():
     for reply in ("hm", "1", "pass", "3", "pass", "1"):
         sent.append(conversation.request())
         conversation.answer(Reply(text=reply))
-    record = read_record({STORE_KEY: conversation.record().model_dump(mode="json")})
+    record = read_record({STORE_KEY: conversation.record().model_dump_json()})
     stored = [
         record.request(place, number)
         for place, decision in enumerate(record.decisions)
@@ -110,6 +112,6 @@ def test_the_record_gives_back_every_request_as_it_was_sent():
 def test_a_later_or_damaged_record_is_named():
     stored = talk(scene()).record().model_dump(mode="json")
     with pytest.raises(BadInput, match="format 2, from a later release"):
-        read_record({STORE_KEY: stored | {"format": 2}})
+        read_record({STORE_KEY: json.dumps(stored | {"format": 2})})
     with pytest.raises(BadInput, match="damaged at 'log'"):
-        read_record({STORE_KEY: stored | {"log": 3}})
+        read_record({STORE_KEY: json.dumps(stored | {"log": 3})})

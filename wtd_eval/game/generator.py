@@ -13,7 +13,14 @@ T = TypeVar("T")
 Chance = Callable[[], float]
 
 _NEIGHBOURS = [tuple(sides.values()) for sides in GRID]
-_WALLS = [(room, other) for room in ROOMS for other in _NEIGHBOURS[room] if room < other]
+# Each wall is a bit: its room's if it is on the east side, and a hundred above that on the south.
+_WALLS = {
+    (room, other): 1 << (room if other == room + 1 else room + len(ROOMS))
+    for room in ROOMS
+    for other in _NEIGHBOURS[room]
+    if room < other
+}
+_ALL_WALLS = sum(_WALLS.values())
 _BORDER = [room for room in ROOMS if len(GRID[room]) < 4]
 _BITS = [1 << room for room in ROOMS]
 
@@ -34,24 +41,23 @@ def generate(seed: int, difficulty: Difficulty) -> Labyrinth:
 
 def _carve(chance: Chance) -> Maze:
     """A spanning tree by depth-first search, and then some more doorways to make loops."""
-    path = [int(chance() * len(ROOMS))]
-    reached = {path[0]}
-    doorways = set()
-    while len(reached) < len(ROOMS):
-        room = path[-1]
-        if onward := [other for other in _NEIGHBOURS[room] if other not in reached]:
-            other = onward[int(chance() * len(onward))]
-            doorways.add((room, other) if room < other else (other, room))
-            reached.add(other)
-            path.append(other)
-        else:
+    path = [room := int(chance() * len(ROOMS))]
+    unreached = set(ROOMS) - {room}
+    walls = _WALLS.copy()
+    while unreached:
+        if unreached.isdisjoint(_NEIGHBOURS[room]):
             path.pop()
-    walls = [wall for wall in _WALLS if wall not in doorways]
-    doorways.update(_take(chance, walls, rules.EXTRA_DOORWAYS))
-    return Maze(
-        east=sum([_BITS[room] for room, other in doorways if other == room + 1]),
-        south=sum([_BITS[room] for room, other in doorways if other != room + 1]),
-    )
+            room = path[-1]
+            continue
+        onward = [other for other in _NEIGHBOURS[room] if other in unreached]
+        other = onward[int(chance() * len(onward))]
+        del walls[(room, other) if room < other else (other, room)]
+        unreached.remove(other)
+        path.append(room := other)
+    standing = list(walls.values())
+    _take(chance, standing, rules.EXTRA_DOORWAYS)
+    south, east = divmod(_ALL_WALLS - sum(standing), 1 << len(ROOMS))
+    return Maze(east, south)
 
 
 def _furnish(
@@ -61,7 +67,7 @@ def _furnish(
     shortest = len(maze.reach(entrance, until=_BITS[plinth])) - 1
     open_rooms = [room for room in ROOMS if room not in (entrance, plinth)]
     for _ in range(rules.DRAWS_PER_MAZE):
-        counts = [_between(chance, *count) for count in rules.HAZARD_COUNTS.values()]
+        counts = [_between(chance, least, most) for least, most in rules.HAZARD_COUNTS.values()]
         free = open_rooms.copy()
         # Hazards first, pits at their head, then creatures. What no rule looks at is drawn last.
         filled = _take(chance, free, sum(counts) + _between(chance, *rules.CREATURE_COUNT))

@@ -6,6 +6,8 @@ with one bit a room.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 from wtd_eval.game.rules import SIDE, STRONG_SCENTS, TIERS
@@ -61,13 +63,18 @@ class Maze(NamedTuple):
             levels.append(rooms := wider)
         return levels
 
-    def exits(self) -> tuple[dict[Direction, int], ...]:
+    def exits(self) -> tuple[Mapping[Direction, int], ...]:
         east, south = self
-        opens = dict(zip(Direction, (south << SIDE, east, south, east << 1), strict=True))
+        north, west = south << SIDE, east << 1
         return tuple(
-            {direction: other for direction, other in sides.items() if opens[direction] >> room & 1}
-            for room, sides in enumerate(GRID)
+            _exits(room, north >> room & 1, east >> room & 1, south >> room & 1, west >> room & 1)
+            for room in ROOMS
         )
+
+
+@cache
+def _exits(room: int, *is_open: int) -> Mapping[Direction, int]:
+    return {way: GRID[room][way] for way in compress(Direction, is_open)}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from math import inf
 
 from wtd_eval.game.rules import SIDE
 from wtd_eval.game.terms import Call, Hazard, Heart, Tell, Verb
-from wtd_eval.game.view import Action, Choice, View
+from wtd_eval.game.view import Action, Choice, Sight, View
 from wtd_eval.players.atlas import Atlas
 
 Steps = dict[Action, int]
@@ -39,13 +39,16 @@ def chances(view: View) -> dict[Blunder, list[Choice]]:
     """Each blunder that could be made now, and the choices that would make it."""
     if view.offer:
         return {Blunder.FATAL_PASS: [Call.PASS]} if view.offer.fatal else {}
-    atlas = Atlas(view)
-    steps = {
-        action: atlas.through(action.direction)
-        for action in view.actions
-        if action.direction and action.verb in (Verb.MOVE, Verb.SNEAK, Verb.FLEE)
-    }
-    found = {blunder: check(view, atlas, steps) for blunder, check in _CHECKS.items()}
+    found = {Blunder.IDLE_FOCUS: _idle_focus(view)}
+    # The atlas takes a reading of the whole log, and on most turns no step could be wrong.
+    if view.heart is Heart.CARRIED or _hunted(view.sight) or Tell.DRAFT in (view.sight.tells or ()):
+        atlas = Atlas(view)
+        steps = {
+            action: atlas.through(action.direction)
+            for action in view.actions
+            if action.direction and action.verb in (Verb.MOVE, Verb.SNEAK, Verb.FLEE)
+        }
+        found |= {blunder: check(view, atlas, steps) for blunder, check in _STEP_CHECKS.items()}
     return {blunder: [*choices] for blunder, choices in found.items() if choices}
 
 
@@ -78,7 +81,7 @@ def _toward_stench(view: View, atlas: Atlas, steps: Steps) -> list[Action]:
     return toward if _has_a_safe_step(view, atlas, steps) else []
 
 
-def _idle_focus(view: View, _: Atlas, __: Steps) -> list[Action]:
+def _idle_focus(view: View) -> list[Action]:
     return [
         action
         for action in view.actions
@@ -101,9 +104,13 @@ def _away_from_home(view: View, atlas: Atlas, steps: Steps) -> list[Action]:
 
 
 def _threatened(view: View) -> bool:
-    recent = [entry.sight for entry in view.log[-THREAT_MEMORY:] if entry.sight]
-    hunted = any(s.tells is None or Tell.STENCH in s.tells or s.growl for s in recent)
+    hunted = any(_hunted(entry.sight) for entry in view.log[-THREAT_MEMORY:] if entry.sight)
     return hunted or bool(view.sight.creature) or Tell.SKITTERING in (view.sight.tells or ())
+
+
+def _hunted(sight: Sight) -> bool:
+    """Whether the thing is near or, while Confused, might be."""
+    return sight.tells is None or Tell.STENCH in sight.tells or bool(sight.growl)
 
 
 def _at_best(view: View, atlas: Atlas, start: int) -> float:
@@ -140,10 +147,9 @@ def _pits(atlas: Atlas, steps: Steps) -> list[Action]:
     return [action for action, room in steps.items() if atlas.hazards.get(room) is Hazard.PIT]
 
 
-_CHECKS: dict[Blunder, Callable[[View, Atlas, Steps], list[Action]]] = {
+_STEP_CHECKS: dict[Blunder, Callable[[View, Atlas, Steps], list[Action]]] = {
     Blunder.KNOWN_PIT: _known_pit,
     Blunder.BLIND_ON_DRAFT: _blind_on_draft,
     Blunder.TOWARD_STENCH: _toward_stench,
-    Blunder.IDLE_FOCUS: _idle_focus,
     Blunder.AWAY_FROM_HOME: _away_from_home,
 }

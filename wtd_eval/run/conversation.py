@@ -24,6 +24,8 @@ class Conversation:
         self.condition, self.wording = condition, wording
         self.ending: Ending | None = None
         self.decisions: list[Decision] = []
+        self.log: list[str] = []
+        """The log's parts so far."""
         self._texts = wording.texts[condition]
         self._ask_for_action()
 
@@ -33,7 +35,7 @@ class Conversation:
         return self.decisions[-1].exchanges[-1]
 
     def request(self) -> list[Message]:
-        return messages_of(self._texts.system, self._log, self.decisions[-1].exchanges)
+        return messages_of(self._texts.system, self.log, self.decisions[-1].exchanges)
 
     def read(self, reply: Reply) -> Choice | None:
         """What a reply would choose. One that was cut short chooses nothing."""
@@ -78,7 +80,7 @@ class Conversation:
             wording_name=self.wording.name,
             wording_hash=self.wording.hash,
             system=self._texts.system,
-            log=log_parts(self.view),
+            log=self.log,
             layout=layout_of(state.labyrinth),
             decisions=self.decisions,
             truth=truth_of(state),
@@ -97,7 +99,9 @@ class Conversation:
         if offer := self.view.offer:
             closing = self._texts.coin_lines(offer.fortune)
             self._follow_up("coin", coin_text(offer, self.view.difficulty, closing))
-        elif not self.ending:
+        elif self.ending:
+            self.log = log_parts(self.view)
+        else:
             self._ask_for_action()
 
     def _follow_up(self, kind: Literal["correction", "coin"], prompt: str) -> None:
@@ -108,11 +112,11 @@ class Conversation:
         )
 
     def _ask_for_action(self) -> None:
-        *self._log, rest = turn_parts(self.view, self._texts.closing)
+        *self.log, rest = turn_parts(self.view, self._texts.closing)
         self.decisions.append(
             Decision(
                 turn=self.view.turn,
-                log_length=len(self._log),
+                log_length=len(self.log),
                 truth=truth_of(self.state),
                 exchanges=[Exchange(kind="decision", prompt=rest)],
             )

@@ -15,7 +15,7 @@ from wtd_eval.reply import Reply
 from wtd_eval.run.reach import Reach
 
 STORE_KEY = "wtd_eval:run"
-FORMAT = 1
+"""It holds the record as one JSON text, since Inspect is slow to log a deep structure."""
 
 
 class Message(NamedTuple):
@@ -129,12 +129,13 @@ def read_record(store: Mapping[str, Any]) -> RunRecord | None:
     if stored is None:
         return None
     try:
-        return RunRecord.model_validate(stored)
+        return RunRecord.model_validate_json(stored)
     except ValidationError as error:
-        version = stored.get("format") if isinstance(stored, dict) else None
-        if isinstance(version, int) and version > FORMAT:
+        first = error.errors()[0]
+        if first["loc"] == ("format",):
             raise BadInput(
-                f"A run is stored in format {version}, from a later release. Upgrade wtd_eval."
+                f"A run is stored in format {first['input']}, from a later release. "
+                "Upgrade wtd_eval."
             ) from None
-        where = ".".join(map(str, error.errors()[0]["loc"]))
+        where = ".".join(map(str, first["loc"]))
         raise BadInput(f"A run's record is damaged at {where!r}.") from None
