@@ -147,5 +147,10 @@ if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():
         sys.exit(f"There is no part {unknown.pop()!r}. Choose from {', '.join(PARTS)}.")
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
-    for name in sys.argv[1:] or PARTS:
-        print(f"{name:10} {PARTS[name]()}", flush=True)
+    names = sys.argv[1:] or list(PARTS)
+    if len(names) == 1:
+        print(f"{names[0]:10} {PARTS[names[0]]()}", flush=True)
+    else:
+        # Each in a process of its own, since a child's peak memory starts from its parent's.
+        for name in names:
+            subprocess.run([sys.executable, __file__, name], check=True)

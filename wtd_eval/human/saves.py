@@ -60,7 +60,7 @@ def conversation_of(save: Save) -> Conversation:
 
 
 def read_save(path: Path) -> Save:
-    text = read_text(path, "save", make_folder=True)
+    text = read_text(path, "save")
     try:
         fields = json.loads(text)
         if fields["format"] > FORMAT:
