@@ -1,7 +1,7 @@
 """Shows that each parser is linear: `uv run python benchmarks/parsers.py`.
 
 Each reads repeated awkward fragments at 1/8 MB and at 1 MB. Linear growth is 8 times, and quadratic
-is 64. The exit status is 1 if any grows more than 32 times.
+is 64. The exit status is 1 if any grows more than 24 times.
 """
 
 import sys
@@ -24,7 +24,7 @@ from wtd_eval.seeds import parse_seeds
 
 Parser = Callable[[str], object]
 
-SMALL, LARGE, MOST_GROWTH = 125_000, 1_000_000, 32
+SMALL, LARGE, MOST_GROWTH = 125_000, 1_000_000, 24
 NOISE_SECONDS = 0.002
 
 # A text is an opening, and then one fragment over and over. `@` counts up.

@@ -22,8 +22,8 @@ Bits = NDArray[np.uint8]
 
 _IMAGINED = 256
 # A fixed draw for each room's four sides, and one for its contents.
-_CHANCE = np.frombuffer(shake_128(b"imagined").digest(5 * len(ROOMS) * _IMAGINED), np.uint8)
-_CHANCE = _CHANCE.reshape(5, len(ROOMS), _IMAGINED) // 2
+_BYTES = np.frombuffer(shake_128(b"imagined").digest(5 * len(ROOMS) * _IMAGINED), np.uint8)
+_CHANCE = _BYTES.reshape(5, len(ROOMS), _IMAGINED) // 2
 _CHANCE_RANGE = 128  # Half a byte's, so that certainty still fits in one.
 _ROOM_CHANCE = _CHANCE[4]
 # The two sides of a doorway must agree.
