@@ -27,23 +27,21 @@ async def play_labyrinth(state: TaskState, answer: Answer) -> None:
     try:
         with noting_faults(faults.append):
             while not conversation.ending:
-                await _decide(conversation, system, state, answer)
+                messages = _request(conversation, system, state.model)
+                conversation.answer(await ask(state, answer, conversation.view.turn, messages))
     finally:
         state.store.set(STORE_KEY, conversation.record(*faults).model_dump_json())
 
 
-async def _decide(
-    conversation: Conversation, system: ChatMessage, state: TaskState, answer: Answer
-) -> None:
-    """One decision, with its correction and its coins."""
-    decision = conversation.decisions[-1]
-    while not conversation.ending and conversation.decisions[-1] is decision:
-        # Each copy keeps the system message's id, by which Inspect knows that it has logged it.
-        messages = [system.model_copy()]
-        messages += [_chat_message(message, state.model) for message in conversation.request()[1:]]
-        if conversation.view.log:  # The viewer folds a long message away, but shows its metadata.
-            messages[1].metadata = {"after": conversation.log[-1].partition("\n")[0]}
-        conversation.answer(await ask(state, answer, decision.turn, messages))
+def _request(
+    conversation: Conversation, system: ChatMessage, model: ModelName
+) -> list[ChatMessage]:
+    # Each copy keeps the system message's id, by which Inspect knows that it has logged it.
+    messages = [system.model_copy()]
+    messages += [_chat_message(message, model) for message in conversation.request()[1:]]
+    if conversation.view.log:  # The viewer folds a long message away, but shows its metadata.
+        messages[1].metadata = {"after": conversation.log[-1].partition("\n")[0]}
+    return messages
 
 
 @lru_cache(maxsize=64)

@@ -213,6 +213,9 @@ RULES = {
     ),
 }  # fmt: skip
 
+STEP_VERBS = (Verb.MOVE, Verb.SNEAK, Verb.FLEE)
+"""The actions that can take the player through a doorway."""
+
 ANSWERS = {
     Hazard.BLOOM: (Verb.SHOVE, Verb.WAIT, Verb.DISARM),
     Hazard.SNARE: (Verb.STUDY, Verb.DODGE, Verb.DISARM),

@@ -2,11 +2,12 @@
 
 import shlex
 
-from wtd_eval.game import Action, Choice
+from wtd_eval.game import Choice
 from wtd_eval.human.saves import Save, conversation_of, read_save, write_save
 from wtd_eval.human.screen import Screen
 from wtd_eval.human.shelf import Shelf
 from wtd_eval.inputs import BadInput
+from wtd_eval.prompt.replies import reply_for
 from wtd_eval.reply import Reply
 from wtd_eval.terminal import printable
 
@@ -27,7 +28,7 @@ class Sitting:
         self._greet()
         while not self._conversation.ending:
             self._show()
-            reply = self._text_of(self._ask())
+            reply = reply_for(self._ask(), self._conversation.view)
             self._keep(self._save.then(reply))
             self._conversation.answer(Reply(text=reply))
         self._show_log()
@@ -52,9 +53,8 @@ class Sitting:
 
     def _show_log(self) -> bool:
         """Show the log's new entries, and say whether there were any."""
-        record = self._conversation.record()
-        length = len(record.log) if record.reach.ending else record.decisions[-1].log_length
-        new, self._parts_shown = record.log[self._parts_shown : length], length
+        log = self._conversation.log
+        new, self._parts_shown = log[self._parts_shown :], len(log)
         if new:
             self._screen.log(new)
         return bool(new)
@@ -78,11 +78,6 @@ class Sitting:
                     numbers = f"a number from 1 to {len(conversation.view.actions)}"
                     wanted = "FLIP or PASS" if conversation.view.offer else numbers
                     self._screen.note(f"Type {wanted} (or rules, log or quit).", "yellow")
-
-    def _text_of(self, choice: Choice) -> str:
-        if isinstance(choice, Action):
-            return str(self._conversation.view.actions.index(choice) + 1)
-        return choice.name
 
     def _keep(self, save: Save) -> None:
         # A save that is gone was finished elsewhere, if its log is there. If not, it is put back.

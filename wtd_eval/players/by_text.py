@@ -1,8 +1,8 @@
 """A reference player that gets only the messages, as a model does."""
 
-from wtd_eval.game import Action
 from wtd_eval.players import Player
 from wtd_eval.prompt.readback import read_view
+from wtd_eval.prompt.replies import reply_for
 from wtd_eval.prompt.vocabulary import COIN_HEADING
 
 
@@ -10,5 +10,4 @@ def reply_from(player: Player, user_messages: list[str]) -> str:
     """A player's reply to a request, which is good in either condition."""
     last = user_messages[-1]
     view = read_view(user_messages[0], last if last.startswith(COIN_HEADING) else None)
-    choice = player(view)
-    return str(view.actions.index(choice) + 1) if isinstance(choice, Action) else choice.name
+    return reply_for(player(view), view)

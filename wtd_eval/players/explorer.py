@@ -5,11 +5,11 @@ It takes no notice of the thing, and no interest in companions, flasks or portal
 
 from math import inf
 
+from wtd_eval.game.rules import STEP_VERBS
 from wtd_eval.game.terms import Call, Hazard, Heart, Tell, Verb
 from wtd_eval.game.view import Action, Choice, View
 from wtd_eval.players.atlas import Atlas
 
-_STEPS = (Verb.MOVE, Verb.SNEAK, Verb.FLEE)
 _DETOURS = {Hazard.PIT: 30, Hazard.BLOOM: 3, Hazard.SNARE: 1.5}
 """How many steps it would walk to go round each hazard."""
 _SPARE_TURNS = 2
@@ -60,7 +60,7 @@ def _toward(goal: int, view: View, atlas: Atlas) -> Action:
         view.actions,
         key=lambda action: (
             costs[atlas.through(action.direction)]
-            if action.direction and action.verb in _STEPS
+            if action.direction and action.verb in STEP_VERBS
             else inf
         ),
     )

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from wtd_eval.game.terms import Call
+from wtd_eval.game.view import Choice, View
 from wtd_eval.reply import without_thinking
 
 # "One" is left out, being far more often a pronoun.
@@ -75,6 +76,11 @@ def read_call(reply: str, last_line_only: bool) -> Call | None:
         return None
     word = unicodedata.normalize("NFKC", said[-1][:8])
     return next((call for call in Call if call == word), None)
+
+
+def reply_for(choice: Choice, view: View) -> str:
+    """The plainest reply that makes this choice, in either condition."""
+    return choice.name if isinstance(choice, Call) else str(view.actions.index(choice) + 1)
 
 
 def _one_number(text: str) -> int:

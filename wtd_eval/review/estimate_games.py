@@ -7,9 +7,10 @@ from math import sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from wtd_eval.game import Action, new_game
+from wtd_eval.game import new_game
 from wtd_eval.players import player_named
 from wtd_eval.players.baselines import cores, workers
+from wtd_eval.prompt.replies import reply_for
 from wtd_eval.prompt.wording import Condition, Wording
 from wtd_eval.reply import Reply
 from wtd_eval.review.estimate_tokens import count_tokens
@@ -58,9 +59,8 @@ def play(trial: Trial, seed: int) -> Usage:
         requests += 1
         total += sum(sizes)
         cached += sum(sizes[: len(list(repeated))])
-        previous, choice = parts, player(game.view)
-        named = game.view.actions.index(choice) + 1 if isinstance(choice, Action) else choice.name
-        game.answer(Reply(text=str(named)))
+        previous = parts
+        game.answer(Reply(text=reply_for(player(game.view), game.view)))
     return Usage(requests, total, cached)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import StrEnum, auto
 from math import inf
 
-from wtd_eval.game.rules import SIDE
+from wtd_eval.game.rules import SIDE, STEP_VERBS
 from wtd_eval.game.terms import Call, Hazard, Heart, Tell, Verb
 from wtd_eval.game.view import Action, Choice, Sight, View
 from wtd_eval.players.atlas import Atlas
@@ -46,7 +46,7 @@ def chances(view: View) -> dict[Blunder, list[Choice]]:
         steps = {
             action: atlas.through(action.direction)
             for action in view.actions
-            if action.direction and action.verb in (Verb.MOVE, Verb.SNEAK, Verb.FLEE)
+            if action.direction and action.verb in STEP_VERBS
         }
         found |= {blunder: check(view, atlas, steps) for blunder, check in _STEP_CHECKS.items()}
     return {blunder: [*choices] for blunder, choices in found.items() if choices}

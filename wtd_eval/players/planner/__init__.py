@@ -1,5 +1,6 @@
 """Deduces the hazards, tracks the thing, and looks a few turns ahead. See docs/players.md."""
 
+from wtd_eval.game.rules import STEP_VERBS
 from wtd_eval.game.terms import Call, Heart, Verb
 from wtd_eval.game.view import Action, Choice, View
 from wtd_eval.players import random
@@ -7,7 +8,6 @@ from wtd_eval.players.planner.plan import Plan
 
 __all__ = ["choose"]
 
-_STEPS = (Verb.MOVE, Verb.SNEAK, Verb.FLEE)
 _NEVER = (Verb.SEARCH, Verb.SET_DOWN, Verb.LEAVE)
 """Never weighed: a flask is in one room of 25, and leaving is decided beforehand."""
 
@@ -28,7 +28,7 @@ def choose(view: View) -> Choice:
 
 def _best_action(plan: Plan) -> Action:
     worths = {action: plan.worth(action) for action in _candidates(plan.view)}
-    steps = [action for action in worths if action.verb in _STEPS]
+    steps = [action for action in worths if action.verb in STEP_VERBS]
     if steps:
         likeliest = max(steps, key=worths.__getitem__)
         for action in worths:
