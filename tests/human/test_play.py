@@ -8,8 +8,10 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 from click.testing import CliRunner
 from inspect_ai.log import read_eval_log
@@ -96,6 +98,9 @@ class Terminal:
         self.keyboard = self.line = None
 
     def type(self, keys, until="\n> "):
+        # Python can miss a Ctrl-C that lands between its prompt and its wait for a key.
+        while psutil.Process(self.process.pid).status() == psutil.STATUS_RUNNING:
+            time.sleep(0.01)
         os.write(self.keyboard, keys.encode())
         self.wait_for(until)
 
