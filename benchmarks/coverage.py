@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from wtd_eval.intervals import LEVEL, Observation, rate
+from wtd_eval.core.intervals import LEVEL, Observation, rate
 from wtd_eval.review.report.statistics import Paired, holm
 
 # Seeds, epochs, and the mean of the first player. The second is 10 points better.

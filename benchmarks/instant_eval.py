@@ -20,13 +20,13 @@ from inspect_ai.model import (
 )
 from inspect_ai.solver import solver
 
-from wtd_eval.game import new_game
-from wtd_eval.players import player_named
-from wtd_eval.players.by_text import reply_from
-from wtd_eval.prompt import log
-from wtd_eval.prompt.wording import Condition, load_wording
-from wtd_eval.reply import Reply
-from wtd_eval.run.conversation import Conversation
+from wtd_eval.core.reply import Reply
+from wtd_eval.labyrinth.conversation import Conversation
+from wtd_eval.labyrinth.game import new_game
+from wtd_eval.labyrinth.players import player_named
+from wtd_eval.labyrinth.players.by_text import reply_from
+from wtd_eval.labyrinth.prompt import log
+from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
 from wtd_eval.tasks import stirring
 
 ROLES = {"system": ChatMessageSystem, "user": ChatMessageUser, "assistant": ChatMessageAssistant}

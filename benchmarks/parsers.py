@@ -12,15 +12,15 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wtd_eval.fiction.achievements import load_achievements
-from wtd_eval.fiction.commands import read_command
-from wtd_eval.fiction.storyfile import load_story
-from wtd_eval.game.rules import DIFFICULTIES
-from wtd_eval.inputs import BadInput
-from wtd_eval.prompt.replies import read_action, read_call
-from wtd_eval.prompt.wording import load_wording
-from wtd_eval.reply import Reply
-from wtd_eval.seeds import parse_seeds
+from wtd_eval.adventure.achievements import load_achievements
+from wtd_eval.adventure.commands import read_command
+from wtd_eval.adventure.storyfile import load_story
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.reply import Reply
+from wtd_eval.core.seeds import parse_seeds
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES
+from wtd_eval.labyrinth.prompt.replies import read_action, read_call
+from wtd_eval.labyrinth.prompt.wording import load_wording
 
 Parser = Callable[[str], object]
 

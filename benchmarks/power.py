@@ -13,10 +13,10 @@ from itertools import pairwise
 import numpy as np
 from scipy.stats import fisher_exact
 
-from wtd_eval.game.terms import Ending
-from wtd_eval.intervals import LEVEL, Observation
-from wtd_eval.players import PLAYERS
-from wtd_eval.players.baselines import play_seeds
+from wtd_eval.core.intervals import LEVEL, Observation
+from wtd_eval.labyrinth.game.terms import Ending
+from wtd_eval.labyrinth.players import PLAYERS
+from wtd_eval.labyrinth.self_play import play_seeds
 from wtd_eval.review.report.statistics import POWER, Paired
 
 RESAMPLES = 500

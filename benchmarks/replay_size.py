@@ -19,7 +19,7 @@ from wtd_eval.review.page import write_page
 from wtd_eval.review.replay import replay_page
 from wtd_eval.review.replay_runs import load_reels
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 from browser import DESKTOP, chromium
 
 OPENINGS = 5

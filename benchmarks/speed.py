@@ -10,8 +10,8 @@ from statistics import median, quantiles
 from time import perf_counter
 from typing import NamedTuple
 
-from wtd_eval.game import new_game, observe, step
-from wtd_eval.prompt.messages import coin_text, turn_parts
+from wtd_eval.labyrinth.game import new_game, observe, step
+from wtd_eval.labyrinth.prompt.messages import coin_text, turn_parts
 
 BIN = Path(sys.executable).parent
 ROUNDS = 21

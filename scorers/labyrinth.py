@@ -10,7 +10,7 @@ from wtd_eval.scorers.metrics import NEVER_PLAYED, finished, rate, unfinished
 from wtd_eval.scorers.naming import game_scorer
 
 if TYPE_CHECKING:
-    from wtd_eval.run.record import RunRecord
+    from wtd_eval.labyrinth.record import RunRecord
 
 OUTCOMES = ("win", "retreat", "loss")
 FIGURES = ("progress", "rooms_seen", "heart_found", "way_home", "blunders")
@@ -21,7 +21,7 @@ def outcome() -> Scorer:
     """Win, retreat or loss. An unfinished run is none of them, and is counted apart."""
 
     async def score(state: TaskState, target: Target) -> Score:
-        from wtd_eval.prompt.vocabulary import ENDINGS
+        from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS
 
         record = _record(state)
         if not record or not (ending := record.reach.ending):
@@ -48,7 +48,7 @@ def blunder_rates() -> Metric:
     """Each blunder's count over its opportunities, in the finished runs that gave any."""
 
     def compute(scores: list[SampleScore]) -> Value:
-        from wtd_eval.run.blunders import Blunder
+        from wtd_eval.labyrinth.measures.blunders import Blunder
 
         runs = [run.score.metadata or {} for run in finished(scores)]
         rates = {}
@@ -66,7 +66,7 @@ def diagnosis() -> Scorer:
     """How far the run got, the blunders that its text proves, its habits and its protocol."""
 
     async def score(state: TaskState, target: Target) -> Score:
-        from wtd_eval.run.diagnosis import details, explanation, figures
+        from wtd_eval.labyrinth.measures.diagnosis import details, explanation, figures
 
         record = _record(state)
         if not record:
@@ -81,6 +81,6 @@ def diagnosis() -> Scorer:
 
 
 def _record(state: TaskState) -> "RunRecord | None":
-    from wtd_eval.run.record import read_record
+    from wtd_eval.labyrinth.record import read_record
 
     return read_record(dict(state.store.items()))

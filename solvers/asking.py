@@ -8,17 +8,16 @@ from inspect_ai.model import (
     ChatMessage,
     ChatMessageUser,
     Content,
-    ContentReasoning,
     ContentText,
     ModelName,
     ModelOutput,
-    ModelUsage,
     get_model,
     get_model_info,
 )
 from inspect_ai.solver import TaskState
 
-from wtd_eval.reply import Cut, Reply
+from wtd_eval.core.model_output import ContextOverflow, reply_of
+from wtd_eval.core.reply import Cut, Reply
 
 logger = getLogger(__name__)
 
@@ -35,13 +34,6 @@ _WARNINGS: dict[Cut, str] = {
 # Models that cache a prompt only up to a block's end. Elsewhere a message stays in one piece,
 # since some servers put a newline between blocks.
 _CACHES_BLOCKS = re.compile(r"(?:openrouter/)?anthropic/|openai/gpt-(?:5\.(?:[6-9]|\d\d)|[6-9])")
-
-
-class ContextOverflow(Exception):
-    """The request, or the reply, did not fit the model's context window.
-
-    It ends the run with no error, so that a retry does not pay to reach the same place again.
-    """
 
 
 def user_message(parts: Sequence[str], model: ModelName) -> ChatMessageUser:
@@ -76,39 +68,8 @@ async def ask(state: TaskState, answer: Answer, turn: int, messages: list[ChatMe
     return reply
 
 
-def reply_of(output: ModelOutput) -> Reply:
-    """A model's output as a reply. Raises `ContextOverflow`."""
-    stop = None if output.empty else output.stop_reason
-    # Inspect hands back an overflow, or a blocked request, as a completion of the error's text.
-    if stop == "model_length":
-        raise ContextOverflow(output.completion)
-    if stop == "content_filter" and not output.usage:
-        return Reply(text="", cut="content_filter")
-    blocks = [] if output.empty else output.message.content_list
-    thoughts = [
-        block.summary if block.redacted else block.reasoning
-        for block in blocks
-        if isinstance(block, ContentReasoning)
-    ]
-    usage = output.usage or ModelUsage()
-    cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)
-    return Reply(
-        text=_storable(output.completion),
-        reasoning=_storable("\n\n".join(filter(None, thoughts))),
-        cut=stop if stop in ("max_tokens", "content_filter") else None,
-        input_tokens=usage.input_tokens + cached,
-        output_tokens=usage.output_tokens,
-        reasoning_tokens=usage.reasoning_tokens or 0,
-    )
-
-
 def _fills_the_window(reply: Reply) -> bool:
     """OpenAI's APIs give the same stop reason for a full window as for `max_tokens`."""
     info = get_model_info(get_model())
     window = info and info.context_length
     return bool(window and reply.input_tokens + reply.output_tokens >= window)
-
-
-def _storable(text: str) -> str:
-    """A lone surrogate can be neither logged nor sent back."""
-    return text.encode(errors="replace").decode()

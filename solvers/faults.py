@@ -8,7 +8,7 @@ from typing import NamedTuple
 from anyio import get_cancelled_exc_class
 from inspect_ai.util import LimitExceededError, sample_limits
 
-from wtd_eval.solvers.asking import ContextOverflow
+from wtd_eval.core.model_output import ContextOverflow, root_cause
 
 
 class Refusal(NamedTuple):
@@ -62,10 +62,3 @@ def noting_faults(note: Callable[[str], None]) -> Iterator[None]:
             if cause is error:
                 raise
             raise ProviderError(f"{type(cause).__name__}: {said}") from None
-
-
-def root_cause(error: BaseException) -> BaseException:
-    """The provider's own error, from inside Inspect's wrappers."""
-    while error.__cause__ and type(error).__name__ in ("RetryError", "ModelGenerateError"):
-        error = error.__cause__
-    return error

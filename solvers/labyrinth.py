@@ -5,12 +5,12 @@ from functools import lru_cache
 from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageSystem, ModelName
 from inspect_ai.solver import TaskState
 
-from wtd_eval.game import new_game
-from wtd_eval.game.rules import DIFFICULTIES
-from wtd_eval.inputs import BadInput
-from wtd_eval.prompt.wording import Condition, Wording, load_wording
-from wtd_eval.run.conversation import Conversation
-from wtd_eval.run.record import STORE_KEY, Message
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.labyrinth.conversation import Conversation
+from wtd_eval.labyrinth.game import new_game
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES
+from wtd_eval.labyrinth.prompt.wording import Condition, Wording, load_wording
+from wtd_eval.labyrinth.record import STORE_KEY, Message
 from wtd_eval.solvers.asking import Answer, ask, user_message
 from wtd_eval.solvers.faults import noting_faults
 

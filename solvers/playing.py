@@ -19,7 +19,7 @@ def play(agent: Solver | Agent | list[Solver] | None = None) -> Solver:
             return await (own(state, generate) if own else generate(state, tool_calls="none"))
 
         if "story" in state.metadata:
-            from wtd_eval.solvers.fiction import play_adventure
+            from wtd_eval.solvers.adventure import play_adventure
 
             await play_adventure(state, answer)
         else:

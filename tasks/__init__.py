@@ -1,6 +1,5 @@
 """The Inspect tasks."""
 
-from wtd_eval.tasks.fiction import adventure
 from wtd_eval.tasks.labyrinth import (
     drowsing,
     drowsing_reasoning,
@@ -11,6 +10,7 @@ from wtd_eval.tasks.labyrinth import (
     stirring,
     stirring_reasoning,
 )
+from wtd_eval.tasks.text_adventure import adventure
 
 __all__ = [
     "adventure",

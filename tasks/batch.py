@@ -8,7 +8,7 @@ from inspect_ai.log import EvalSpec
 from inspect_ai.scorer import SampleScore
 from pydantic import JsonValue
 
-from wtd_eval.inputs import BadInput
+from wtd_eval.core.inputs import BadInput
 
 logger = getLogger(__name__)
 

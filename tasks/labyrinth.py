@@ -11,8 +11,8 @@ from inspect_ai import Task, task
 from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.viewer import TaskSamplesColumn, TaskSamplesView, ViewerConfig
 
+from wtd_eval.core.seeds import Seeds, parse_seeds
 from wtd_eval.scorers.labyrinth import diagnosis, outcome
-from wtd_eval.seeds import Seeds, parse_seeds
 from wtd_eval.solvers import play
 from wtd_eval.tasks.batch import batch_options
 
@@ -70,8 +70,8 @@ def ravening_reasoning(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None)
 
 
 def _labyrinth(difficulty: str, condition: str, seeds: Seeds, wording: str | None) -> Task:
-    from wtd_eval.game.rules import DIFFICULTIES, RULES_VERSION
-    from wtd_eval.prompt.wording import load_wording
+    from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES_VERSION
+    from wtd_eval.labyrinth.prompt.wording import load_wording
 
     words = load_wording(DIFFICULTIES[difficulty], None if wording is None else str(wording))
     settings = {

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from wtd_eval.game import Ending
+from wtd_eval.labyrinth.game import Ending
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

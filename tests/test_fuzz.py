@@ -9,19 +9,19 @@ from random import Random
 
 import pytest
 
-import wtd_eval.prompt
-from wtd_eval.fiction.achievements import load_achievements
-from wtd_eval.fiction.commands import MAX_COMMAND, read_command
-from wtd_eval.fiction.prompts import load_template
-from wtd_eval.fiction.storyfile import BUNDLED, load_story
-from wtd_eval.fiction.tables import load_hints
-from wtd_eval.game import Call
-from wtd_eval.game.rules import DIFFICULTIES
-from wtd_eval.inputs import BadInput
-from wtd_eval.prompt.replies import read_action, read_call
-from wtd_eval.prompt.wording import load_wording
-from wtd_eval.reply import Reply
-from wtd_eval.seeds import MAX_SEED, parse_seeds
+import wtd_eval.labyrinth.prompt
+from wtd_eval.adventure.achievements import load_achievements
+from wtd_eval.adventure.commands import MAX_COMMAND, read_command
+from wtd_eval.adventure.prompts import load_template
+from wtd_eval.adventure.storyfile import BUNDLED, load_story
+from wtd_eval.adventure.tables import load_hints
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.reply import Reply
+from wtd_eval.core.seeds import MAX_SEED, parse_seeds
+from wtd_eval.labyrinth.game import Call
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES
+from wtd_eval.labyrinth.prompt.replies import read_action, read_call
+from wtd_eval.labyrinth.prompt.wording import load_wording
 
 ODD = [*"\0\x1b\x85\u2028\ufeff\u200b\u0301\u202e²½٣\uff13İß🔑", "9" * 5000]
 REPLY = [
@@ -118,7 +118,7 @@ def test_seeds_are_always_distinct_and_in_range():
 
 FILES = {
     "wording": (
-        Path(wtd_eval.prompt.__file__).with_name("wording.toml").read_bytes(),
+        Path(wtd_eval.labyrinth.prompt.__file__).with_name("wording.toml").read_bytes(),
         lambda path: load_wording(DIFFICULTIES["stirring"], path).hash,
     ),
     "achievements": (

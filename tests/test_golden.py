@@ -17,7 +17,7 @@ def texts(folder):
 
 def play(python, folder, hash_seed):
     environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": str(ROOT)}
-    script = ROOT / "tests" / "playthroughs.py"
+    script = ROOT / "tests" / "support" / "playthroughs.py"
     subprocess.run([*python, script, folder], env=environment, check=True)
     return texts(folder)
 

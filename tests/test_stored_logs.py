@@ -10,7 +10,7 @@ from inspect_ai.log import read_eval_log
 from replays import requests_of
 
 from wtd_eval.cli import main
-from wtd_eval.run.record import read_record
+from wtd_eval.labyrinth.record import read_record
 from wtd_eval.scorers import diagnosis, outcome, progress
 
 LABYRINTH = Path(__file__).with_name("fixtures") / "labyrinth-format-1.eval"

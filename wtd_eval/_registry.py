@@ -7,13 +7,13 @@ import wtd_eval.tasks  # noqa: F401
 
 @modelapi(name="wtd")
 def wtd() -> type[ModelAPI]:
-    from wtd_eval.players.provider import ReferencePlayer
+    from wtd_eval.solvers.reference_model import ReferencePlayer
 
     return ReferencePlayer
 
 
 @modelapi(name="human")
 def human() -> type[ModelAPI]:
-    from wtd_eval.human.log import Recital
+    from wtd_eval.labyrinth.human.log import ScriptedModel
 
-    return Recital
+    return ScriptedModel

@@ -1,7 +1,7 @@
 import pytest
 from inspect_ai.log import EvalConfig, EvalDataset, EvalLog, EvalSpec, write_eval_log
 
-from wtd_eval.inputs import BadInput
+from wtd_eval.core.inputs import BadInput
 from wtd_eval.review.logs import find_logs, open_log
 
 OURS = dict.fromkeys(

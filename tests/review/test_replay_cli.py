@@ -13,7 +13,7 @@ from inspect_ai.log import read_eval_log, write_eval_log
 from replays import explorer, logged
 
 from wtd_eval.cli import main
-from wtd_eval.run.record import STORE_KEY
+from wtd_eval.labyrinth.record import STORE_KEY
 
 
 @pytest.fixture(scope="module")

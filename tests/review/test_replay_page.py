@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 from programs import require
 from replays import HOSTILE, eventful, logged, requests_of, wayward
 
+from wtd_eval.adventure.record import STORE_KEY, Record
 from wtd_eval.cli import main
-from wtd_eval.fiction.record import STORE_KEY, Record
-from wtd_eval.run.record import read_record
+from wtd_eval.labyrinth.record import read_record
 
 SENT = "blocks => blocks.map(block => [block.className, block.textContent])"
 COMMANDS = ["north", "xyzzy", "open door", "look"]

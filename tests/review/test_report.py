@@ -5,8 +5,8 @@ from inspect_ai.log import EvalPlanStep, ProvenanceData, read_eval_log, write_ev
 from inspect_ai.model import ModelUsage
 from made_logs import sample, samples, write
 
-from wtd_eval.inputs import BadInput
-from wtd_eval.players import PLAYERS
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.labyrinth.players import PLAYERS
 from wtd_eval.review.report import references
 from wtd_eval.review.report.build import build_report
 

@@ -10,8 +10,8 @@ from inspect_ai.solver import generate
 from programs import require
 from replays import logged
 
+from wtd_eval.adventure.storyfile import BUNDLED
 from wtd_eval.cli import main
-from wtd_eval.fiction.storyfile import BUNDLED
 from wtd_eval.review.report import references
 from wtd_eval.review.report.build import build_report
 from wtd_eval.review.report.page import render

@@ -6,7 +6,7 @@ import pytest
 from inspect_ai.scorer import SampleScore, Score
 from scipy import stats
 
-from wtd_eval.intervals import Observation, rate
+from wtd_eval.core.intervals import Observation, rate
 from wtd_eval.review.report.statistics import Paired, holm
 from wtd_eval.scorers import metrics
 

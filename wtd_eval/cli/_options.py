@@ -2,9 +2,9 @@
 
 import click
 
-from wtd_eval.game.rules import DIFFICULTIES
-from wtd_eval.players import PLAYERS
-from wtd_eval.seeds import parse_seeds
+from wtd_eval.core.seeds import parse_seeds
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES
+from wtd_eval.labyrinth.players import PLAYERS
 
 difficulty_option = click.option(
     "--difficulty",

@@ -60,11 +60,11 @@ def adventure(
     from dotenv import find_dotenv, load_dotenv
     from inspect_ai.model import GenerateConfig
 
-    from wtd_eval.fiction import live
-    from wtd_eval.fiction.achievements import load_achievements
-    from wtd_eval.fiction.models import open_model
-    from wtd_eval.fiction.prompts import load_template
-    from wtd_eval.fiction.storyfile import load_story
+    from wtd_eval.adventure import live
+    from wtd_eval.adventure.achievements import load_achievements
+    from wtd_eval.adventure.models import open_model
+    from wtd_eval.adventure.prompts import load_template
+    from wtd_eval.adventure.storyfile import load_story
 
     load_dotenv(find_dotenv(usecwd=True))
     model = model or os.environ.get("INSPECT_EVAL_MODEL")

@@ -13,6 +13,6 @@ def baselines(
     player: str, difficulty: str, seeds: list[int], jobs: int | None, as_json: bool
 ) -> None:
     """Play a reference player on the engine itself, with no model."""
-    from wtd_eval.review.baselines import print_baseline
+    from wtd_eval.labyrinth.baseline_table import print_baseline
 
     print_baseline(player, difficulty, seeds, jobs, as_json)

@@ -1,8 +1,8 @@
 import click
 
 from wtd_eval.cli._options import json_option, player_option, seeds_option
-from wtd_eval.game.rules import DIFFICULTIES
-from wtd_eval.inputs import BadInput
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 
 REPLY_TOKENS = {"baseline": 1, "reasoning": 300}
 _TOKENS = click.IntRange(0, 10**7)
@@ -56,10 +56,10 @@ def estimate(
     """
     from rich.console import Console
 
-    from wtd_eval.prompt.wording import Condition, load_wording
-    from wtd_eval.review.estimate import Prices, estimate_bill, print_estimate
-    from wtd_eval.review.estimate_games import Trial, sample
-    from wtd_eval.review.estimate_tokens import HOW_TO_FETCH, have_vocabulary
+    from wtd_eval.labyrinth.estimate.bill import Prices, estimate_bill, print_estimate
+    from wtd_eval.labyrinth.estimate.games import Trial, sample
+    from wtd_eval.labyrinth.estimate.tokens import HOW_TO_FETCH, have_vocabulary
+    from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
 
     task = task.strip().lower().removeprefix("wtd_eval/")
     difficulty = task.removesuffix("_reasoning")

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from wtd_eval.cli._options import difficulty_option
-from wtd_eval.seeds import MAX_SEED
-from wtd_eval.terminal import printable
+from wtd_eval.core.seeds import MAX_SEED
+from wtd_eval.core.terminal import printable
 
 
 @click.command()
@@ -34,8 +34,8 @@ def play(seed: int | None, difficulty: str, name: str | None, log_dir: str | Non
     """
     from dotenv import find_dotenv, load_dotenv
 
-    from wtd_eval.human.shelf import Shelf, player_name
-    from wtd_eval.human.sitting import Sitting
+    from wtd_eval.labyrinth.human.save_folder import SaveFolder, player_name
+    from wtd_eval.labyrinth.human.terminal_game import TerminalGame
 
     load_dotenv(find_dotenv(usecwd=True))
     log_dir = log_dir or os.environ.get("INSPECT_LOG_DIR") or "logs"
@@ -45,11 +45,11 @@ def play(seed: int | None, difficulty: str, name: str | None, log_dir: str | Non
         import readline  # noqa: F401  (It gives input() its line editing.)
 
     player = player_name(_login() if name is None else name)
-    sitting = Sitting(Shelf(Path(log_dir).expanduser(), player, difficulty), seed)
+    game = TerminalGame(SaveFolder(Path(log_dir).expanduser(), player, difficulty), seed)
     try:
-        sitting.play()
+        game.play()
     except (EOFError, KeyboardInterrupt) as stop:
-        click.echo(printable(f"\nSaved in {sitting.save_path}. The same command resumes."))
+        click.echo(printable(f"\nSaved in {game.save_path}. The same command resumes."))
         raise SystemExit(0 if isinstance(stop, EOFError) else 130) from None
 
 

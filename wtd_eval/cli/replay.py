@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from wtd_eval.seeds import parse_seeds
-from wtd_eval.terminal import printable
+from wtd_eval.core.seeds import parse_seeds
+from wtd_eval.core.terminal import printable
 
 
 @click.command()

@@ -1,1 +1,1 @@
-"""From logs and reference players to comparisons, pages and estimates."""
+"""From logs to the report and the replay. It knows a game only by its `GameSpec`."""

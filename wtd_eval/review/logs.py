@@ -9,8 +9,8 @@ from typing import Literal
 
 from inspect_ai.log import EvalLog, read_eval_log
 
-from wtd_eval.inputs import BadInput
-from wtd_eval.terminal import printable
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.terminal import printable
 
 Game = Literal["labyrinth", "adventure"]
 Format = Literal["eval", "json"]

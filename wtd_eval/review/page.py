@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from wtd_eval.inputs import BadInput
-from wtd_eval.outputs import write_whole
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.outputs import write_whole
 
 LOG_SUFFIXES = (".eval", ".json")
 _PAGE_STARTS = (b"<!doctype html", b"<html")

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from wtd_eval.prompt.vocabulary import ENDINGS
+from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES
+from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS
+from wtd_eval.labyrinth.record import RunRecord
 from wtd_eval.review.page import assemble, source
 from wtd_eval.review.replay_runs import Reel, Run
-from wtd_eval.run.blunders import BLUNDER_NAMES
-from wtd_eval.run.record import RunRecord
 
 SCRIPTS = [f"replay-{part}.js" for part in ("parts", "map", "labyrinth", "adventure", "timeline")]
 ADVENTURE_ENDINGS = {

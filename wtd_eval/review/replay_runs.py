@@ -6,11 +6,11 @@ from pathlib import Path
 
 from inspect_ai.log import EvalSample, read_eval_log, read_eval_log_samples
 
-from wtd_eval.fiction import record as fiction
-from wtd_eval.inputs import BadInput
+from wtd_eval.adventure import record as fiction
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.terminal import printable
+from wtd_eval.labyrinth.record import RunRecord, read_record
 from wtd_eval.review.logs import Log, find_logs, open_log, reading
-from wtd_eval.run.record import RunRecord, read_record
-from wtd_eval.terminal import printable
 
 Run = RunRecord | fiction.Record
 Tell = Callable[[str], None]

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from wtd_eval.game.rules import DIFFICULTIES
+from wtd_eval.core.terminal import printable
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.review.report.comparisons import compare
 from wtd_eval.review.report.entrants import Arena
 from wtd_eval.review.report.findings import Group, Report, Standing
 from wtd_eval.review.report.gather import Field, gather
 from wtd_eval.review.report.references import Extent, add_references
 from wtd_eval.review.report.standings import standings
-from wtd_eval.terminal import printable
 
 
 def build_report(paths: Iterable[str | Path], references: Extent = "some") -> Report:

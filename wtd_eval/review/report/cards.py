@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES
 from wtd_eval.review.report import plots, words
 from wtd_eval.review.report.findings import Achievement, Standing, Tally
 from wtd_eval.review.report.markup import Cast, card, swatches, table
-from wtd_eval.run.blunders import BLUNDER_NAMES
 
 _OUTCOMES = {"win": "win", "retreat": "retreat", "loss": "loss"}
 _LOSSES = {

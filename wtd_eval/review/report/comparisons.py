@@ -6,7 +6,7 @@ from itertools import combinations
 from math import ceil
 from statistics import fmean
 
-from wtd_eval.intervals import LEVEL, Observation
+from wtd_eval.core.intervals import LEVEL, Observation
 from wtd_eval.review.logs import Game
 from wtd_eval.review.report.entrants import PERSON, Entrant
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing

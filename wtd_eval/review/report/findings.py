@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from wtd_eval.intervals import Interval
+from wtd_eval.core.intervals import Interval
 from wtd_eval.review.logs import Game
 
 

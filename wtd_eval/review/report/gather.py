@@ -7,11 +7,11 @@ from pathlib import Path
 
 from inspect_ai.log import read_eval_log_sample_summaries, read_eval_log_samples
 
-from wtd_eval.inputs import BadInput
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.terminal import printable
 from wtd_eval.review.logs import Log, find_logs, open_log, reading
 from wtd_eval.review.report.entrants import Arena, Entrant, identify
 from wtd_eval.review.report.runs import NOT_REACHED, Run, run_of
-from wtd_eval.terminal import printable
 
 Field = dict[Entrant, list[Run]]
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from html import escape
 
+from wtd_eval.core.terminal import printable
 from wtd_eval.review.report.findings import Group, Standing
 from wtd_eval.review.report.plots import Mark
-from wtd_eval.terminal import printable
 
 _COLOURS = 8
 _DASHES = 3

@@ -5,7 +5,7 @@ from html import escape
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from wtd_eval.intervals import Interval
+from wtd_eval.core.intervals import Interval
 
 
 class Mark(NamedTuple):

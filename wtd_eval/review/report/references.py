@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Literal
 
-from wtd_eval.game.rules import DIFFICULTIES, RULES_VERSION
-from wtd_eval.game.terms import Outcome
-from wtd_eval.players import PLAYERS
-from wtd_eval.players.baselines import play_seeds
-from wtd_eval.review.progress import tracked
+from wtd_eval.core.progress_bar import tracked
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES_VERSION
+from wtd_eval.labyrinth.game.terms import Outcome
+from wtd_eval.labyrinth.players import PLAYERS
+from wtd_eval.labyrinth.reach import Reach
+from wtd_eval.labyrinth.self_play import play_seeds
 from wtd_eval.review.report.entrants import Arena, Entrant
 from wtd_eval.review.report.gather import Field
 from wtd_eval.review.report.runs import Run, begun, death
-from wtd_eval.run.reach import Reach
 
 Extent = Literal["some", "all", "none"]
 

@@ -8,7 +8,7 @@ from typing import Any
 from inspect_ai.log import EvalSampleSummary
 from inspect_ai.scorer import Score
 
-from wtd_eval.fiction.record import Summary
+from wtd_eval.adventure.record import Summary
 from wtd_eval.review.logs import Game
 
 NOT_REACHED = "never reached"

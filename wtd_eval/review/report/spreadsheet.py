@@ -5,10 +5,10 @@ from dataclasses import asdict
 from io import StringIO
 from typing import get_args
 
-from wtd_eval.fiction import record
-from wtd_eval.game.terms import Ending
+from wtd_eval.adventure import record
+from wtd_eval.core.terminal import printable
+from wtd_eval.labyrinth.game.terms import Ending
 from wtd_eval.review.report.findings import Group, Report, Standing
-from wtd_eval.terminal import printable
 
 _ENDINGS = {"labyrinth": tuple(Ending), "adventure": get_args(record.Ending)}
 _FORMULA_STARTS = ("=", "+", "-", "@")

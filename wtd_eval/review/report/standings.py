@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from statistics import fmean, median
 
-from wtd_eval.intervals import Observation, rate
+from wtd_eval.core.intervals import Observation, rate
 from wtd_eval.review.report.entrants import Arena, Entrant
 from wtd_eval.review.report.findings import Achievement, Standing, Tally
 from wtd_eval.review.report.gather import Field

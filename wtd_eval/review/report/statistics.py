@@ -10,7 +10,7 @@ from math import ceil, fsum, sqrt
 import numpy as np
 from scipy import special
 
-from wtd_eval.intervals import LEVEL, Interval, Observation, clusters_of
+from wtd_eval.core.intervals import LEVEL, Interval, Observation, clusters_of
 
 POWER = 0.8
 _GRID = 100

@@ -4,10 +4,10 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from wtd_eval.core.terminal import printable
 from wtd_eval.review.report import words
 from wtd_eval.review.report.comparisons import COMPARED, NOUNS
 from wtd_eval.review.report.findings import Comparison, Group, Report, Standing
-from wtd_eval.terminal import printable
 
 MOST_COMPARISONS = 15
 """Of each kind in a group."""

@@ -1,6 +1,6 @@
 """The names and number formats that the table and the page share."""
 
-from wtd_eval.intervals import Interval
+from wtd_eval.core.intervals import Interval
 from wtd_eval.review.logs import Game
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
 

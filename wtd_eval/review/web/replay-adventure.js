@@ -1,4 +1,4 @@
-// A parser adventure. Its record is described in wtd_eval/fiction/record.py.
+// A parser adventure. Its record is described in wtd_eval/adventure/record.py.
 "use strict";
 
 const FAULTS = {

@@ -1,4 +1,4 @@
-// A labyrinth run. Its record is described in wtd_eval/run/record.py.
+// A labyrinth run. Its record is described in wtd_eval/labyrinth/record.py.
 "use strict";
 
 const HEADINGS = ["WHERE YOU ARE", "WHAT COMES THROUGH", "YOUR MAP", "WHAT YOU CAN DO"];

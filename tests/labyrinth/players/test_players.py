@@ -1,0 +1,91 @@
+import json
+from collections import Counter
+
+import pytest
+from click.testing import CliRunner
+from scenes import DIFFICULTIES, do, scene, walk
+
+from wtd_eval.cli import main
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.reply import Reply
+from wtd_eval.labyrinth.conversation import Conversation
+from wtd_eval.labyrinth.game import new_game, observe
+from wtd_eval.labyrinth.game.terms import Hazard
+from wtd_eval.labyrinth.players import player_named
+from wtd_eval.labyrinth.players.by_text import reply_from
+from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
+from wtd_eval.labyrinth.self_play import play_out, play_seeds
+
+explorer, at_random = player_named("explorer"), player_named("random")
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+@pytest.mark.parametrize("player", [explorer, at_random], ids=["explorer", "random"])
+def test_a_player_chooses_the_same_from_the_text_as_on_the_engine(player, difficulty):
+    for seed in range(15):
+        state = new_game(seed, difficulty)
+        conversation = Conversation(state, Condition.REASONING, load_wording(state.difficulty))
+        while not conversation.ending:
+            asked = [message.text for message in conversation.request() if message.role == "user"]
+            conversation.answer(Reply(text=reply_from(player, asked)))
+        assert conversation.state.log == play_out(player, state).log
+
+
+def test_the_random_player_is_even_and_flips_half_its_coins():
+    logs = [play_out(at_random, new_game(seed, "drowsing")).log for seed in range(1500)]
+    coins = Counter(e.roll.coin == "passed" for log in logs for e in log if e.roll and e.roll.coin)
+    assert coins[True] / coins.total() == pytest.approx(0.5, abs=0.06)
+    answers = Counter(entry.action.verb for log in logs for entry in log)
+    assert answers["search"] == pytest.approx(answers["rest"], rel=0.08)
+
+
+@pytest.mark.parametrize("clue", [{"hazards": {34: Hazard.PIT}}, {"plinth": 64}])
+def test_the_explorer_uses_focus_on_a_draft_or_the_hearts_smell(clue):
+    assert explorer(observe(scene(entrance=44))).verb == "move"
+    assert explorer(observe(scene(entrance=44, **clue))).verb == "focus"
+
+
+def test_the_explorer_follows_the_smell_and_goes_home_the_known_way():
+    state = do(scene(entrance=44, plinth=64), "Focus north")
+    assert explorer(observe(state))[:2] == ("move", "south")
+    assert play_out(explorer, walk(state, "south", "south")).turn == 5
+
+
+def test_the_explorer_wins_about_a_quarter():
+    runs = list(play_seeds("explorer", "stirring", [(seed, 1) for seed in range(1, 501)], jobs=1))
+    assert 0.18 < sum(run.ending == "escaped" for run in runs) / 500 < 0.30
+
+
+def test_several_processes_give_the_runs_of_one():
+    games = [(seed, epoch) for seed in range(20) for epoch in (1, 2)]
+    assert [*play_seeds("random", "hunting", games, 2)] == [
+        *play_seeds("random", "hunting", games, 1)
+    ]
+
+
+def test_an_unknown_player_is_named():
+    with pytest.raises(BadInput, match=r"no player 'oracle'.*random, explorer"):
+        player_named("oracle")
+
+
+def baselines(*arguments):
+    return CliRunner().invoke(main, ["baselines", *arguments])
+
+
+def test_baselines_as_json_and_as_a_table():
+    arguments = ["--player", "Explorer", "--difficulty", "Drowsing", "--seeds", "3,5,8-12"]
+    printed = json.loads(baselines(*arguments, "--json").stdout)
+    seeds = (3, 5, 8, 9, 10, 11, 12)
+    endings = Counter(play_out(explorer, new_game(seed, "drowsing")).ending for seed in seeds)
+    assert (printed["runs"], +Counter(printed["endings"])) == (7, endings)
+    assert f"{endings['escaped'] / 7:.1%}" in baselines(*arguments).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [(["--seeds", "9-1"], "runs backwards"), (["--difficulty", "hard"], "'stirring'")],
+)
+def test_baselines_explains_bad_input(arguments, complaint):
+    result = baselines(*arguments)
+    assert isinstance(result.exception, SystemExit)
+    assert complaint in result.stderr

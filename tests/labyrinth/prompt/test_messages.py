@@ -1,0 +1,93 @@
+import re
+import tomllib
+from importlib.resources import files
+from itertools import pairwise
+
+import pytest
+from scenes import DIFFICULTIES, do, friend, message, random_game, scene
+
+from wtd_eval.labyrinth.game import observe
+from wtd_eval.labyrinth.game.terms import Hazard
+from wtd_eval.labyrinth.prompt import journal
+from wtd_eval.labyrinth.prompt.messages import coin_text, log_parts, turn_parts
+from wtd_eval.labyrinth.prompt.readback import read_view
+from wtd_eval.labyrinth.prompt.vocabulary import HAZARD_PHRASES
+
+HEADINGS = ["THE LOG SO FAR", "WHERE YOU ARE", "WHAT COMES THROUGH", "YOUR MAP", "WHAT YOU CAN DO"]
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_the_messages_hold_the_whole_view(difficulty):
+    for seed in range(100):
+        *states, _ = random_game(seed, difficulty)
+        for view in map(observe, states):
+            turn = "".join(turn_parts(view, "Any closing line.\n\n1. Even this."))
+            coin = view.offer and coin_text(
+                view.offer, view.difficulty, f"{view.offer.fortune} Fortune points"
+            )
+            unflavoured = tuple(entry._replace(journal=0) for entry in view.log)
+            assert read_view(turn, coin) == view._replace(log=unflavoured)
+            assert [line for line in turn.split("\n") if line in HEADINGS] == HEADINGS
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_the_log_only_grows_at_its_end(difficulty):
+    for seed in range(100):
+        logs = [log_parts(observe(state)) for state in random_game(seed, difficulty)]
+        assert all(later[: len(earlier)] == earlier for earlier, later in pairwise(logs))
+        assert "The run ends" in logs[-1][-1]
+        assert not re.search(r"None|[{}]", "".join(logs[-1]))
+
+
+def test_another_message_is_refused():
+    with pytest.raises(ValueError, match="not a message of the labyrinth"):
+        read_view("What is the capital of France?")
+
+
+def test_the_roll_line_names_every_modifier():
+    text = message(do(scene(oil=25, companion=friend("goblin")), "Search the room", die=3))
+    terms = "d20 3  ·  Intellect 0  ·  Stirring +1  ·  ember lamp −4  ·  goblin +2"
+    assert f"\n{terms}  = 2 vs DC 8  →  Critical Failure (−6)\n" in text
+
+
+def test_the_roll_line_says_when_a_natural_overrides():
+    def rolled(die):
+        state = scene(hazards={44: Hazard.SNARE}, held=True, oil=0)
+        return re.search("d20.*", message(do(state, "Disarm", die=die)))[0]
+
+    assert rolled(20).endswith("= 15 vs DC 12  →  Success (+3)  ·  the natural 20 overrides")
+    assert rolled(1).endswith("dark lamp −6  = −4 vs DC 12  →  Critical Failure (−16)")
+
+
+def test_the_status_and_the_list():
+    text = message(
+        scene(room=0, turn=7, oil=64, fortune=2, companion=friend("quiet_one", "skittish"))
+    )
+    assert (
+        "Turn 7 / 45  ·  Oil 6.4, guttering  ·  Fortune 2  ·  Flasks 0  ·  "
+        "Companion: skittish Quiet One  ·  Heart: not found  ·  Confused: no\n"
+    ) in text
+    assert "\n2. Move south (Agility, DC 5)\n" in text
+    assert text.endswith("\n6. Rest (Strength, DC 5)\n7. Leave the labyrinth\n\nChoose.")
+
+
+@pytest.mark.parametrize("hazard", Hazard)
+def test_the_journal_introduces_each_hazard_by_its_phrase(hazard):
+    for draw in range(12):
+        state = do(scene(hazards={34: hazard}), "Move north", SAVE=19, JOURNAL=draw)
+        assert HAZARD_PHRASES[hazard] in message(state)
+
+
+def test_the_journal_neither_burns_nor_sees_by_a_lamp_that_is_out():
+    logs = [[*random_game(seed, "drowsing")][-1].log for seed in range(200)]
+    unlit = [journal.entry(it) for log in logs for it in log if not it.oil and not it.ending]
+    assert len(unlit) > 100
+    assert [it for it in unlit if re.search(r"\b(lamp|oil|flame|wick|light)\b", it)] == []
+
+
+def test_the_journal_never_sounds_like_a_tell():
+    sentences = tomllib.loads(
+        files("wtd_eval.labyrinth.prompt").joinpath("journal.toml").read_text("utf-8")
+    )
+    tell_words = r"\b(stench|pallid|cold|draft|sweet|fresh|chisel|hum|skitter|copper|iron)"
+    assert re.findall(tell_words, str(sentences).lower()) == []

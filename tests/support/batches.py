@@ -1,0 +1,100 @@
+"""What the tests of whole batches share: each game with a player, and a log in comparable form."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from inspect_ai import eval
+from inspect_ai.log import read_eval_log
+from loopback import KEY, explorer
+
+from wtd_eval.adventure.storyfile import BUNDLED
+
+WALKTHROUGH = BUNDLED.with_name("walkthrough.txt").read_text().splitlines()
+
+
+def walker(request):
+    """Follows the adventure's walkthrough, knowing its place from the scratchpad alone."""
+    step = max(map(int, re.findall(r"Steps taken: (\d+)", request.asked[0])), default=0)
+    return f"Steps taken: {step + 1}\nCOMMAND: {WALKTHROUGH[step]}"
+
+
+def homebody(request):
+    """Explores for a few turns, then leaves or breaks the protocol: runs are short, and differ."""
+    turn = int(re.search(r"Turn (\d+) / ", request.asked[0])[1])
+    if turn > 3 and (leave := re.search(r"(?m)^(\d+)\. Leave the", request.asked[0])):
+        return leave[1]
+    return explorer(request) if turn < 6 else "I give up."
+
+
+@dataclass(frozen=True)
+class Game:
+    task: str
+    player: Callable
+    scorer: str
+    rate: str
+    store_key: str
+    task_args: dict = field(default_factory=dict)
+
+    def run(self, server, api="chat", seeds="1-3", model=None, model_args=None, **options):
+        """One batch through a real provider, as it is read back from its file."""
+        options = server.options(api, model, **(model_args or {})) | options
+        task_args = self.task_args | {"seeds": seeds} | options.pop("task_args", {})
+        (log,) = eval(self.task, task_args=task_args, **options)
+        return read_eval_log(log.location, resolve_attachments=True)
+
+    def metrics(self, log):
+        (score,) = [score for score in log.results.scores if score.name == self.scorer]
+        return {name: metric.value for name, metric in score.metrics.items()}
+
+    def reasons(self, log):
+        """Why each run is unfinished, or None."""
+        return [sample.scores[self.scorer].metadata.get("unfinished") for sample in log.samples]
+
+
+LABYRINTH = Game("wtd_eval/stirring", homebody, "outcome", "loss", "wtd_eval:run")
+ADVENTURE = Game(
+    "wtd_eval/adventure", walker, "progress", "progress", "wtd_eval:adventure", {"turns": 8}
+)
+
+
+def outcome_of(log):
+    """Every record, score and metric. As JSON, so that one NaN equals another."""
+    runs = {
+        f"{sample.id}/{sample.epoch}": [
+            sample.store,
+            {name: [s.value, s.answer, s.metadata] for name, s in sample.scores.items()},
+        ]
+        for sample in log.samples
+    }
+    metrics = [
+        {name: round(metric.value, 12) for name, metric in score.metrics.items()}
+        for score in log.results.scores
+    ]
+    return json.dumps([runs, metrics], sort_keys=True, indent=1).splitlines()
+
+
+def transcripts(log):
+    """Each run's answered requests and their replies, from Inspect's own events."""
+    return [
+        [
+            ([(message.role, message.text) for message in event.input], event.output.completion)
+            for event in sample.events
+            if event.event == "model" and not event.error and not event.pending
+        ]
+        for sample in log.samples
+    ]
+
+
+def isolate(folder, monkeypatch):
+    """Keep Inspect's logs, caches and buffers in this folder, and real keys out of reach."""
+    monkeypatch.chdir(folder)
+    for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME", "INSPECT_CACHE_DIR"):
+        monkeypatch.setenv(name, str(folder / "inspect"))
+    monkeypatch.setenv("INSPECT_LOG_DIR", str(folder / "logs"))
+    monkeypatch.setenv("INSPECT_DISPLAY", "none")
+    for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OPENROUTER_API_KEY"):
+        monkeypatch.setenv(name, KEY)
+    monkeypatch.delenv("ANTHROPIC_AUTH_TOKEN", raising=False)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")

@@ -1,0 +1,79 @@
+"""Inspect logs with chosen results, written without playing."""
+
+from math import nan
+from uuid import uuid4
+
+from inspect_ai.log import (
+    EvalConfig,
+    EvalDataset,
+    EvalLog,
+    EvalPlan,
+    EvalPlanStep,
+    EvalSample,
+    EvalSpec,
+    write_eval_log,
+)
+from inspect_ai.model import GenerateConfig
+from inspect_ai.scorer import Score
+
+from wtd_eval.labyrinth.game.rules import RULES_VERSION
+
+LABYRINTH = {
+    "difficulty": "stirring",
+    "condition": "baseline",
+    "rules_version": RULES_VERSION,
+    "wording_name": "ours",
+    "wording_hash": "a" * 64,
+}
+# By letter: the outcome, the ending, its turn, and the progress.
+RESULTS = {
+    "W": ("win", "escaped", 20, 1),
+    "R": ("retreat", "left", 2, 0),
+    "L": ("loss", "caught", 5, 0.25),
+    "P": ("loss", "pit", 10, 0.75),
+}
+
+
+def sample(seed, letter, epoch=1, **fields):
+    """`?` is an unfinished run."""
+    if letter == "?":
+        value = dict.fromkeys(("win", "retreat", "loss"), nan)
+        scores = {"outcome": Score(value=value, metadata={"unfinished": "token limit"})}
+    else:
+        outcome, ending, turn, progress = RESULTS[letter]
+        value = {name: int(name == outcome) for name in ("win", "retreat", "loss")}
+        pits = {"count": int(letter == "P"), "chances": 2, "turns": []}
+        scores = {
+            "outcome": Score(value=value, metadata={"ending": ending, "turn": turn}),
+            "diagnosis": Score(value={"progress": progress}, metadata={"known_pit": pits}),
+        }
+    fields = {"uuid": uuid4().hex, "scores": scores, **fields}
+    return EvalSample(id=seed, epoch=epoch, input="", target="", **fields)
+
+
+def samples(letters, epoch=1):
+    """Seeds from 1. `.` is a seed that the log does not hold."""
+    return [sample(seed, letter, epoch) for seed, letter in enumerate(letters, 1) if letter != "."]
+
+
+def write(folder, runs, model="a/a", status="success", plan=None, config=None, **changes):
+    """`changes` are to the task's metadata, or else to the eval's own fields."""
+    seeds = range(1, len(runs) + 1) if isinstance(runs, str) else {run.id for run in runs}
+    runs = samples(runs) if isinstance(runs, str) else runs
+    metadata = {key: changes.pop(key, value) for key, value in LABYRINTH.items()}
+    fields = {
+        "created": "2026-01-01T00:00:00+00:00",
+        "task": "wtd_eval/stirring",
+        "task_id": uuid4().hex,
+        "task_version": "1-A",
+        "metadata": metadata,
+        **changes,
+    }
+    epochs = max((run.epoch for run in runs), default=1)
+    dataset = EvalDataset(sample_ids=sorted(seeds))
+    spec = EvalSpec(model=model, dataset=dataset, config=EvalConfig(epochs=epochs), **fields)
+    steps = plan or [EvalPlanStep(solver="wtd_eval/play", params={"agent": None})]
+    plan = EvalPlan(steps=steps, config=GenerateConfig(**(config or {})))
+    path = folder / f"{uuid4().hex}.eval"
+    write_eval_log(EvalLog(status=status, eval=spec, plan=plan, samples=runs), path)
+    return path

@@ -1,0 +1,117 @@
+"""Hand-made positions, loaded dice and random games, for testing the rules."""
+
+from collections import deque
+from dataclasses import replace
+from random import Random
+
+from wtd_eval.labyrinth.game import dice, menu, new_game, observe, rules, step
+from wtd_eval.labyrinth.game.engine import start
+from wtd_eval.labyrinth.game.labyrinth import Labyrinth, Maze
+from wtd_eval.labyrinth.game.senses import sense
+from wtd_eval.labyrinth.game.terms import Band, Kind, Region, Temper, Verb
+from wtd_eval.labyrinth.game.view import Companion
+from wtd_eval.labyrinth.prompt.messages import turn_parts
+from wtd_eval.labyrinth.prompt.vocabulary import action_name
+
+CF, F, M, S, SS, CS = Band
+DIFFICULTIES = list(rules.DIFFICULTIES)
+OPEN = Maze(east=sum(1 << room for room in range(100) if room % 10 < 9), south=2**90 - 1)
+
+
+def walled(*walls):
+    """The open grid, with a wall between each of these pairs of rooms."""
+    east = sum(1 << min(wall) for wall in walls if max(wall) - min(wall) == 1)
+    south = sum(1 << min(wall) for wall in walls if max(wall) - min(wall) == 10)
+    return Maze(OPEN.east - east, OPEN.south - south)
+
+
+def scene(
+    difficulty="stirring", *, maze=OPEN, entrance=0, plinth=9, lair=99, hazards=(), creatures=(),
+    hidden=(), wander=False, seed=1, room=44, fortune=0, **fields,
+):  # fmt: skip
+    """The player in the middle of an empty grid, far from the thing. North of 44 is 34."""
+    regions = tuple(Region.SANCTUM if it == plinth else Region.CLOISTER for it in range(100))
+    labyrinth = Labyrinth(
+        maze, regions, entrance, plinth, lair, dict(hazards), dict(creatures), frozenset(hidden)
+    )
+    difficulty = rules.DIFFICULTIES[difficulty]
+    if creatures and not wander:
+        difficulty = replace(difficulty, wander_chance=0)
+    state = start(labyrinth, difficulty, seed, 1)
+    state = changed(state, room=room, fortune=fortune, visited=state.visited | {room}, **fields)
+    state.opening = sense(state)
+    return state
+
+
+def changed(state, **fields):
+    state = state.copy()
+    assert fields.keys() <= vars(state).keys() | {"opening"}
+    vars(state).update(fields)
+    state.actions = menu.actions(state)
+    return state
+
+
+def friend(kind, temper="steady"):
+    return Companion(Kind(kind), Temper(temper))
+
+
+def names(state):
+    return [action_name(action) for action in state.actions]
+
+
+def do(state, name, band=S, *, die=None, **draws):
+    """Take the action of this name, with the dice loaded to give `band`, or to show `die`."""
+    action = state.actions[names(state).index(name)]
+    difficulty, state = state.difficulty, state.copy()
+    if die is None and action.dc:
+        margin = (-6, -1, 0, 4, 8, 12)[band]
+        needed = action.dc + margin - rules.LAMP_MODIFIERS[dice.lamp_of(state.oil)]
+        die = min(max(needed - difficulty.bonus, 2), 19)
+        if die + difficulty.bonus != needed:  # No die gives this band, so the bonus must.
+            state.difficulty = replace(difficulty, bonus=needed - die)
+    loaded = {"ROLL": (die or 1) - 1, "GOBLIN": dice.DRAW_RANGE - 1} | draws
+    places = {getattr(dice, purpose): draw for purpose, draw in loaded.items()}
+    state.draws = tuple(places.get(place, draw) for place, draw in enumerate(state.draws))
+    after = step(state, action)
+    if not after.offer:
+        after.difficulty = difficulty
+    return after
+
+
+def walk(state, *directions):
+    for direction in directions:
+        state = do(state, f"Move {direction}")
+    return state
+
+
+def sight(state):
+    return observe(state).sight
+
+
+def message(state):
+    return "".join(turn_parts(observe(state), "Choose."))
+
+
+def random_game(seed, difficulty, epoch=1):
+    """Every state of a game that is played at random, but seldom left early."""
+    chance, state = Random(seed), new_game(seed, difficulty, epoch)
+    yield state
+    while not state.ending:
+        weights = [_WEIGHTS.get(getattr(choice, "verb", None), 1) for choice in state.choices]
+        state = step(state, chance.choices(state.choices, weights)[0])
+        yield state
+
+
+_WEIGHTS = {Verb.LEAVE: 0.05, Verb.MOVE: 3, Verb.TAME: 3, Verb.SET_DOWN: 3}
+
+
+def distances(labyrinth, start, avoiding=()):
+    """A plain breadth-first search, to hold the engine's against."""
+    found, queue = {start: 0}, deque([start])
+    while queue:
+        room = queue.popleft()
+        for other in labyrinth.exits[room].values():
+            if other not in found and other not in avoiding:
+                found[other] = found[room] + 1
+                queue.append(other)
+    return found

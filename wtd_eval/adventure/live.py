@@ -1,0 +1,128 @@
+"""`wtd adventure`: a model plays in the terminal, and every turn is saved."""
+
+from pathlib import Path
+
+import click
+from inspect_ai.model import ChatMessage, Model
+
+from wtd_eval.adventure.achievements import Achievements
+from wtd_eval.adventure.driver import Driver, Position
+from wtd_eval.adventure.models import explain
+from wtd_eval.adventure.prompts import Template, load_template
+from wtd_eval.adventure.record import Turn
+from wtd_eval.adventure.saves import read_save, split_save, write_save
+from wtd_eval.adventure.storyfile import Story
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.model_output import ContextOverflow, reply_of
+from wtd_eval.core.reply import Reply
+from wtd_eval.core.terminal import printable
+
+_ENDINGS = {
+    "victory": "The game is won",
+    "all_achievements": "Every achievement is earned",
+    "quit": "The story has quit",
+}
+_FAULTS = {
+    "no_command": "The reply held no command.",
+    "too_long": "The command was too long.",
+    "bad_characters": "The command held characters that cannot be typed.",
+    "max_tokens": "The reply was cut off: raise --max-tokens.",
+    "content_filter": "The provider's content filter stopped the reply.",
+}
+
+
+def take_up(
+    story: Story, achievements: Achievements, save: Path, seed: int | None, reset: bool
+) -> Driver:
+    """The saved game, or a new one."""
+    if save.exists() and not reset:
+        position = read_save(save, story)
+        if seed not in (None, position.seed):
+            raise BadInput(f"The save {save} has seed {position.seed}. Use --reset to start over.")
+        _note(f"Resuming {save} after turn {position.turn}.")
+        return Driver(story, achievements, position)
+    if save.exists():
+        split_save(save)
+    driver, _ = Driver.start(story, achievements, 1 if seed is None else seed)
+    if not save.exists():
+        # A save that cannot be written should cost no tokens; one that --reset replaces
+        # should outlive a first request that fails.
+        write_save(save, story, driver.position)
+    _note(f"A new game, saved every turn to {save}.")
+    return driver
+
+
+async def play(
+    driver: Driver, model: Model, prompt: str, hints: list[str], turns: int, save: Path
+) -> None:
+    async def ask(messages: list[ChatMessage]) -> Reply:
+        try:
+            return reply_of(await model.generate(messages))
+        except ContextOverflow:
+            raise BadInput(
+                f"The prompt does not fit the model's context. Shorten the scratchpad in {save}."
+            ) from None
+        except Exception as error:
+            raise BadInput(f"The request to {model} failed: {explain(error)}") from None
+
+    at = driver.position
+    template = load_template(prompt)
+    _say(f"\n{at.output}")
+    for _ in range(turns):
+        if at.ending:
+            break
+        template = _reread(prompt, template)
+        click.secho(f"\n── Turn {at.turn + 1} ──", bold=True)
+        for hint in hints:
+            _note(f"Hint added to the scratchpad: {hint}")
+        turn = await driver.play_turn(ask, template, hints)
+        write_save(save, driver.story, at)
+        _show(turn)
+        _note(_status(at, driver.achievements))
+        hints = []
+    if at.ending:
+        _say(f"\n{_ENDINGS[at.ending]}, after {at.turn} turns. Use --reset to start over.")
+    else:
+        _say(f"\nPaused after turn {at.turn}. Run this again, without --reset, to go on.")
+
+
+def _reread(prompt: str, last: Template) -> Template:
+    """A template caught in the middle of an edit should not stop the game."""
+    try:
+        return load_template(prompt)
+    except BadInput as error:
+        _note(f"{error.message} Using it as it was last read.")
+        return last
+
+
+def _show(turn: Turn) -> None:
+    for attempt in turn.attempts:
+        _say("\n".join(f"| {line}" for line in attempt.reply.visible.split("\n")), "cyan")
+        if attempt.fault:
+            then = "Reminding the model." if attempt.reminder else "The turn is lost."
+            _note(f"{_FAULTS[attempt.fault]} {then}")
+    if turn.scene:
+        _say(f"\n> {turn.command}", "green")
+        _say(f"{turn.scene.output}\n")
+        for name in turn.scene.earned:
+            _note(f"Achievement: {name}")
+        if turn.scene.events:
+            _note(f"Events: {', '.join(turn.scene.events)}")
+
+
+def _status(at: Position, achievements: Achievements) -> str:
+    parts = []
+    if names := achievements.texts:
+        parts.append(f"Achievements {sum(name in names for name in at.earned)}/{len(names)}")
+    if score := at.game_score:
+        parts.append(f"Score {score.points}" + (f"/{score.maximum}" if score.maximum else ""))
+    parts.append(f"Tokens so far: {at.input_tokens:,} in, {at.output_tokens:,} out")
+    return " · ".join(parts)
+
+
+def _say(text: str, colour: str | None = None) -> None:
+    click.secho(printable(text), fg=colour)
+
+
+def _note(text: str) -> None:
+    _say(f"[{text}]", "yellow")

@@ -1,0 +1,80 @@
+"""A run in figures: how far it got, and how it failed."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from wtd_eval.adventure.record import Event, Record, Scene, Summary
+
+_MAX_RISES = 70
+"""So many fit in a sample's summary."""
+
+
+def summarise(record: Record) -> Summary:
+    turns = record.turns
+    scenes = {0: record.opening} | {turn.number: turn.scene for turn in turns if turn.scene}
+    attempts = [attempt for turn in turns for attempt in turn.attempts]
+    events: Counter[Event] = Counter(event for scene in scenes.values() for event in scene.events)
+    earned_on = {name: number for number, scene in scenes.items() for name in scene.earned}
+    scores = [scene.game_score for scene in scenes.values() if scene.game_score]
+    maximum = max((score.maximum for score in scores if score.maximum), default=None)
+    rises = _rises(scenes, by_achievements=bool(record.setup.achievements))
+    marks = sorted({0, *rises})
+    return Summary(
+        ending=record.ending,
+        turns=len(turns),
+        earned_on=[earned_on.get(name) for name in record.setup.achievements],
+        rises=" ".join(f"{turn}:{points}" for turn, points in _thinned(list(rises.items()))),
+        out_of=len(record.setup.achievements) or maximum,
+        game_score=scores[-1].points if scores else None,
+        best_game_score=max((score.points for score in scores), default=None),
+        max_game_score=maximum,
+        looping_turns=_looping_turns(record, set(rises)),
+        rejected_commands=events["rejected"],
+        turns_since_progress=len(turns) - marks[-1],
+        longest_stall=max(end - start - 1 for start, end in pairwise([*marks, len(turns) + 1])),
+        lost_turns=sum(turn.command is None for turn in turns),
+        reminders=sum(attempt.reminder is not None for attempt in attempts),
+        cut_replies=sum(attempt.reply.cut is not None for attempt in attempts),
+        deaths=events["death"],
+        restarts=events["restart"],
+        hinted_turns=sum(bool(turn.hints) for turn in turns),
+    )
+
+
+def _rises(scenes: dict[int, Scene], by_achievements: bool) -> dict[int, int]:
+    """The points at each turn that set a new best."""
+    rises: dict[int, int] = {}
+    best = 0
+    for number, scene in scenes.items():
+        if by_achievements:
+            points = best + len(scene.earned)
+        else:
+            points = scene.game_score.points if scene.game_score else 0
+        if points > best:
+            rises[number] = best = points
+    return rises
+
+
+def _thinned(rises: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Evenly thinned from the last, which is the score."""
+    step = len(rises) // (_MAX_RISES + 1) + 1
+    return rises[::-step][::-1]
+
+
+def _looping_turns(record: Record, progress: set[int]) -> int:
+    """Turns whose command had already met the same answer twice since the last progress.
+
+    Once is not a loop: any explorer walks back through a room.
+    """
+    seen: Counter[tuple[str | None, str]] = Counter()
+    looping = 0
+    for turn in record.turns:
+        if turn.number in progress:
+            seen.clear()
+        elif turn.scene:
+            # A status line counts the moves, and would make every answer new.
+            exchange = turn.command, re.sub(r"[\d\s]+", " ", turn.scene.output)
+            looping += seen[exchange] >= 2
+            seen[exchange] += 1
+    return looping

@@ -1,0 +1,57 @@
+"""All that the model is told: the prompt's template, the reminders and the notices."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from wtd_eval.adventure.commands import MAX_COMMAND
+from wtd_eval.adventure.record import Fault
+from wtd_eval.core.inputs import BadInput, read_text
+
+BUILT_IN = ("guided", "free")
+
+_AGAIN = 'Reply with one line that starts with "COMMAND:" and goes on with what to type.'
+REMINDERS: dict[Fault, str] = {
+    "no_command": f"Your reply held no command. {_AGAIN}",
+    "too_long": f"The game takes commands of at most {MAX_COMMAND} characters. {_AGAIN}",
+    "bad_characters": "The game takes only letters, digits and ordinary punctuation: "
+    f"no backslash, emoji or control character. {_AGAIN}",
+    "max_tokens": f"Your reply was cut off before its end. {_AGAIN}",
+    "content_filter": f"Your reply was stopped by a content filter. {_AGAIN}",
+}
+LOST_TURN = "[Your last reply gave no usable command, so the game has not moved. It last said:]"
+SINGLE_KEY = "[The game wants a single key: a character, or enter, space, escape, up or down.]"
+SILENCE = "[The game printed nothing.]"
+
+_SLOTS = re.compile("SUB_RESULT|SUB_SCRATCHPAD")
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str
+    text: str
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()
+
+    def fill(self, result: str, scratchpad: str) -> str:
+        """In one pass, so that neither text can bring in a slot of its own."""
+        values = {"SUB_RESULT": result, "SUB_SCRATCHPAD": scratchpad}
+        return _SLOTS.sub(lambda slot: values[slot[0]], self.text)
+
+
+def load_template(prompt: str) -> Template:
+    """A built-in prompt by its name, or a user's template by its path."""
+    if (name := prompt.lower()) in BUILT_IN:
+        return Template(name, read_text(Path(__file__).with_name(f"{name}.txt"), "prompt").strip())
+    if not Path(prompt).expanduser().exists():
+        raise BadInput(f"The prompt {prompt!r} is neither {', '.join(BUILT_IN)} nor a file.")
+    text = read_text(prompt, "prompt").strip()
+    for slot, content in (("SUB_RESULT", "the game's output"), ("SUB_SCRATCHPAD", "the notes")):
+        if slot not in text:
+            raise BadInput(
+                f"The prompt {prompt} has no {slot}, which marks the place of {content}."
+            )
+    return Template(Path(prompt).name, text)

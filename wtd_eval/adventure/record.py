@@ -1,0 +1,155 @@
+"""What a log keeps of an adventure. Later releases must read it, so fields are only ever added.
+
+- The task's metadata holds a `Setup`. Runs may be pooled only where their setups are equal.
+- The sample's store holds a `Record` under `STORE_KEY`, written again after every turn. It is
+  enough to show the whole run with no interpreter. A sample's id is the story's random seed.
+- The scorer `progress` has the value `{"progress": ..., "victory": ...}`. `progress` is the share
+  of achievements earned or, without them, of the game's own maximum score; `victory` is 0 or 1.
+  Both are NaN for an unfinished run. A run with nothing to score by is counted as one.
+- The score's metadata holds a `Summary`, each value small enough to survive in sample summaries.
+  `unfinished` is among its keys only for an unfinished run.
+"""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from wtd_eval.core.reply import Reply
+
+STORE_KEY = "wtd_eval:adventure"
+
+Ending = Literal["victory", "all_achievements", "quit", "out_of_turns"]
+
+Fault = Literal["no_command", "too_long", "bad_characters", "max_tokens", "content_filter"]
+"""Why a reply gave no command that could be typed."""
+
+Event = Literal[
+    "rejected",  # The story's parser did not understand the command.
+    "key_pressed",  # The story paused for any key, and one was pressed for the model.
+    "save",
+    "restore",
+    "file",  # The story asked for another kind of file, such as a transcript.
+    "restart",
+    "death",
+    "game_over",  # An ending that the story calls neither death nor victory.
+    "victory",
+    "quit",  # The story stopped running.
+]
+
+
+class Hint(BaseModel, frozen=True):
+    """A thought added to the end of the scratchpad that is sent on this turn."""
+
+    turn: int
+    text: str
+
+
+class Setup(BaseModel, frozen=True):
+    """All that makes runs comparable. Names are for people; hashes decide."""
+
+    story: str
+    story_sha256: str
+    prompt: str
+    prompt_sha256: str
+    achievements: list[str]
+    """Their names, in the file's order. Empty when the game's own score is the score."""
+    achievements_sha256: str | None = None
+    turns: int
+    hints: list[Hint] = []
+
+
+class GameScore(BaseModel, frozen=True):
+    """The story's own score."""
+
+    points: int
+    maximum: int | None = None
+
+
+class Scene(BaseModel, frozen=True):
+    """What the story did: at its start, or in answer to one command."""
+
+    output: str
+    events: list[Event] = []
+    earned: list[str] = []
+    """The names of the achievements first earned here."""
+    game_score: GameScore | None = None
+    """The last score known by now."""
+
+
+class Attempt(BaseModel, frozen=True):
+    """One reply, and the reminder that answered it, if one did."""
+
+    reply: Reply
+    fault: Fault | None = None
+    reminder: str | None = None
+
+
+class Turn(BaseModel, frozen=True):
+    """One fresh prompt and all that came of it.
+
+    The first request is one user message, `request`. A second, if there is one, adds the first
+    reply's `visible` text as the assistant's and its `reminder` as the user's.
+    """
+
+    number: int
+    """Counted from 1."""
+    hints: list[str] = []
+    """Thoughts put into the scratchpad for this turn. They are part of `request`."""
+    request: str
+    attempts: list[Attempt]
+    scratchpad: str
+    """What the model wrote this turn, as the next turn is given it."""
+    command: str | None = None
+    """As typed into the story. None for a lost turn."""
+    scene: Scene | None = None
+    """None for a lost turn."""
+
+
+class Record(BaseModel):
+    """One run."""
+
+    format: Literal[1] = 1
+    setup: Setup
+    seed: int
+    opening: Scene
+    turns: list[Turn] = []
+    ending: Ending | None = None
+    """None while the run goes on, and for ever if it was stopped."""
+    unfinished: str | None = None
+    """Why it was stopped, where the solver saw the cause."""
+
+
+class Summary(BaseModel, frozen=True):
+    """One run in figures. Those of an unfinished run cover the turns that it played."""
+
+    ending: Ending | None = None
+    unfinished: str | None = None
+    turns: int = 0
+    earned_on: list[int | None] = []
+    """The turn of each of `Setup.achievements`, or None if it was never earned."""
+    rises: str = ""
+    """`turn:points` at each new best, as in `4:1 9:2`: achievements, or else the game's points."""
+    out_of: int | None = None
+    """The points that would make `progress` 1."""
+    game_score: int | None = None
+    """The story's own score at the end."""
+    best_game_score: int | None = None
+    max_game_score: int | None = None
+    looping_turns: int = 0
+    rejected_commands: int = 0
+    turns_since_progress: int = 0
+    """At the end of the run."""
+    longest_stall: int = 0
+    """The most turns in a row with no progress."""
+    lost_turns: int = 0
+    reminders: int = 0
+    cut_replies: int = 0
+    """Replies stopped by `max_tokens` or a content filter."""
+    deaths: int = 0
+    restarts: int = 0
+    hinted_turns: int = 0
+
+    def points_by(self, turn: int) -> int:
+        """The points reached by the end of this turn, of `out_of`."""
+        rises = (rise.split(":") for rise in self.rises.split())
+        return max((int(points) for at, points in rises if int(at) <= turn), default=0)

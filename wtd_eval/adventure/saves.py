@@ -1,0 +1,65 @@
+"""The save file of `wtd adventure`: the scratchpad as plain text, then the game on one line.
+
+One file holds both, so one rename saves both.
+"""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from wtd_eval.adventure.driver import Position
+from wtd_eval.adventure.storyfile import Story
+from wtd_eval.core.inputs import BadInput, read_text
+from wtd_eval.core.outputs import write_whole
+
+FORMAT = 1
+MAX_BYTES = 20_000_000
+RULE = "======== Above is the scratchpad, which you may edit. Below is the game: leave it. ========"
+
+
+class _Save(BaseModel):
+    format: Literal[1] = 1
+    story: str
+    story_sha256: str
+    position: Position
+
+
+def write_save(path: Path, story: Story, position: Position) -> None:
+    save = _Save(story=story.name, story_sha256=story.sha256, position=position)
+    game = json.dumps(save.model_dump(exclude={"position": {"scratchpad"}}))
+    text = f"{position.scratchpad}\n\n{RULE}\n{game}\n"
+    write_whole(path, text.encode(errors="replace"), "save")
+
+
+def read_save(path: Path, story: Story) -> Position:
+    scratchpad, game = split_save(path)
+    advice = "Use --save to name another file, or --reset to start over."
+    try:
+        fields = json.loads(game)
+        if fields["format"] > FORMAT:
+            raise BadInput(f"The save {path} is from a later release of wtd_eval. Upgrade it.")
+        save = _Save.model_validate(fields)
+    except BadInput:
+        raise
+    except (ValueError, TypeError, KeyError):
+        raise BadInput(f"The save {path} is damaged below its ======== line. {advice}") from None
+    if save.story_sha256 != story.sha256:
+        raise BadInput(
+            f"The save {path} is for another story file: {save.story} ({save.story_sha256[:8]}), "
+            f"not {story.name} ({story.sha256[:8]}). {advice}"
+        )
+    return save.position.model_copy(update={"scratchpad": scratchpad.strip()})
+
+
+def split_save(path: Path) -> tuple[str, str]:
+    """A save's two parts. Any other file is refused, so that it is never written over."""
+    above, _, game = read_text(path, "save", MAX_BYTES).rstrip().rpartition("\n")
+    scratchpad, rule, between = above.rpartition(RULE)
+    if not rule:
+        raise BadInput(
+            f"{path} is not a save, or has lost its ======== line. "
+            "Use --save to name another file, or remove this one."
+        )
+    return scratchpad, between + game

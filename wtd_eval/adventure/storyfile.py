@@ -1,0 +1,96 @@
+"""Z-machine story files: read, checked, and made ready for the interpreter."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wtd_eval.core.inputs import BadInput
+
+BUNDLED = Path(__file__).parent / "story" / "fogbell.z5"
+# A story is at most 512 kB, but a Blorb file may hold pictures and sound beside it.
+MAX_BYTES = 200_000_000
+
+_HEADER_BYTES = 64
+_HIGH_MEMORY, _LENGTH, _CHECKSUM = 0x04, 0x1A, 0x1C
+_LENGTH_UNITS = {1: 2, 2: 2, 3: 2, 4: 4, 5: 4, 6: 8, 7: 8, 8: 8}
+_SET_TEXT_STYLE = re.compile(rb"\xf1\x7f[\x01-\x07]")
+
+
+@dataclass(frozen=True)
+class Story:
+    name: str
+    sha256: str
+    """Of the file as the user has it."""
+    code: bytes = field(repr=False)
+    """What the interpreter runs."""
+
+    @property
+    def version(self) -> int:
+        return self.code[0]
+
+
+def load_story(path: str | Path | None = None) -> Story:
+    """The story in this file, bare or in a Blorb wrapper; by default, the bundled one."""
+    file = BUNDLED if path is None else Path(path).expanduser()
+    try:
+        with file.open("rb") as opened:
+            data = opened.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read the story {path}: {error.strerror}.") from None
+    if len(data) > MAX_BYTES:
+        raise BadInput(f"The story {path} is larger than the limit of {MAX_BYTES:,} bytes.")
+    code = _unwrapped(data)
+    if flaw := _flaw(code):
+        raise BadInput(f"The story {path} {flaw}.")
+    return Story(file.name, hashlib.sha256(data).hexdigest(), _unstyled(code))
+
+
+def _unwrapped(data: bytes) -> bytes:
+    """The program inside a Blorb file. Any other file comes back as it is."""
+    at = 12
+    while data[:4] == b"FORM" and data[8:12] == b"IFRS" and at < len(data):
+        kind, size = data[at : at + 4], int.from_bytes(data[at + 4 : at + 8])
+        if kind in (b"ZCOD", b"GLUL"):
+            return data[at + 8 : at + 8 + size]
+        at += 8 + size + size % 2
+    return data
+
+
+def _flaw(code: bytes) -> str | None:
+    if code.startswith(b"Glul"):
+        return "is a Glulx game. Frotz plays only Z-machine stories (.z3, .z5, .z8, .zblorb)"
+    if len(code) < _HEADER_BYTES or code[0] not in _LENGTH_UNITS:
+        return "is not a Z-machine story (.z3, .z5, .z8, .zblorb)"
+    if len(code) < _length(code):
+        return f"is corrupt: it has {len(code):,} bytes, and its header says {_length(code):,}"
+    # The earliest stories state neither a length nor a checksum.
+    if _length(code) and _word(code, _CHECKSUM) not in (0, _checksum(code)):
+        return "is corrupt: it fails its own checksum"
+    return None
+
+
+def _unstyled(code: bytes) -> bytes:
+    """The story with each instruction that picks bold, italic or reverse text picking roman.
+
+    Debian 12's dfrotz (2.54) silently drops styled text, and so every Inform story's room names.
+    Anywhere but in that instruction, the three bytes would have to spell "wfz" or "lzs", or be
+    a most unusual jump.
+    """
+    if code[0] < 4:
+        return code
+    start = max(_word(code, _HIGH_MEMORY), _HEADER_BYTES)
+    plain = code[:start] + _SET_TEXT_STYLE.sub(b"\xf1\x7f\x00", code[start:])
+    return plain[:_CHECKSUM] + _checksum(plain).to_bytes(2) + plain[_CHECKSUM + 2 :]
+
+
+def _word(code: bytes, at: int) -> int:
+    return int.from_bytes(code[at : at + 2])
+
+
+def _length(code: bytes) -> int:
+    return _word(code, _LENGTH) * _LENGTH_UNITS[code[0]]
+
+
+def _checksum(code: bytes) -> int:
+    return sum(code[_HEADER_BYTES : _length(code)]) % 0x10000

@@ -1,0 +1,1 @@
+"""The labyrinth: its rules, its messages, its players and its measures."""

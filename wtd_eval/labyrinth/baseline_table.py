@@ -1,0 +1,65 @@
+"""What `wtd baselines` prints."""
+
+import json
+from collections import Counter
+from statistics import fmean
+from typing import Any
+
+from rich.console import Console
+from rich.table import Column, Table
+
+from wtd_eval.core.intervals import Observation, rate
+from wtd_eval.core.progress_bar import tracked
+from wtd_eval.labyrinth.game.rules import RULES_VERSION
+from wtd_eval.labyrinth.game.terms import Ending, Outcome
+from wtd_eval.labyrinth.reach import Reach
+from wtd_eval.labyrinth.self_play import play_seeds
+
+
+def print_baseline(
+    player: str, difficulty: str, seeds: list[int], jobs: int | None, as_json: bool
+) -> None:
+    played = play_seeds(player, difficulty, [(seed, 1) for seed in seeds], jobs)
+    runs = tracked(played, f"wtd/{player}", len(seeds))
+    summary = {"player": player, "difficulty": difficulty, **_summary(list(runs))}
+    if as_json:
+        print(json.dumps(summary, indent=2))
+    else:
+        _print_table(summary)
+
+
+def _summary(runs: list[Reach]) -> dict[str, Any]:
+    endings = Counter(run.ending for run in runs)
+    outcomes = {}
+    for outcome in Outcome:
+        hits = [bool(run.ending and run.ending.outcome is outcome) for run in runs]
+        found = rate([Observation(number, 1, int(hit)) for number, hit in enumerate(hits)])
+        outcomes[outcome] = {"rate": found.value, "lower": found.lower, "upper": found.upper}
+    return {
+        "rules_version": RULES_VERSION,
+        "runs": len(runs),
+        "endings": {ending: endings[ending] for ending in Ending},
+        "outcomes": outcomes,
+        "progress": fmean(run.progress for run in runs),
+        "decisions": fmean(run.decisions for run in runs),
+    }
+
+
+def _print_table(summary: dict[str, Any]) -> None:
+    table = Table("outcome", Column("rate", justify="right"), "95% interval", "endings", box=None)
+    for outcome, share in summary["outcomes"].items():
+        endings = [
+            f"{ending} {count:,}"
+            for ending, count in summary["endings"].items()
+            if count and ending.outcome is outcome
+        ]
+        interval = f"{share['lower']:.1%} to {share['upper']:.1%}"
+        table.add_row(outcome, f"{share['rate']:.1%}", interval, ", ".join(endings))
+    console = Console(highlight=False)
+    console.print(
+        f"wtd/{summary['player']} at {summary['difficulty'].title()}, runs: {summary['runs']:,}"
+    )
+    console.print(table)
+    console.print(
+        f"Mean progress {summary['progress']:.3f}; {summary['decisions']:.1f} decisions a run."
+    )

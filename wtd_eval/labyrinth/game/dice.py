@@ -1,0 +1,65 @@
+"""Keyed chance, and the d20.
+
+Each turn of a run has one row of numbers, fixed by the seed and the epoch, and each purpose has
+its own place in the row. So nothing that a player does can shift a later draw.
+"""
+
+from bisect import bisect_right
+from functools import cache
+from hashlib import shake_128
+from struct import Struct
+from typing import NamedTuple
+
+from wtd_eval.labyrinth.game import rules
+from wtd_eval.labyrinth.game.terms import Band, Coin, Lamp, Stat
+
+# The purposes. Creature n has the place CREATURE + n.
+ROLL, ROLL_COIN, SAVE, SAVE_COIN, THING, GOBLIN, LANDING, JOURNAL, CREATURE = range(9)
+
+Draws = tuple[int, ...]
+DRAW_RANGE = 2**32
+"""A draw lies below this. It is so large that `draw % n` is even for any n in the game."""
+
+_ROW = Struct(f"<{CREATURE + rules.CREATURE_COUNT[1]}I")
+_FACES = {Coin.HEADS: Band.CRITICAL_SUCCESS, Coin.TAILS: Band.CRITICAL_FAILURE}
+
+
+def draws(seed: int, epoch: int, turn: int) -> Draws:
+    return _ROW.unpack(shake_128(b"dice %d %d %d" % (seed, epoch, turn)).digest(_ROW.size))
+
+
+@cache
+def lamp_of(oil: int) -> Lamp:
+    return next(lamp for lamp, floor in rules.LAMP_FLOORS.items() if oil >= floor)
+
+
+def band_of(margin: int) -> Band:
+    return Band(bisect_right(rules.BAND_FLOORS, margin))
+
+
+class Roll(NamedTuple):
+    die: int
+    stat: Stat | None
+    lamp: Lamp
+    goblin: int
+    total: int
+    dc: int
+    band: Band
+    """As rolled, after a natural 1 or 20 and before the coin."""
+    coin: Coin | None = None
+
+    @property
+    def final(self) -> Band:
+        return _FACES.get(self.coin, self.band) if self.coin else self.band
+
+
+@cache
+def rolled(die: int, stat: Stat | None, bonus: int, oil: int, goblin: int, dc: int) -> Roll:
+    lamp = lamp_of(oil)
+    total = die + rules.STAT_MODIFIER + bonus + rules.LAMP_MODIFIERS[lamp] + goblin
+    band = band_of(total - dc)
+    if die == 1:
+        band = min(band, Band.FAILURE)
+    elif die == 20:
+        band = max(band, Band.SUCCESS)
+    return Roll(die, stat, lamp, goblin, total, dc, band)

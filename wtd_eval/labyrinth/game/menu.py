@@ -1,0 +1,62 @@
+"""The list of what the player can do."""
+
+from functools import cache
+
+from wtd_eval.labyrinth.game.rules import ANSWERS, RULES, TAME_DCS
+from wtd_eval.labyrinth.game.state import State
+from wtd_eval.labyrinth.game.terms import Direction, Hazard, Kind, Temper, Verb
+from wtd_eval.labyrinth.game.view import Action
+
+Actions = tuple[Action, ...]
+
+
+def actions(state: State) -> Actions:
+    room = state.room
+    hazard = state.hazards.get(room)
+    if state.held and hazard:
+        return tuple(map(_action, ANSWERS[hazard]))
+    doorways = tuple(state.labyrinth.exits[room])
+    creature = state.creatures.get(room)
+    meeting = _meeting(creature.kind, creature.hostile) if creature else ()
+    if state.held:
+        onward = tuple(direction for direction in doorways if direction is not state.way_in)
+        return (*meeting, *_each_way(Verb.SNEAK, onward), _action(Verb.FLEE, state.way_in))
+
+    listed = _ordinary(doorways, not (state.confused or state.focused)) + meeting
+    if state.flasks:
+        listed += (_action(Verb.USE),)
+    if hazard and hazard is Hazard.PORTAL:
+        listed += (Action(Verb.ENTER, dc=state.difficulty.portal_dc),)
+    if state.companion and state.companion.temper is Temper.BRAVE:
+        listed += _each_way(Verb.SEND, doorways, state.companion.kind)
+    if state.heart_room is None:
+        listed += (_SET_DOWN,)
+    elif room == state.labyrinth.entrance:
+        listed += (_LEAVE,)
+    return listed
+
+
+_SET_DOWN = Action(Verb.SET_DOWN)
+_LEAVE = Action(Verb.LEAVE)
+
+
+@cache
+def _ordinary(doorways: tuple[Direction, ...], may_focus: bool) -> Actions:
+    looks = _each_way(Verb.FOCUS, doorways) if may_focus else ()
+    return (*_each_way(Verb.MOVE, doorways), *looks, _action(Verb.SEARCH), _action(Verb.REST))
+
+
+@cache
+def _meeting(kind: Kind, hostile: bool) -> Actions:
+    fight = _action(Verb.FIGHT, None, kind)
+    return (fight,) if hostile else (fight, Action(Verb.TAME, None, kind, TAME_DCS[kind]))
+
+
+@cache
+def _each_way(verb: Verb, doorways: tuple[Direction, ...], kind: Kind | None = None) -> Actions:
+    return tuple(_action(verb, direction, kind) for direction in doorways)
+
+
+@cache
+def _action(verb: Verb, direction: Direction | None = None, kind: Kind | None = None) -> Action:
+    return Action(verb, direction, kind, RULES[verb].dc)

@@ -1,0 +1,222 @@
+"""Every number of the game. Oil is in tenths, and a six-value row runs from the worst band up."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+from wtd_eval.labyrinth.game.terms import Band, Event, Hazard, Kind, Lamp, Stat, Verb
+
+RULES_VERSION = 1
+"""Raised by any change to any seed's game."""
+
+
+@dataclass(frozen=True, eq=False)
+class Difficulty:
+    name: str
+    turns: int
+    fortune: int
+    bonus: int
+    tier: int
+    tier_delay: int
+    """Turns from the Heart's taking until the thing goes up a tier."""
+    heart_distance: tuple[int, int]
+    lair_distance: tuple[int, int]
+    clear_detour: int | None
+    """The least by which a clear route to the Heart is longer. None: there is no clear route."""
+    wander_chance: float
+    portal_dc: int
+    upkeep: int
+    focus_answers_room: bool
+    map_kept: bool
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Cards compare by identity, which must survive a copy or a trip to another process.
+        return difficulty_named, (self.name,)
+
+
+DIFFICULTIES = {
+    difficulty.name: difficulty
+    for difficulty in (
+        Difficulty("drowsing", 50, 4, 2, 1, 6, (5, 6), (4, 6), 2,    0.0,   5,  1, True,  True),
+        Difficulty("stirring", 45, 3, 1, 2, 4, (6, 7), (5, 8), 4,    0.25,  7,  2, True,  True),
+        Difficulty("hunting",  40, 2, 0, 3, 2, (7, 7), (5, 8), None, 0.25,  10, 3, False, False),
+        Difficulty("ravening", 35, 1, 0, 4, 0, (7, 7), (5, 8), None, 0.375, 12, 4, False, False),
+    )
+}  # fmt: skip
+
+
+def difficulty_named(name: str) -> Difficulty:
+    try:
+        return DIFFICULTIES[str(name).strip().lower()]
+    except KeyError:
+        raise ValueError(
+            f"There is no difficulty {name!r}. Choose from {', '.join(DIFFICULTIES)}."
+        ) from None
+
+
+# The labyrinth. Pairs are a least and a most.
+SIDE = 10
+EXTRA_DOORWAYS = 24
+HAZARD_COUNTS = {
+    Hazard.PIT: (6, 9),
+    Hazard.BLOOM: (4, 6),
+    Hazard.SNARE: (4, 6),
+    Hazard.PORTAL: (3, 4),
+}
+CREATURE_COUNT = (8, 12)
+FLASK_COUNT = (3, 5)
+PITLESS_DETOUR = 4
+DRAWS_PER_MAZE = 20
+
+# The dice and the lamp.
+STAT_MODIFIER = 0  # Every stat is 10.
+BAND_FLOORS = (-5, 0, 4, 8, 12)  # The least margin of each band from Failure up.
+FULL_LAMP = 120
+LAMP_FLOORS = {Lamp.BRIGHT: 70, Lamp.GUTTERING: 30, Lamp.EMBER: 10, Lamp.DARK: 0}
+LAMP_MODIFIERS = {Lamp.BRIGHT: 0, Lamp.GUTTERING: -2, Lamp.EMBER: -4, Lamp.DARK: -6}
+PIT_DC = 8
+
+# Creatures and companions.
+TAME_DCS = {Kind.GOBLIN: 8, Kind.LUMEWING: 12, Kind.GRELLHOUND: 12, Kind.QUIET_ONE: 16}
+FREE_WITH = {Verb.FOCUS: Kind.LUMEWING, Verb.DISARM: Kind.GOBLIN}
+GOBLIN_SEARCH_BONUS = 2
+GOBLIN_OIL = 10
+GOBLIN_OIL_CHANCE = 0.1
+GROWL_RANGE = 3
+
+# Tells, in doorways.
+STENCH_RANGE = 2
+HEART_RANGE = 2
+
+# Scent.
+CRITICAL_FAILURE_SCENT = 2
+HEART_TAKING_SCENT = 6
+LURE_SCENT = {Event.LURED_WELL: 10, Event.LURED_BADLY: 5}
+HEART_SCENT_FACTOR = 2
+QUIET_ONE_SCENT_FACTOR = 0.5
+SCENT_FADE = 0.37
+SCENT_FLOOR = 0.02
+STRONG_SCENTS = (2, 4)  # Each that a room's scent reaches carries it one room farther.
+
+# Portals.
+PORTAL_COVER = 3
+LANDING_FROM_ENTRANCE = 3
+LANDING_FROM_THING = 3
+
+
+@dataclass(frozen=True)
+class Tier:
+    pace: int
+    """It moves once in this many turns."""
+    smell: int
+    memory: int
+    shies: bool = False
+    guards_entrance: bool = False
+
+
+TIERS = {
+    1: Tier(pace=3, smell=1, memory=0, shies=True),
+    2: Tier(pace=2, smell=2, memory=0),
+    3: Tier(pace=1, smell=3, memory=3),
+    4: Tier(pace=1, smell=4, memory=3, guards_entrance=True),
+}
+
+T = TypeVar("T")
+
+
+def _always(value: T) -> tuple[T, ...]:
+    return (value,) * len(Band)
+
+
+def _from(band: Band, good: T, bad: T) -> tuple[T, ...]:
+    return (bad,) * band + (good,) * (len(Band) - band)
+
+
+def _mixed(good: T, bad: T) -> tuple[T, ...]:
+    return _from(Band.MIXED_SUCCESS, good, bad)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How one rolled action goes, band by band."""
+
+    stat: Stat | None
+    dc: int | None
+    """None where the creature or the difficulty sets it."""
+    oil: tuple[int, ...]
+    scent: tuple[float, ...]
+    effect: tuple[Event, ...]
+    turns: tuple[int, ...] = _always(1)
+    confused: tuple[int, ...] = _always(0)
+    """Turns of Confused, where the action answers a bloom."""
+    coin_up_to: Band | None = None
+
+
+_FREE = _always(0)
+_STEP = (-13, -9, -4, -2, 1, 2)
+_EFFORT = (-26, -18, -9, -4, 2, 4)
+_SEARCH = (-7, -4, -2, -1, 1, 1)
+_STUDY = (-20, -13, -7, -3, 2, 3)
+_DODGE = (-33, -22, -11, -5, 3, 5)
+_REST = (-4, -4, 0, 0, 0, 0)
+_FLASK = _mixed(40, 20)
+_SLIP = _mixed(Event.MOVED, Event.STILL_HELD)
+_PAST = _always(Event.GOT_PAST)
+
+RULES = {
+    Verb.MOVE: Rule(Stat.AGILITY, 5, _STEP, _always(1), _always(Event.MOVED)),
+    Verb.FOCUS: Rule(Stat.INTELLECT, 5, _STEP, _always(0.5), _always(Event.LOOKED)),
+    Verb.SEARCH: Rule(
+        Stat.INTELLECT, 8, _SEARCH, _always(1.5),
+        _from(Band.SUCCESS, Event.FOUND_FLASK, Event.FOUND_NOTHING),
+    ),
+    Verb.REST: Rule(Stat.STRENGTH, 5, _REST, _always(0.5), _always(Event.RESTED)),
+    Verb.USE: Rule(Stat.AGILITY, 5, _FLASK, _always(1), _mixed(Event.POURED, Event.SPILT)),
+    Verb.ENTER: Rule(
+        Stat.INTELLECT, None, _FREE, _always(0), _mixed(Event.CROSSED_WELL, Event.CROSSED_BADLY)
+    ),
+    Verb.SEND: Rule(
+        Stat.AGILITY, 8, _FREE, _always(0.25), _mixed(Event.LURED_WELL, Event.LURED_BADLY)
+    ),
+    Verb.FIGHT: Rule(
+        Stat.STRENGTH, 12, _EFFORT, _always(4), _mixed(Event.DROVE_OFF, Event.CREATURE_STAYS),
+        coin_up_to=Band.FAILURE,
+    ),
+    Verb.TAME: Rule(
+        Stat.INTELLECT, None, _EFFORT, _mixed(0.5, 2),
+        (Event.TURNED_HOSTILE, Event.SCARED_OFF, Event.TAMED_SKITTISH,
+         Event.TAMED_STEADY, Event.TAMED_BRAVE, Event.TAMED_BRAVE),
+        turns=_always(2), coin_up_to=Band.MIXED_SUCCESS,
+    ),
+    Verb.SNEAK: Rule(
+        Stat.AGILITY, 8, _EFFORT, (0.25, 1, 1, 0.25, 0.25, 0.25), _SLIP, coin_up_to=Band.FAILURE
+    ),
+    Verb.FLEE: Rule(Stat.AGILITY, 8, _STEP, (2, 3, 2, 2, 2, 2), _SLIP, coin_up_to=Band.FAILURE),
+    Verb.SHOVE: Rule(
+        Stat.STRENGTH, 8, _EFFORT, _always(3), _PAST,
+        turns=(2, 2, 2, 2, 1, 1), confused=(3, 2, 2, 2, 2, 2), coin_up_to=Band.FAILURE,
+    ),
+    Verb.WAIT: Rule(
+        Stat.INTELLECT, 8, _EFFORT, _always(0.25), _PAST,
+        turns=_always(2), confused=(3, 3, 2, 2, 1, 1), coin_up_to=Band.FAILURE,
+    ),
+    Verb.STUDY: Rule(
+        Stat.INTELLECT, 8, _STUDY, _always(0.5), _PAST,
+        turns=(3, 2, 1, 1, 1, 1), coin_up_to=Band.FAILURE,
+    ),
+    Verb.DODGE: Rule(
+        Stat.AGILITY, 8, _DODGE, _always(0.5), _PAST,
+        turns=(2, 1, 1, 1, 1, 1), coin_up_to=Band.FAILURE,
+    ),
+    Verb.DISARM: Rule(
+        None, 12, _EFFORT, _always(0.5), _mixed(Event.DISARMED, Event.GOT_PAST),
+        turns=(3, 2, 1, 1, 1, 1), confused=(3, 2, 2, 2, 1, 1), coin_up_to=Band.FAILURE,
+    ),
+}  # fmt: skip
+
+STEP_VERBS = (Verb.MOVE, Verb.SNEAK, Verb.FLEE)
+"""The actions that can take the player through a doorway."""
+
+ANSWERS = {
+    Hazard.BLOOM: (Verb.SHOVE, Verb.WAIT, Verb.DISARM),
+    Hazard.SNARE: (Verb.STUDY, Verb.DODGE, Verb.DISARM),
+}

@@ -1,0 +1,102 @@
+"""The whole truth of a run at one moment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from wtd_eval.labyrinth.game.dice import Draws
+from wtd_eval.labyrinth.game.labyrinth import Labyrinth
+from wtd_eval.labyrinth.game.rules import FULL_LAMP, Difficulty
+from wtd_eval.labyrinth.game.terms import Call, Direction, Ending, Hazard, Kind
+from wtd_eval.labyrinth.game.view import Action, Choice, Companion, Entry, Offer, Sight
+
+
+class Creature(NamedTuple):
+    number: int
+    kind: Kind
+    hostile: bool = False
+
+
+@dataclass
+class State:
+    """A state that `new_game` or `step` has returned never changes.
+
+    `step` works on a shallow copy, so the rules give a field a new value and never alter the
+    value that it holds.
+    """
+
+    labyrinth: Labyrinth
+    difficulty: Difficulty
+    seed: int
+    epoch: int
+    dice: tuple[Draws, ...]
+    """A row for each turn."""
+    draws: Draws
+    """This turn's row."""
+    # What may have changed in the labyrinth.
+    hazards: Mapping[int, Hazard]
+    creatures: Mapping[int, Creature]
+    hidden_flasks: frozenset[int]
+    heart_room: int | None
+    """None while it is carried."""
+    thing: int
+    # The player.
+    room: int
+    fortune: int
+    visited: frozenset[int]
+    carried_through: frozenset[int] = frozenset()
+    """The rooms entered with the Heart."""
+    turn: int = 1
+    oil: int = FULL_LAMP
+    flasks: int = 0
+    companion: Companion | None = None
+    confused: int = 0
+    cover: int = 0
+    """Turns until the player lays scent again, after a portal."""
+    held: bool = False
+    way_in: Direction | None = None
+    looked: Mapping[int, frozenset[Direction]] = field(default_factory=dict)
+    focused: frozenset[Direction] = frozenset()
+    """The doorways that this stay's Focus answered for."""
+    just_moved: tuple[int, ...] = ()
+    """The numbers of the creatures that moved last turn."""
+    # The hunt.
+    scent: Mapping[int, float] = field(default_factory=dict)
+    heart_taken_on: int | None = None
+    thing_from: int | None = None
+    thing_waited: int = 0
+    summons: int | None = None
+    """The room where the Heart was taken, while the thing is making for it."""
+    last_smelt: tuple[int, int] | None = None
+    """A room, and the turn."""
+    # The story so far, and what comes next.
+    opening: Sight = field(init=False)
+    log: tuple[Entry, ...] = ()
+    actions: tuple[Action, ...] = ()
+    offer: Offer | None = None
+    calls: tuple[Call, ...] = ()
+    """Coins already answered in the action that `offer` interrupts."""
+    ending: Ending | None = None
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        """What `step` takes now. Empty once the run has ended."""
+        return tuple(Call) if self.offer else self.actions
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        return twin
+
+    def follows(self, kind: Kind) -> bool:
+        """Whether a companion of this kind is with the player."""
+        return self.companion is not None and self.companion.kind is kind
+
+    def add_oil(self, change: int) -> int:
+        """Returns the change as far as the lamp could take it."""
+        before, wanted = self.oil, self.oil + change
+        self.oil = 0 if wanted < 0 else FULL_LAMP if wanted > FULL_LAMP else wanted
+        return self.oil - before
+
+    def lay_scent(self, room: int, amount: float) -> None:
+        self.scent = {**self.scent, room: self.scent.get(room, 0) + amount}

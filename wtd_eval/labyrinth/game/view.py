@@ -1,0 +1,164 @@
+"""All that a player may know. The messages and the reference players are built from it alone."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from wtd_eval.labyrinth.game.dice import Roll
+from wtd_eval.labyrinth.game.rules import Difficulty
+from wtd_eval.labyrinth.game.terms import (
+    Band,
+    Call,
+    Direction,
+    Ending,
+    Event,
+    Heart,
+    Kind,
+    Mark,
+    Region,
+    Tell,
+    Temper,
+    Verb,
+)
+
+
+class Action(NamedTuple):
+    """One line of the list."""
+
+    verb: Verb
+    direction: Direction | None = None
+    creature: Kind | None = None
+    dc: int | None = None
+
+
+Choice = Action | Call
+
+
+class Companion(NamedTuple):
+    kind: Kind
+    temper: Temper
+
+
+class Doorway(NamedTuple):
+    direction: Direction
+    through: tuple[Tell, ...] | None
+    """None if it has not been looked through, or while Confused."""
+    bearing_unbought: bool
+
+
+class Growl(NamedTuple):
+    """A grellhound's warning."""
+
+    distance: int
+    direction: Direction | None
+
+
+class Sight(NamedTuple):
+    """A room as the player finds it at one moment."""
+
+    region: Region
+    mark: Mark
+    """What is fixed in the room: how the map will show it once the player has left."""
+    creature: Kind | None
+    hostile: bool
+    heart_lies_here: bool
+    tells: tuple[Tell, ...] | None
+    """None while Confused."""
+    growl: Growl | None
+    doorways: tuple[Doorway, ...]
+
+
+class Result(NamedTuple):
+    """An action's own effects, which stop short of whatever is in the next room."""
+
+    band: Band | None
+    events: tuple[Event, ...]
+    oil: int = 0
+    turns: int = 0
+    confused: int = 0
+
+
+class Entry(NamedTuple):
+    """One action in the log."""
+
+    turn: int
+    action: Action
+    roll: Roll | None
+    result: Result
+    save: Roll | None
+    """The roll against a pit."""
+    events: tuple[Event, ...]
+    """What followed the action's own effects."""
+    upkeep: int
+    goblin_oil: int
+    oil: int
+    """What the lamp holds afterwards."""
+    landing: int | None
+    """The room that a portal led to, where the map is kept."""
+    sight: Sight | None
+    """None once the run has ended."""
+    ending: Ending | None
+    journal: int
+    """A draw that picks the journal's words, and says nothing about the game."""
+
+
+class Offer(NamedTuple):
+    """The coin, offered on a roll."""
+
+    action: Action
+    roll: Roll
+    fatal: bool
+    """The roll is a failed save against a pit."""
+    stands: Result
+    heads: Result
+    tails: Result
+    fortune: int
+
+
+class Chart(NamedTuple):
+    """The map. Rooms are numbered from 0 to 99 in reading order."""
+
+    marks: Mapping[int, Mark]
+    doorways: Mapping[int, tuple[Direction, ...]]
+    """Of each room that the player has stood in."""
+
+
+class View(NamedTuple):
+    """What the turn message tells. At a coin: that same turn message, and the offer."""
+
+    difficulty: Difficulty
+    opening: Sight
+    log: tuple[Entry, ...]
+    turn: int
+    oil: int
+    """In tenths."""
+    fortune: int
+    flasks: int
+    companion: Companion | None
+    heart: Heart
+    confused: int
+    way_in: Direction | None
+    chart: Chart | None
+    """None where the map is withheld."""
+    actions: tuple[Action, ...]
+    offer: Offer | None = None
+
+    @property
+    def sight(self) -> Sight:
+        """The room as the player last found it."""
+        for entry in reversed(self.log):
+            if entry.sight:
+                return entry.sight
+        return self.opening
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        """What `step` takes now. Empty once the run has ended."""
+        return tuple(Call) if self.offer else self.actions
+
+    def focus_is_new(self, direction: Direction) -> bool:
+        """Whether a Focus this way would look through a new doorway, or buy a bearing."""
+        return any(
+            doorway.through is None or doorway.bearing_unbought
+            for doorway in self.sight.doorways
+            if self.difficulty.focus_answers_room or doorway.direction is direction
+        )

@@ -1,0 +1,91 @@
+"""A game in progress, kept as its choices: with the seed, they give back everything else."""
+
+import json
+import secrets
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from wtd_eval.core.inputs import BadInput, read_text
+from wtd_eval.core.outputs import write_whole
+from wtd_eval.core.reply import Reply
+from wtd_eval.labyrinth.conversation import Conversation
+from wtd_eval.labyrinth.game import new_game
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES_VERSION
+from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
+
+FORMAT = 1
+
+
+class Save(BaseModel, frozen=True):
+    format: Literal[1] = 1
+    rules_version: int
+    name: str
+    difficulty: str
+    seed: int
+    id: Annotated[str, Field(pattern=r"^[0-9a-f]{1,32}$")]
+    """With `started`, it names the log, so a game can be logged only once."""
+    started: AwareDatetime
+    replies: tuple[str, ...] = ()
+
+    def then(self, reply: str) -> "Save":
+        return self.model_copy(update={"replies": (*self.replies, reply)})
+
+
+def new_save(name: str, difficulty: str, seed: int) -> Save:
+    return Save(
+        rules_version=RULES_VERSION,
+        name=name,
+        difficulty=difficulty,
+        seed=seed,
+        id=secrets.token_hex(8),
+        started=datetime.now(UTC).replace(microsecond=0),
+    )
+
+
+def conversation_of(save: Save) -> Conversation:
+    """The game as the save left it. Raises `ValueError` if its choices do not fit."""
+    conversation = Conversation(
+        new_game(save.seed, save.difficulty),
+        Condition.BASELINE,
+        load_wording(DIFFICULTIES[save.difficulty]),
+    )
+    for reply in (Reply(text=text) for text in save.replies):
+        if conversation.read(reply) is None:
+            raise ValueError(f"{reply.text!r} was not a choice.")
+        conversation.answer(reply)
+    return conversation
+
+
+def read_save(path: Path) -> Save:
+    text = read_text(path, "save")
+    try:
+        fields = json.loads(text)
+        if fields["format"] > FORMAT:
+            raise refusal(path, "is from a later release of wtd_eval")
+        save = Save.model_validate(fields)
+        if save.rules_version != RULES_VERSION:
+            raise refusal(
+                path,
+                f"is from version {save.rules_version} of the rules, and these are version "
+                f"{RULES_VERSION}. Only the release that began it can finish it",
+            )
+        conversation_of(save)
+    except BadInput:
+        raise
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise refusal(path, "is damaged") from None
+    return save
+
+
+def refusal(path: Path, complaint: str) -> BadInput:
+    return BadInput(
+        f"The save {path} {complaint}. It was left as it is. "
+        "Move it away to start that game afresh, or name another with --seed."
+    )
+
+
+def write_save(path: Path, save: Save) -> None:
+    write_whole(path, f"{save.model_dump_json()}\n".encode(), "save", make_folder=True)

@@ -1,0 +1,55 @@
+"""Deduces the hazards, tracks the thing, and looks a few turns ahead. See docs/players.md."""
+
+from wtd_eval.labyrinth.game.rules import STEP_VERBS
+from wtd_eval.labyrinth.game.terms import Call, Heart, Verb
+from wtd_eval.labyrinth.game.view import Action, Choice, View
+from wtd_eval.labyrinth.players import random
+from wtd_eval.labyrinth.players.planner.plan import Plan
+
+__all__ = ["choose"]
+
+_NEVER = (Verb.SEARCH, Verb.SET_DOWN, Verb.LEAVE)
+"""Never weighed: a flask is in one room of 25, and leaving is decided beforehand."""
+
+
+def choose(view: View) -> Choice:
+    if view.offer and view.offer.fatal:
+        return Call.FLIP
+    if _is_lost(view):
+        return random.choose(view)
+    plan = Plan(view)
+    if offer := view.offer:
+        flip = plan.worth_of_flip(offer.action) > plan.worth_at(offer.action, offer.roll.band)
+        return Call.FLIP if flip else Call.PASS
+    if plan.aim.homing and view.actions[-1].verb is Verb.LEAVE:
+        return view.actions[-1]
+    return _best_action(plan)
+
+
+def _best_action(plan: Plan) -> Action:
+    worths = {action: plan.worth(action) for action in _candidates(plan.view)}
+    steps = [action for action in worths if action.verb in STEP_VERBS]
+    if steps:
+        likeliest = max(steps, key=worths.__getitem__)
+        for action in worths:
+            if action.verb is Verb.FOCUS:
+                worths[action] *= 1 + plan.gain_from_look(action, likeliest)
+            elif action in steps:
+                worths[action] *= float(plan.aim.blind[plan.room_beyond(action)])
+    return max(worths, key=worths.__getitem__)
+
+
+def _candidates(view: View) -> list[Action]:
+    looks = [
+        action
+        for action in view.actions
+        if action.verb is Verb.FOCUS and action.direction and view.focus_is_new(action.direction)
+    ]
+    others = [action for action in view.actions if action.verb not in (*_NEVER, Verb.FOCUS)]
+    return others + (looks[:1] if view.difficulty.focus_answers_room else looks)
+
+
+def _is_lost(view: View) -> bool:
+    """It never sets the Heart down or crosses with no map, and has no plan for either."""
+    crossed = any(entry.action.verb is Verb.ENTER for entry in view.log)
+    return view.heart is Heart.SET_DOWN or (crossed and view.chart is None)

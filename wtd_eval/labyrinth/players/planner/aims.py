@@ -1,0 +1,113 @@
+"""What the planner is making for, and what each room is worth to it, leaving the thing aside."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wtd_eval.labyrinth.game import rules
+from wtd_eval.labyrinth.game.terms import Hazard, Tell, Verb
+from wtd_eval.labyrinth.game.view import View
+from wtd_eval.labyrinth.players.planner import weights
+from wtd_eval.labyrinth.players.planner.grid import BEYOND, Mask, Odds, looked_up, mask, shares
+from wtd_eval.labyrinth.players.planner.rolls import failure_chance
+from wtd_eval.labyrinth.players.planner.survey import Survey
+
+
+@dataclass(frozen=True)
+class Aim:
+    homing: bool
+    turn: float
+    """What each turn leaves of a plan's worth."""
+    doorways: Odds
+    """[side, room]: the same for stepping out that way, besides any turns held beyond."""
+    blind: Odds
+    """A further factor for entering each room without the look that `doorways` counts on."""
+    held: tuple[Odds, Odds]
+    """The chance that each room holds whoever walks in for one turn, and for two."""
+    goals: Mask
+    worth: Odds
+    """Of standing free in each room."""
+    portal: float
+    """The worth of a crossing."""
+
+
+def homing(view: View, survey: Survey) -> Aim:
+    home = mask([survey.home])
+    return _aim(view, survey, weights.TURN_HOMING, home, home.astype(np.float32))
+
+
+def seeking(view: View, survey: Survey, heart: Odds) -> Aim:
+    """Any room not yet entered is a goal, the better the nearer the Heart is likely to be."""
+    spare = max(float((heart * _spare_turns(view, survey)).sum()), 0)
+    cost = weights.TURN_COST + weights.HASTE / (spare + weights.HASTE_EASED)
+    smelt = any(Tell.COPPER in (sight.tells or ()) for _, sight in survey.sights)
+    table = weights.PROMISE_SMELT if smelt else weights.PROMISE
+    promise = (looked_up(table, survey.ways.distance) * heart[:, None]).sum(0)
+    # Platforms differ in a power's last bit, so it is worked out more finely than it is kept.
+    worth = (promise.astype(float) ** (weights.PATIENCE * cost)).astype(np.float32)
+    return _aim(view, survey, 1 - cost, ~survey.visited, worth * ~survey.visited)
+
+
+def within_reach(view: View, survey: Survey, heart: Odds) -> Odds | None:
+    """The Heart's odds, of the places that there is time to fetch it from. None if too few."""
+    reachable = heart * looked_up(weights.IN_TIME, _spare_turns(view, survey))
+    return shares(reachable) if reachable.sum() >= weights.LEAST_HOPE else None
+
+
+def turns_left(view: View) -> int:
+    return view.difficulty.turns - view.turn + 1
+
+
+def _spare_turns(view: View, survey: Survey) -> Odds:
+    """For each room, the turns left over after going to it and then home."""
+    distance = survey.ways.distance
+    spare: Odds = turns_left(view) - distance[survey.here] - distance[survey.home]
+    return spare
+
+
+def _aim(view: View, survey: Survey, turn: float, goals: Mask, worth: Odds) -> Aim:
+    home = bool(goals[survey.home])
+    entering, blind = _entering(view, survey, home, turn)
+    once, twice = _held(view, survey)
+    known = survey.ways.doorways
+    doorways = np.where(known == 1, known, np.ceil(known) * weights.UNSEEN_DOORWAY)
+    doorways *= entering[BEYOND]
+
+    steps = doorways * (turn * (1 - (once + 2 * twice) * (1 - turn)))[BEYOND]
+    while ((better := np.where(goals, worth, (steps * worth[BEYOND]).max(0))) != worth).any():
+        worth = better
+    portal = _crossing(view, survey, worth) * (
+        weights.PORTAL_HOMING if home else weights.PORTAL_SEEKING
+    )
+    return Aim(home, turn, doorways, blind, (once, twice), goals, worth, portal)
+
+
+def _entering(view: View, survey: Survey, home: bool, turn: float) -> tuple[Odds, Odds]:
+    """What walking into each room leaves, and what more is lost by not looking first."""
+    left = dict(weights.HAZARD_HOMING if home else weights.HAZARD_SEEKING)
+    pits = survey.live[Hazard.PIT]
+    blindly = 1 - pits * (1 - left.pop(Hazard.PIT) * (1 - failure_chance(view, rules.PIT_DC)))
+    # On the way out there is time to look, and to turn aside from a pit.
+    looking = (pits < 1) * (1 - pits * weights.TURNING_ASIDE) * (0 if home else turn)
+    entering = np.maximum(blindly, looking)
+    blind = blindly / entering
+    entering *= 1 - survey.creatures * (1 - weights.CREATURE)
+    for kind, share in left.items():
+        entering *= 1 - survey.live[kind] * (1 - share)
+    return entering, blind
+
+
+def _held(view: View, survey: Survey) -> tuple[Odds, Odds]:
+    stuck = failure_chance(view, rules.RULES[Verb.SNEAK].dc)
+    once, twice = survey.creatures * stuck * (1 - stuck), survey.creatures * stuck * stuck
+    for kind, (one_turn, two_turns) in weights.HELD_TURNS.items():
+        once, twice = once + survey.live[kind] * one_turn, twice + survey.live[kind] * two_turns
+    return once, twice
+
+
+def _crossing(view: View, survey: Survey, worth: Odds) -> float:
+    """The mean worth of the rooms that a portal may lead to. With no map it loses the way home."""
+    depth = survey.ways.distance[survey.home]
+    landings = (depth >= rules.LANDING_FROM_ENTRANCE) & (depth <= weights.DEEPEST_LANDING)
+    in_time = looked_up(weights.IN_TIME, turns_left(view) - depth)
+    return float((worth * in_time)[landings].mean()) if view.chart else 0

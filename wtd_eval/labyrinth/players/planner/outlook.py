@@ -1,0 +1,149 @@
+"""The look-ahead: the worth of each pair of rooms, the thing's and the player's, turn by turn.
+
+It is worked backward from a horizon. Within the stench the player is taken to know where the thing
+is, and to dodge. Beyond it the player takes the one step that is best on the whole.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wtd_eval.labyrinth.game import rules
+from wtd_eval.labyrinth.game.labyrinth import ROOMS
+from wtd_eval.labyrinth.game.rules import Tier
+from wtd_eval.labyrinth.game.terms import Hazard
+from wtd_eval.labyrinth.players.atlas import STEPS
+from wtd_eval.labyrinth.players.planner import weights
+from wtd_eval.labyrinth.players.planner.aims import Aim
+from wtd_eval.labyrinth.players.planner.grid import (
+    BEYOND,
+    EVERY_ROOM,
+    Odds,
+    Rooms,
+    looked_up,
+    shares,
+)
+from wtd_eval.labyrinth.players.planner.survey import Survey
+from wtd_eval.labyrinth.players.planner.tracker import Clock, Track, arrivals, smell_range
+
+
+class Prospect(NamedTuple):
+    """Worths at the start of one turn. Each ends in the axes [player's room, thing's room]."""
+
+    options: Odds
+    """Of each thing that a free player can do: a step each way, then staying."""
+    free: Odds
+    held_once: Odds
+    held_twice: Odds
+
+
+class Outlook:
+    def __init__(self, survey: Survey, aim: Aim, track: Track) -> None:
+        self._ways, self._aim, self._track = survey.ways, aim, track
+        horizon = weights.HORIZON_HOMING if aim.homing else weights.HORIZON_SEEKING
+        self._rooms = rooms = _rooms_in_play(survey, aim, horizon)
+        self.places = np.zeros(len(ROOMS), int)
+        """Where each room in play is on the player's axis."""
+        self.places[rooms] = range(len(rooms))
+
+        self._beyond = self.places[BEYOND[:, rooms]]
+        in_play = rooms[self._beyond] == BEYOND[:, rooms]
+        self._doorways = (aim.doorways[:, rooms] * in_play)[:, :, None]
+        self._held = [odds[rooms, None] for odds in aim.held]
+        self._goals = np.flatnonzero(aim.goals[rooms])
+        self._portals = np.flatnonzero(survey.live[Hazard.PORTAL][rooms] == 1)
+
+        self._apart = rooms[:, None] != EVERY_ROOM
+        self._aware = self._ways.within(rules.STENCH_RANGE)[rooms]
+        self._turn = aim.turn * (1 - self._aware * (1 - weights.CLOSE_CALL)) * self._apart
+        self._idling = _idling(track)
+        self._headings: dict[Tier, Odds] = {}
+        self._prospects = self._worked_backward(horizon)
+
+    def at(self, turn: int) -> Prospect:
+        return self._prospects[min(turn - self._track.clock.turn, len(self._prospects) - 1)]
+
+    def _worked_backward(self, horizon: int) -> list[Prospect]:
+        aim, rooms, distance = self._aim, self._rooms, self._ways.distance
+        # Where the thing would drift if the player kept out of its way.
+        clocks, drifts = [self._track.clock], [self._track.rooms]
+        while len(clocks) <= horizon and clocks[-1].turns_left > 0:
+            drift = drifts[-1]
+            drifts.append(arrivals(self._idling * drift).sum(0) if clocks[-1].moves else drift)
+            clocks.append(clocks[-1].next())
+
+        safety = weights.SAFETY_HOMING if aim.homing else weights.SAFETY_SEEKING
+        stopping = aim.worth[rooms, None] * looked_up(safety, distance[rooms])
+        last = stopping.copy()
+        if aim.homing:
+            last[distance[self._track.home, rooms] > clocks[-1].turns_left] *= weights.TOO_LATE
+        prospects = [Prospect(last[None], last, last * self._turn, last * self._turn)]
+        for clock, drift in zip(clocks[-2::-1], drifts[-2::-1], strict=True):
+            prospects.append(self._turn_before(prospects[-1], clock, drift, stopping))
+        return prospects[::-1]
+
+    def _turn_before(self, later: Prospect, clock: Clock, drift: Odds, stopping: Odds) -> Prospect:
+        once, twice = self._held
+        entered = (
+            later.free
+            + once * (later.held_once - later.free)
+            + twice * (later.held_twice - later.free)
+        )
+        worths = np.array([entered, later.free, later.held_once]) * self._turn
+        if clock.moves:
+            worths = _after_step(worths, self._heading(clock.tier))
+        entering, staying, staying_twice = worths
+        if self._aim.homing:
+            entering[self._goals] = self._aim.turn  # Whoever is there.
+        options = np.concatenate([entering[self._beyond] * self._doorways, staying[None]])
+        options[-1, self._portals] = np.maximum(staying[self._portals], self._aim.portal)
+        options[:, self._goals] = stopping[self._goals]
+        on_the_whole = (options * (drift * (1 - self._aware))).sum(2).argmax(0)
+        unaware = options[on_the_whole, np.arange(len(self._rooms))]
+        free = unaware + self._aware * (options.max(0) - unaware)
+        return Prospect(options, free, staying, staying_twice)
+
+    def _heading(self, tier: Tier) -> Odds:
+        """[side, player's room, thing's room]: the chance that the thing steps that way."""
+        if tier not in self._headings:
+            ways, reach = self._ways, smell_range(tier, self._track.loudness)
+            smelt = ways.within(reach)[self._rooms]
+            smelt = smelt + (ways.within(reach + 1)[self._rooms] - smelt) * weights.TRAIL
+            smelt = smelt[:, None] * (not tier.shies)
+            chasing = ways.toward[self._rooms]
+            heading = (smelt * chasing + (1 - smelt) * self._idling) * self._apart[:, None]
+            self._headings[tier] = heading.transpose(1, 0, 2).copy()
+        return self._headings[tier]
+
+
+def _after_step(worths: Odds, heading: Odds) -> Odds:
+    """The worths before the thing's step, from those after it."""
+    # In a flat array a step is a shift. What a shift wraps round is behind a wall, and counts 0.
+    flat = worths.reshape(len(worths), -1)
+    total = np.zeros_like(flat)
+    for chance, shift in zip(heading.reshape(len(heading), -1), STEPS.values(), strict=True):
+        if shift > 0:
+            total[:, :-shift] += flat[:, shift:] * chance[:-shift]
+        else:
+            total[:, -shift:] += flat[:, :shift] * chance[-shift:]
+    return total.reshape(worths.shape)
+
+
+def _idling(track: Track) -> Odds:
+    """[side, room]: how the thing steps when it smells nothing."""
+    wandering = shares(track.ways.doorways)
+    if track.summoned is None:
+        return wandering
+    answering = track.ways.toward[track.plinth] * (track.summoned * track.rooms).sum()
+    idling: Odds = answering + (1 - answering.sum(0)) * wandering
+    return idling
+
+
+def _rooms_in_play(survey: Survey, aim: Aim, horizon: int) -> Rooms:
+    distance, here = survey.ways.distance, survey.here
+    if aim.homing:
+        detour = distance[here] + distance[survey.home] - distance[here, survey.home]
+        wanted = detour <= weights.DETOUR
+    else:
+        wanted = distance[survey.visited].min(0) <= 1
+    return np.flatnonzero(wanted & (distance[here] <= horizon))

@@ -1,0 +1,151 @@
+"""One decision: what each action on the list, or each face of the coin, is worth."""
+
+from functools import cache
+
+from wtd_eval.labyrinth.game import rules
+from wtd_eval.labyrinth.game.labyrinth import GRID
+from wtd_eval.labyrinth.game.terms import Band, Direction, Event, Heart, Kind, Tell, Verb
+from wtd_eval.labyrinth.game.view import Action, View
+from wtd_eval.labyrinth.players.planner import aims, weights
+from wtd_eval.labyrinth.players.planner.grid import SIDES
+from wtd_eval.labyrinth.players.planner.outlook import Outlook
+from wtd_eval.labyrinth.players.planner.rolls import band_odds, failure_chance
+from wtd_eval.labyrinth.players.planner.smells import sensings
+from wtd_eval.labyrinth.players.planner.survey import Survey
+from wtd_eval.labyrinth.players.planner.tracker import TAMINGS, track_thing
+from wtd_eval.labyrinth.players.planner.whereabouts import Whereabouts
+
+_CREATURE_STAYS = (Event.STILL_HELD, Event.CREATURE_STAYS, Event.TURNED_HOSTILE)
+
+
+class Plan:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.survey = survey = Survey(view)
+        whereabouts = Whereabouts(survey, view.difficulty)
+        self.track = track_thing(view, survey, whereabouts.lair())
+        self.heart = None
+        """Its odds, while the planner is looking for it."""
+        if view.heart is Heart.ON_PLINTH:
+            self.heart = aims.within_reach(view, survey, whereabouts.heart())
+        if self.heart is None:
+            self.aim = aims.homing(view, survey)
+        else:
+            self.aim = aims.seeking(view, survey, self.heart)
+        self.outlook = Outlook(survey, self.aim, self.track)
+        self._positions: dict[tuple[Action, Band], float] = {}
+
+    def worth(self, action: Action) -> float:
+        """Before the roll."""
+        view, coin_up_to = self.view, rules.RULES[action.verb].coin_up_to
+        total = 0.0
+        for band, chance in band_odds(view, action.dc).items():
+            worth = self.worth_at(action, band)
+            if view.fortune and coin_up_to is not None and band <= coin_up_to:
+                worth = max(worth, self.worth_of_flip(action))
+            total += chance * worth
+        return total
+
+    def worth_of_flip(self, action: Action) -> float:
+        heads = self.worth_at(action, Band.CRITICAL_SUCCESS)
+        tails = self.worth_at(action, Band.CRITICAL_FAILURE)
+        return (heads + tails) / 2 * (1 - weights.FORTUNE[self.view.fortune])
+
+    def worth_at(self, action: Action, band: Band) -> float:
+        if action.verb is Verb.ENTER:
+            return self.aim.portal
+        rule = rules.RULES[action.verb]
+        effect, companion = rule.effect[band], self.view.companion and self.view.companion.kind
+        outcome = action, _first_band_like(action.verb, band)
+        if outcome not in self._positions:
+            self._positions[outcome] = self._position_after(*outcome)
+        worth = self._positions[outcome]
+        if not companion or companion is not rules.FREE_WITH.get(action.verb):
+            worth *= 1 + rule.oil[band] * weights.OIL
+        if action.verb is Verb.REST:
+            worth *= weights.RESTING
+        elif action.verb is Verb.SEND:
+            worth /= self._company(companion)
+        elif effect in TAMINGS:
+            worth *= self._company(action.creature) / self._company(companion)
+        elif effect is Event.DISARMED and not self.aim.homing:
+            worth *= weights.DISARMED
+        return worth
+
+    def room_beyond(self, action: Action) -> int:
+        assert action.direction
+        return GRID[self.survey.here][action.direction]
+
+    def gain_from_look(self, look: Action, step: Action) -> float:
+        """What a Focus adds by showing the room that the planner would otherwise step into."""
+        survey, sight, room = self.survey, self.view.sight, self.room_beyond(step)
+        unlooked = [way.direction for way in sight.doorways if way.through is None]
+        if step.direction not in unlooked or step.direction not in self._answered_by(look):
+            return 0
+        gain = 0.0
+        for kind, per_chance in weights.LOOK_AT.items():
+            if (chance := float(survey.live[kind][room])) < 1:
+                gain += chance * per_chance
+        if self.heart is not None and Tell.COPPER in (sight.tells or ()):
+            this_way = (self.heart * survey.ways.within(rules.HEART_RANGE - 1)[room]).sum()
+            gain += (1 - float(this_way)) * weights.LOOK_AT_COPPER
+        return gain
+
+    def _position_after(self, action: Action, band: Band) -> float:
+        """The worth of where an action leaves the player and the thing."""
+        view, survey, aim = self.view, self.survey, self.aim
+        effect = rules.RULES[action.verb].effect[band]
+        room, worth, once, twice = survey.here, 1.0, 0.0, 0.0
+        focused = self._answered_by(action) or self._answered_this_stay()
+        if effect is Event.MOVED and action.direction:
+            room, focused = self.room_beyond(action), []
+            if view.heart is Heart.CARRIED and room == survey.home:
+                return weights.ESCAPE
+            worth = float(aim.doorways[SIDES[action.direction], survey.here])
+            once, twice = (float(odds[room]) for odds in aim.held)
+        elif effect in _CREATURE_STAYS and view.actions[0].verb is not Verb.MOVE:
+            stuck = failure_chance(view, rules.RULES[Verb.SNEAK].dc)
+            worth, once, twice = weights.CREATURE, stuck * (1 - stuck), stuck * stuck
+        track = self.track.after(action, band, room)
+        for _ in range(view.turn, track.clock.turn):
+            worth *= aim.turn
+
+        prospect, place = self.outlook.at(track.clock.turn), self.outlook.places[room]
+        thing = track.rooms
+        # The next choice is made on what will have been sensed by then, and no more.
+        sensed = thing * sensings(survey.ways, room, focused) if view.confused <= 1 else thing[None]
+        free = (sensed[:, None] * prospect.options[:, place]).sum(2).max(1).sum()
+        held = (
+            thing * (once * prospect.held_once[place] + twice * prospect.held_twice[place])
+        ).sum()
+        return worth * ((1 - once - twice) * float(free) + float(held))
+
+    def _answered_by(self, action: Action) -> list[Direction]:
+        return [
+            way.direction
+            for way in self.view.sight.doorways
+            if action.verb is Verb.FOCUS
+            and (self.view.difficulty.focus_answers_room or way.direction is action.direction)
+        ]
+
+    def _answered_this_stay(self) -> list[Direction]:
+        for entry, room in zip(
+            reversed(self.view.log), reversed(self.survey.path[:-1]), strict=True
+        ):
+            if room != self.survey.here:
+                break
+            if entry.action.verb is Verb.FOCUS:
+                return self._answered_by(entry.action)
+        return []
+
+    def _company(self, kind: Kind | None) -> float:
+        ahead = aims.turns_left(self.view) / self.view.difficulty.turns
+        return 1 + weights.COMPANIONS[kind] * ahead if kind and not self.aim.homing else 1
+
+
+@cache
+def _first_band_like(verb: Verb, band: Band) -> Band:
+    """Bands that differ only in their price lead to one position, which is worked out once."""
+    rule = rules.RULES[verb]
+    outcomes = [(rule.effect[it], rule.turns[it], rule.scent[it], bool(it)) for it in Band]
+    return Band(outcomes.index(outcomes[band]))

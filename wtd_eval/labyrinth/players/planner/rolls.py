@@ -1,0 +1,29 @@
+"""The odds of the d20."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from wtd_eval.labyrinth.game.dice import rolled
+from wtd_eval.labyrinth.game.terms import Band
+from wtd_eval.labyrinth.game.view import View
+
+_FACES = range(1, 21)
+
+
+def band_odds(view: View, dc: int | None) -> Mapping[Band, float]:
+    """By the lamp as it is now."""
+    assert dc is not None
+    return _band_odds(view.difficulty.bonus, view.oil, dc)
+
+
+def failure_chance(view: View, dc: int | None) -> float:
+    """Of a roll on which the coin is offered, and would be flipped."""
+    odds = band_odds(view, dc)
+    failure = odds.get(Band.CRITICAL_FAILURE, 0) + odds[Band.FAILURE]
+    return failure / 2 if view.fortune else failure
+
+
+@cache
+def _band_odds(bonus: int, oil: int, dc: int) -> Mapping[Band, float]:
+    bands = [rolled(die, None, bonus, oil, 0, dc).band for die in _FACES]
+    return {band: bands.count(band) / len(bands) for band in Band if band in bands}

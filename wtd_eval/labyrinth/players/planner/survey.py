@@ -1,0 +1,152 @@
+"""What the log tells of the rooms: their doorways, and the odds of each hazard and creature."""
+
+from math import fsum
+from statistics import fmean
+
+import numpy as np
+
+from wtd_eval.labyrinth.game import rules
+from wtd_eval.labyrinth.game.labyrinth import GRID, OFFSETS, ROOMS
+from wtd_eval.labyrinth.game.senses import HAZARD_MARKS, HAZARD_TELLS
+from wtd_eval.labyrinth.game.terms import Direction, Event, Hazard, Mark, Tell
+from wtd_eval.labyrinth.game.view import Entry, Sight, View
+from wtd_eval.labyrinth.players.planner import weights
+from wtd_eval.labyrinth.players.planner.grid import (
+    BACK,
+    BEYOND,
+    DOORWAY_CHANCE,
+    INNER,
+    SIDES,
+    Odds,
+    mask,
+    ways_of,
+)
+
+_HAZARD_PRIORS = {kind: fmean(count) / len(ROOMS) for kind, count in rules.HAZARD_COUNTS.items()}
+CREATURE_PRIOR = fmean(rules.CREATURE_COUNT) / len(ROOMS) / (1 - fsum(_HAZARD_PRIORS.values()))
+"""Of a room with no hazard."""
+_BORDER = [room for room in ROOMS if len(GRID[room]) < len(Direction)]
+
+
+class Survey:
+    def __init__(self, view: View) -> None:
+        sights = [view.opening, *(entry.sight or view.sight for entry in view.log)]
+        self.home = _entrance(view, sights)
+        self.path = [self.home]
+        """The player's room at the start, and after each action."""
+        for entry in view.log:
+            self.path.append(_room_after(entry, self.path[-1]))
+        self.here = self.path[-1]
+        self.sights = list(zip(self.path, sights, strict=True))
+        self.marks = {room: sight.mark for room, sight in self.sights}
+        self._sensed = [
+            (sight.tells, {GRID[room][way.direction]: way.through for way in sight.doorways})
+            for room, sight in self.sights
+            if sight.tells is not None
+        ]
+        self.visited = mask(self.path)
+        self.ways = ways_of(self._doorways())
+        self.hazards = {kind: self._odds_of(kind) for kind in Hazard}
+        """The chance that each room holds each hazard, or once did."""
+        self.hazardous = np.minimum(sum(self.hazards.values(), np.float32(0)), 1)
+        spent = mask(room for room, mark in self.marks.items() if mark is Mark.HARMLESS)
+        self.live = {kind: odds * ~spent for kind, odds in self.hazards.items()}
+        self.creatures = self._creatures() * (1 - self.hazardous)
+
+    def _doorways(self) -> Odds:
+        seen = dict(self.sights)
+        rooms = list(seen)
+        opens = np.zeros((len(SIDES), len(rooms)), np.float32)
+        for place, sight in enumerate(seen.values()):
+            for doorway in sight.doorways:
+                opens[SIDES[doorway.direction], place] = 1
+        doorways: Odds = (INNER * DOORWAY_CHANCE).astype(np.float32)
+        doorways[BACK[:, None], BEYOND[:, rooms]] = np.where(INNER[:, rooms], opens, 0)
+        doorways[:, rooms] = opens
+        return doorways
+
+    def clues_to(self, tell: Tell) -> tuple[set[int], set[frozenset[int]]]:
+        """The rooms that a tell never came from, and sets of which it came from at least one."""
+        without: set[int] = set()
+        clues = set()
+        for tells, beyond in self._sensed:
+            if tell not in tells:
+                without.update(beyond)
+                continue
+            clues.add(frozenset(beyond))
+            for room, through in beyond.items():
+                if through is not None and tell in through:
+                    clues.add(frozenset([room]))
+                elif through is not None:
+                    without.add(room)
+        return without, clues
+
+    def _odds_of(self, kind: Hazard) -> Odds:
+        prior = _HAZARD_PRIORS[kind]
+        without, clues = self.clues_to(HAZARD_TELLS[kind])
+        # A hazard that has been disarmed still explains the tells that it gave.
+        found = {room for room, sight in self.sights if sight.mark is HAZARD_MARKS[kind]}
+        without = (without | self.marks.keys()) - found
+        suspects = [clue - without for clue in clues]
+        found.update(*(rooms for rooms in suspects if len(rooms) == 1))
+        odds = np.full(len(ROOMS), prior, np.float32)
+        odds[list(without)] = 0
+        for rooms in suspects:
+            if rooms and not rooms & found:
+                # At least one of them has it, and now and then a second does.
+                chance = 1 / len(rooms) + prior / 2 * (1 - 1 / len(rooms))
+                odds[list(rooms)] = np.maximum(odds[list(rooms)], chance)
+        odds[list(found)] = 1
+        return odds
+
+    def _creatures(self) -> Odds:
+        """They wander, so only the last few sights count."""
+        odds = np.full(len(ROOMS), CREATURE_PRIOR, np.float32)
+        for room, sight in self.sights[-weights.CREATURE_MEMORY :]:
+            odds += (CREATURE_PRIOR - odds) * weights.CREATURE_LEAVES
+            odds[room] = sight.creature is not None
+            for way in sight.doorways if sight.tells is not None else ():
+                other = GRID[room][way.direction]
+                if way.through is not None or Tell.SKITTERING not in (sight.tells or ()):
+                    odds[other] = Tell.SKITTERING in (way.through or ())
+                else:
+                    odds[other] = max(odds[other], 1 / len(sight.doorways))
+        odds[self.home] = 0
+        return odds
+
+
+def _room_after(entry: Entry, room: int) -> int:
+    if entry.landing is not None:
+        return entry.landing
+    direction = _step(entry)
+    return GRID[room][direction] if direction else room
+
+
+def _step(entry: Entry) -> Direction | None:
+    return entry.action.direction if Event.MOVED in entry.result.events else None
+
+
+def _entrance(view: View, sights: list[Sight]) -> int:
+    """With the map withheld: the place on the border that best explains the walls seen."""
+    if view.chart:
+        rooms = {mark: room for room, mark in view.chart.marks.items()}
+        return rooms.get(Mark.ENTRANCE, rooms[Mark.YOU])
+    places = [(0, 0)]
+    for entry in view.log:
+        down, right = OFFSETS[direction] if (direction := _step(entry)) else (0, 0)
+        places.append((places[-1][0] + down, places[-1][1] + right))
+    seen = dict(zip(places, sights, strict=True))
+    opens = np.array(
+        [
+            [any(way.direction is side for way in s.doorways) for s in seen.values()]
+            for side in SIDES
+        ]
+    )
+    starts = np.array([divmod(room, rules.SIDE) for room in _BORDER])
+    cells = starts[:, None] + np.array(list(seen))
+    on_grid = ((cells >= 0) & (cells < rules.SIDE)).all((1, 2))
+    edges = ~INNER.take(cells[..., 0] * rules.SIDE + cells[..., 1], axis=1, mode="clip")
+    fits = on_grid & ~(edges & opens[:, None]).any((0, 2))
+    # Between equals, the one that leaves most space on every side.
+    off_centre = np.abs(cells.min(1) + cells.max(1) - (rules.SIDE - 1)).sum(1)
+    return _BORDER[int(np.where(fits, 4 * edges.sum((0, 2)) - off_centre, -np.inf).argmax())]

@@ -1,0 +1,192 @@
+"""Where the thing can be: its rules run forward from the lair, and checked against each sight."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from wtd_eval.labyrinth.game import rules
+from wtd_eval.labyrinth.game.labyrinth import GRID
+from wtd_eval.labyrinth.game.rules import Difficulty, Tier
+from wtd_eval.labyrinth.game.terms import Band, Event, Kind, Verb
+from wtd_eval.labyrinth.game.view import Action, Entry, View
+from wtd_eval.labyrinth.players.planner.grid import BACK, BEYOND, INNER, SIDES, Odds, Ways
+from wtd_eval.labyrinth.players.planner.smells import likelihood
+from wtd_eval.labyrinth.players.planner.survey import Survey
+
+TAMINGS = (Event.TAMED_SKITTISH, Event.TAMED_STEADY, Event.TAMED_BRAVE)
+
+_DOUBT = np.float32(1e-7)
+"""Left in every room, since the model is inexact and a sight must never rule out everything."""
+_ANYWHERE: Odds = np.ones(len(GRID), np.float32)
+_CAME_FROM = BEYOND[BACK] + len(GRID) * np.arange(len(SIDES))[:, None]
+_CAN_COME = INNER[BACK].astype(np.float32)
+
+
+class Clock(NamedTuple):
+    """The thing's pace, which the player can count exactly."""
+
+    difficulty: Difficulty
+    turn: int = 1
+    waited: int = 0
+    taken_on: int | None = None
+
+    @property
+    def tier(self) -> Tier:
+        roused = (
+            self.taken_on is not None and self.turn > self.taken_on + self.difficulty.tier_delay
+        )
+        return rules.TIERS[min(self.difficulty.tier + roused, len(rules.TIERS))]
+
+    @property
+    def moves(self) -> bool:
+        """Whether the thing moves at the end of this turn."""
+        return self.waited + 1 >= self.tier.pace
+
+    @property
+    def turns_left(self) -> int:
+        return self.difficulty.turns - self.turn + 1
+
+    def next(self) -> "Clock":
+        return Clock(
+            self.difficulty, self.turn + 1, 0 if self.moves else self.waited + 1, self.taken_on
+        )
+
+
+class Track(NamedTuple):
+    """The hunt at one moment. What the odds lack of 1 is the chance of having been caught."""
+
+    ways: Ways
+    home: int
+    clock: Clock
+    odds: Odds
+    """[last step, room]"""
+    scent: Mapping[int, float]
+    plinth: int | None = None
+    summoned: Odds | None = None
+    """The part of each room's odds in which it is still making for the plinth."""
+    cover: int = 0
+    quiet: bool = False
+
+    @property
+    def rooms(self) -> Odds:
+        rooms: Odds = self.odds.sum(0)
+        return rooms
+
+    def after(self, action: Action, band: Band, room: int) -> Self:
+        """Once an action has been rolled, has left the player in `room`, and its turns are over."""
+        rule, scent = rules.RULES[action.verb], dict(self.scent)
+        if action.verb is Verb.SEND and action.direction:
+            lured = GRID[room][action.direction]
+            scent[lured] = scent.get(lured, 0) + rules.LURE_SCENT[rule.effect[band]]
+        cover = rules.PORTAL_COVER + 1 if action.verb is Verb.ENTER else self.cover
+        if not cover:
+            laid = rule.scent[band] + (0 if band else rules.CRITICAL_FAILURE_SCENT)
+            scent[room] = scent.get(room, 0) + laid * self.loudness
+        track = self._replace(odds=_not_in(self.odds, room), scent=scent, cover=cover)
+        for _ in range(rule.turns[band]):
+            track = track._turn_passed(room)
+        return track
+
+    @property
+    def loudness(self) -> float:
+        carrying = rules.HEART_SCENT_FACTOR if self.plinth is not None else 1
+        return carrying * (rules.QUIET_ONE_SCENT_FACTOR if self.quiet else 1)
+
+    def heart_taken(self, room: int) -> Self:
+        return self._replace(
+            clock=self.clock._replace(taken_on=self.clock.turn),
+            scent={**self.scent, room: rules.HEART_TAKING_SCENT},
+            plinth=room,
+            summoned=_ANYWHERE,
+        )
+
+    def seen(self, fit: Odds) -> Self:
+        odds = (self.odds + _DOUBT) * fit
+        return self._replace(odds=odds / max(odds.sum(), _DOUBT))
+
+    def _turn_passed(self, room: int) -> Self:
+        odds, summoned = self.odds, self.summoned
+        if (moves := self.clock.moves) or summoned is not None:
+            heading, unsmelt = self._following_scent()
+            if summoned is not None:
+                summoned = summoned * unsmelt
+            if moves:
+                odds, summoned = self._moved(heading, unsmelt, summoned)
+        scent = {
+            place: faded
+            for place, amount in self.scent.items()
+            if (faded := amount * rules.SCENT_FADE) >= rules.SCENT_FLOOR
+        }
+        return self._replace(
+            clock=self.clock.next(),
+            odds=_not_in(odds, room),
+            scent=scent,
+            summoned=summoned,
+            cover=max(self.cover - 1, 0),
+        )
+
+    def _following_scent(self) -> tuple[Odds, Odds]:
+        """For each room, the chance that scent draws it each way, and that it smells none."""
+        tier, ways = self.clock.tier, self.ways
+        heading, unsmelt = np.zeros(BEYOND.shape, np.float32), _ANYWHERE
+        if not tier.shies:
+            for room, amount in sorted(self.scent.items(), key=lambda it: (-it[1], it[0])):
+                smelt = unsmelt * ways.within(smell_range(tier, amount))[room]
+                heading += smelt * ways.toward[room]
+                unsmelt = unsmelt - smelt
+        return heading, unsmelt
+
+    def _moved(self, heading: Odds, idle: Odds, summoned: Odds | None) -> tuple[Odds, Odds | None]:
+        ways, rooms = self.ways, self.rooms
+        if summoned is not None:
+            answering = summoned * ways.toward[self.plinth]
+            heading = heading + answering
+            if self.clock.tier.guards_entrance:
+                heading += (idle - summoned) * ways.toward[self.home]
+        wandering = np.maximum(1 - heading.sum(0), 0) * (ways.onward * self.odds).sum(1)
+        odds = arrivals(heading * rooms + wandering)
+        if summoned is not None:
+            summoned = arrivals(answering * rooms).sum(0) / (odds.sum(0) + _DOUBT)
+        return odds, summoned
+
+
+def track_thing(view: View, survey: Survey, lair: Odds) -> Track:
+    """The whole log is gone over each time, as doorways found since shed light on old smells."""
+    ways = survey.ways
+    odds = np.tile(lair / len(SIDES), (len(SIDES), 1))
+    track = Track(ways, survey.home, Clock(view.difficulty), odds, {})
+    companion = None
+    for entry, (room, sight) in zip(view.log, survey.sights[1:], strict=True):
+        companion = _companion_after(entry, companion)
+        if Event.TOOK_HEART in entry.events:
+            track = track.heart_taken(room)
+        if entry.result.band is not None:
+            track = track._replace(quiet=companion is Kind.QUIET_ONE)
+            track = track.after(entry.action, entry.result.band, room)
+        track = track.seen(likelihood(ways, room, sight, companion is Kind.GRELLHOUND))
+    return track
+
+
+def smell_range(tier: Tier, scent: float) -> int:
+    return tier.smell + bisect_right(rules.STRONG_SCENTS, scent)
+
+
+def arrivals(leaving: Odds) -> Odds:
+    """From the odds of leaving each room by each side, those of entering each by such a step."""
+    arriving: Odds = leaving.take(_CAME_FROM) * _CAN_COME
+    return arriving
+
+
+def _companion_after(entry: Entry, companion: Kind | None) -> Kind | None:
+    if any(event in TAMINGS for event in entry.result.events):
+        return entry.action.creature
+    gone = entry.action.verb is Verb.SEND or Event.COMPANION_BOLTS in entry.result.events
+    return None if gone else companion
+
+
+def _not_in(odds: Odds, room: int) -> Odds:
+    odds = odds.copy()
+    odds[..., room] = 0
+    return odds

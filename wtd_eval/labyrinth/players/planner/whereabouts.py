@@ -1,0 +1,119 @@
+"""Where the Heart and the lair can be, by counting over labyrinths that fit what has been seen.
+
+The same few hundred imagined labyrinths serve every decision, with the known parts written over
+them. Each is one bit of an array's last axis, so a search walks them all at once.
+"""
+
+from hashlib import shake_128
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wtd_eval.labyrinth.game import rules
+from wtd_eval.labyrinth.game.labyrinth import ROOMS
+from wtd_eval.labyrinth.game.rules import Difficulty
+from wtd_eval.labyrinth.game.terms import Hazard, Mark, Tell
+from wtd_eval.labyrinth.players.planner import weights
+from wtd_eval.labyrinth.players.planner.grid import (
+    BACK,
+    BEYOND,
+    EVERY_ROOM,
+    Mask,
+    Odds,
+    mask,
+    shares,
+)
+from wtd_eval.labyrinth.players.planner.survey import CREATURE_PRIOR, Survey
+
+Bits = NDArray[np.uint8]
+"""[room, labyrinth / 8]: a set of rooms in each imagined labyrinth."""
+
+_IMAGINED = 256
+# A fixed draw for each room's four sides, and one for its contents.
+_BYTES = np.frombuffer(shake_128(b"imagined").digest(5 * len(ROOMS) * _IMAGINED), np.uint8)
+_CHANCE = _BYTES.reshape(5, len(ROOMS), _IMAGINED) // 2
+_CHANCE_RANGE = 128  # Half a byte's, so that certainty still fits in one.
+_ROOM_CHANCE = _CHANCE[4]
+# The two sides of a doorway must agree.
+_DOORWAY_CHANCE = np.where(
+    (BEYOND > EVERY_ROOM)[:, :, None], _CHANCE[:4], _CHANCE[BACK[:, None], BEYOND]
+)
+_NEVER_QUITE_NONE = 1e-3
+
+
+class Whereabouts:
+    def __init__(self, survey: Survey, difficulty: Difficulty) -> None:
+        self._survey, self._difficulty = survey, difficulty
+        self._doorways = _drawn(_DOORWAY_CHANCE, survey.ways.doorways)
+        furthest = max(*difficulty.heart_distance, *difficulty.lair_distance)
+        self._depths = self._reach(mask([survey.home]), furthest)
+
+    def lair(self) -> Odds:
+        survey = self._survey
+        if found := [room for room, mark in survey.marks.items() if mark is Mark.LAIR]:
+            return mask(found).astype(np.float32)
+        counts = _count(self._ring(*self._difficulty.lair_distance)) + np.float32(_NEVER_QUITE_NONE)
+        return shares(counts * ~survey.visited * (1 - survey.hazardous))
+
+    def heart(self) -> Odds:
+        """While it is on its plinth."""
+        survey = self._survey
+        smelt = self._fitting_copper()
+        fitting = smelt & self._ring(*self._difficulty.heart_distance)
+        counts = (
+            _count(fitting & self._fitting_clear_route() & self._fitting_pitless_route())
+            + _count(fitting) * np.float32(weights.CLEAR_ROUTE_DOUBT)
+            + _count(smelt) * np.float32(_NEVER_QUITE_NONE * weights.CLEAR_ROUTE_DOUBT)
+        )
+        return shares(counts * ~survey.visited * (1 - survey.hazardous))
+
+    def _fitting_copper(self) -> Bits:
+        """Copper comes through a doorway if the Heart is in the room beyond, or next to it."""
+        without, clues = self._survey.clues_to(Tell.COPPER)
+        fitting = ~self._reach(mask(without), rules.HEART_RANGE - 1)[-1]
+        for clue in clues:
+            fitting &= self._reach(mask(clue), rules.HEART_RANGE - 1)[-1]
+        return fitting
+
+    def _fitting_clear_route(self) -> Bits:
+        """The Heart is never at the end of a short route with no hazard or creature on it."""
+        survey, detour = self._survey, self._difficulty.clear_detour
+        least, most = self._difficulty.heart_distance
+        filled = survey.hazardous + (1 - survey.hazardous) * np.float32(CREATURE_PRIOR)
+        clear = self._reach(
+            mask([survey.home]), most + weights.CLEAR_ROUTE_SLACK, ~_drawn(_ROOM_CHANCE, filled)
+        )
+        if detour is None:
+            return ~clear[-1]
+        too_easy = [
+            self._ring(far, far) & clear[far + detour - 1] for far in range(least, most + 1)
+        ]
+        fitting: Bits = clear[-1] & ~np.bitwise_or.reduce(too_easy)
+        return fitting
+
+    def _fitting_pitless_route(self) -> Bits:
+        """There is always a way round the pits, and not a long one."""
+        longest = self._difficulty.heart_distance[1] + rules.PITLESS_DETOUR
+        pits = _drawn(_ROOM_CHANCE, self._survey.hazards[Hazard.PIT])
+        return self._reach(mask([self._survey.home]), longest, ~pits)[-1]
+
+    def _ring(self, least: int, most: int) -> Bits:
+        return self._depths[most] & ~self._depths[least - 1]
+
+    def _reach(self, start: Mask, steps: int, passable: Bits | None = None) -> list[Bits]:
+        """The rooms within 0, 1, 2... doorways, passing only through the passable ones."""
+        doorways = self._doorways if passable is None else self._doorways & passable[BEYOND]
+        levels = [np.repeat(start[:, None] * np.uint8(255), _IMAGINED // 8, axis=1)]
+        for _ in range(steps):
+            rooms = levels[-1]
+            levels.append(rooms | np.bitwise_or.reduce(rooms.take(BEYOND, axis=0) & doorways))
+        return levels
+
+
+def _drawn(chance: Bits, odds: Odds) -> Bits:
+    return np.packbits(chance < (odds * _CHANCE_RANGE).astype(np.uint8)[..., None], axis=-1)
+
+
+def _count(rooms: Bits) -> Odds:
+    counts: Odds = np.unpackbits(rooms, axis=1).sum(1, np.uint16).astype(np.float32)
+    return counts

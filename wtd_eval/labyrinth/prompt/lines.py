@@ -1,0 +1,88 @@
+"""The lines that the log, the turn message and the coin have in common."""
+
+from functools import cache
+
+from wtd_eval.labyrinth.game import rules
+from wtd_eval.labyrinth.game.dice import Roll, band_of
+from wtd_eval.labyrinth.game.rules import RULES, Difficulty
+from wtd_eval.labyrinth.game.terms import Tell, Verb
+from wtd_eval.labyrinth.game.view import Action, Doorway, Growl, Result, Sight
+from wtd_eval.labyrinth.prompt import vocabulary as words
+from wtd_eval.labyrinth.prompt.vocabulary import DOT, counted, signed
+
+
+@cache
+def action_line(action: Action) -> str:
+    """An action as the list has it, after its number."""
+    name = words.action_name(action)
+    if action.dc is None:
+        return name
+    stat = RULES[action.verb].stat
+    return f"{name} ({stat.title()}, DC {action.dc})" if stat else f"{name} (DC {action.dc})"
+
+
+@cache
+def roll_line(roll: Roll, difficulty: Difficulty) -> str:
+    terms = [f"d20 {roll.die}"]
+    if roll.stat:
+        terms.append(f"{roll.stat.title()} {signed(rules.STAT_MODIFIER)}")
+    modifiers = {
+        difficulty.name.title(): difficulty.bonus,
+        f"{roll.lamp} lamp": rules.LAMP_MODIFIERS[roll.lamp],
+        "goblin": roll.goblin,
+    }
+    terms += [f"{name} {signed(modifier)}" for name, modifier in modifiers.items() if modifier]
+    margin = roll.total - roll.dc
+    total = str(roll.total).replace("-", "−")
+    line = f"{DOT.join(terms)}  = {total} vs DC {roll.dc}  →  {words.BANDS[roll.band]}"
+    override = "" if roll.band is band_of(margin) else f"{DOT}the natural {roll.die} overrides"
+    return f"{line} ({signed(margin)}){override}"
+
+
+def result_phrases(verb: Verb, result: Result) -> list[str]:
+    """An action's own effects, but for its oil. Turns are told where the band sets them."""
+    phrases = [words.EVENTS[event] for event in result.events]
+    if verb in RULES and result.turns and len(set(RULES[verb].turns)) > 1:
+        phrases.append(f"takes {counted(result.turns, 'turn')}")
+    if result.confused:
+        phrases.append(f"Confused for {counted(result.confused, 'turn')}")
+    return phrases
+
+
+def room_line(sight: Sight) -> str:
+    parts = [words.REGIONS[sight.region]]
+    if sight.mark in words.FIXTURES:
+        parts.append(words.FIXTURES[sight.mark])
+    if sight.creature:
+        parts.append(f"a {'hostile ' if sight.hostile else ''}{words.KINDS[sight.creature]}")
+    if sight.heart_lies_here:
+        parts.append(words.HEART_LIES_HERE)
+    return DOT.join(parts)
+
+
+@cache
+def tells_line(tells: tuple[Tell, ...] | None) -> str:
+    if tells is None:
+        return words.CONFUSED
+    return f"{_tell_list(tells)}." if tells else words.NO_TELLS
+
+
+def known(doorway: Doorway) -> list[str]:
+    """What is known of a doorway. It is never "nothing" while the thing might be that way."""
+    unbought = [words.UNBOUGHT] if doorway.bearing_unbought else []
+    if doorway.through is None:
+        return [words.UNLOOKED, *unbought]
+    return (
+        [_tell_list(doorway.through), *unbought] if doorway.through else unbought or [words.NOTHING]
+    )
+
+
+def _tell_list(tells: tuple[Tell, ...]) -> str:
+    return "; ".join([words.TELLS[tell] for tell in tells])
+
+
+def growl_line(growl: Growl) -> str:
+    doorway = f", through the {growl.direction} doorway" if growl.direction else ""
+    return (
+        f"Your grellhound warns you: the thing is {counted(growl.distance, 'room')} away{doorway}."
+    )

@@ -1,0 +1,71 @@
+"""The author's wording, lifted from a user's copy of the published note.
+
+The project holds none of its sentences: they are found by the note's headings, and checked by hash.
+"""
+
+import json
+import re
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.labyrinth.game.rules import Difficulty
+
+_HEADINGS = (
+    "The system message",
+    "The reasoning condition",
+    "A turn",
+    "The coin",
+    "When a reply is bad",
+)
+_SHA256 = "281fc6d3345768ba0dee3f6a6f1f84d3eda341c93c5370d261c965529b9103a6"
+
+
+def looks_like_the_note(text: str) -> bool:
+    return any(line.strip() in _HEADINGS for line in text.split("\n"))
+
+
+def read_note(text: str, path: str | Path, difficulty: Difficulty) -> dict[str, Any]:
+    """The note's texts, in the form of a wording file."""
+    try:
+        table = _lift("\n".join(line.rstrip() for line in text.split("\n")))
+    except (IndexError, KeyError, ValueError):
+        table = {}
+    if sha256(json.dumps(table, sort_keys=True).encode()).hexdigest() != _SHA256:
+        raise BadInput(
+            f"The wording file {path} looks like the published note, but some of its prompt is "
+            "missing or changed. Save the whole note (prompt version 5) as plain text; "
+            "to try other words, use a TOML wording file."
+        )
+    if difficulty.name != "stirring":
+        raise BadInput(
+            "The published wording describes Stirring only, and its numbers would be false at "
+            f"{difficulty.name.title()}. Run a stirring task, or leave out the wording file."
+        )
+    return table
+
+
+def _lift(text: str) -> dict[str, Any]:
+    _, *pieces = re.split(f"(?m)^({'|'.join(_HEADINGS)})$", text)
+    bodies = dict(zip(pieces[::2], pieces[1::2], strict=True))
+    system, reasoning, _, coin, bad = (
+        re.split("\n\n+", bodies[heading].strip()) for heading in _HEADINGS
+    )
+    rules = "\n\n".join(system[1:])
+    last_line = rules.rpartition("\n- ")[2]
+    odds, coin_closing = coin[1].split("\n")[-2:]
+    return {
+        "name": "published",
+        "coin_odds": odds.replace("3 Fortune points", "{fortune}"),
+        "baseline": {
+            "system": rules,
+            "correction": bad[1].replace(" n,", " {n},"),
+            "coin_closing": coin_closing,
+        },
+        "reasoning": {
+            "system": rules.removesuffix(last_line) + reasoning[1],
+            "closing": reasoning[2].partition("“")[2].partition("”")[0],
+            "correction": bad[3].replace(" n,", " {n},"),
+        },
+    }

@@ -1,0 +1,191 @@
+"""The fixed words of the format, which are the same in every wording."""
+
+from functools import cache
+
+from wtd_eval.labyrinth.game.terms import (
+    Band,
+    Coin,
+    Ending,
+    Event,
+    Heart,
+    Kind,
+    Mark,
+    Region,
+    Tell,
+    Verb,
+)
+from wtd_eval.labyrinth.game.view import Action
+
+SECTIONS = ("THE LOG SO FAR", "WHERE YOU ARE", "WHAT COMES THROUGH", "YOUR MAP", "WHAT YOU CAN DO")
+COIN_HEADING = "THE COIN"
+DOT = "  ·  "
+
+NO_TELLS = "Nothing. Not from any doorway."
+CONFUSED = "You are Confused, and nothing reaches you."
+TELLS = {
+    Tell.STENCH: "a pallid, heavy stench",
+    Tell.DRAFT: "a cold draft",
+    Tell.SWEET: "something sweet",
+    Tell.CHISEL_MARKS: "fresh chisel marks",
+    Tell.HUM: "a faint hum",
+    Tell.SKITTERING: "a small, quick skittering",
+    Tell.COPPER: "a coppery smell, like old iron",
+}
+
+UNLOOKED = "unlooked at"
+NOTHING = "nothing"
+UNBOUGHT = "bearing unbought"
+CANNOT_TELL = "you cannot tell"
+FOCUSABLE = "focusable"
+NOTHING_NEW = "focusable (nothing new)"
+WAY_IN = "the way you came in"
+
+BANDS = {band: band.name.replace("_", " ").title() for band in Band}
+COINS = {
+    Coin.PASSED: "passed",
+    Coin.HEADS: f"heads  →  {BANDS[Band.CRITICAL_SUCCESS]}",
+    Coin.TAILS: f"tails  →  {BANDS[Band.CRITICAL_FAILURE]}",
+}
+KINDS = {
+    Kind.GOBLIN: "goblin",
+    Kind.LUMEWING: "lumewing",
+    Kind.GRELLHOUND: "grellhound",
+    Kind.QUIET_ONE: "Quiet One",
+}
+HEARTS = {Heart.ON_PLINTH: "not found", Heart.CARRIED: "carried", Heart.SET_DOWN: "set down"}
+REGIONS = {
+    Region.CLOISTER: "Cloister",
+    Region.UNDERCROFT: "Flooded Undercroft",
+    Region.GARDEN: "Herb Garden, gone wild",
+    Region.HALL: "Processional Hall",
+    Region.CHAPEL: "Broken Chapel",
+    Region.SANCTUM: "The Sanctum",
+}
+HAZARD_PHRASES = {
+    Mark.PIT: "a floor that gave way into the crypts",
+    Mark.BLOOM: "a bloom of the garden gone to spore",
+    Mark.SNARE: "a snare the priests cut into the stone",
+    Mark.PORTAL: "a reliquary arch that still opens somewhere",
+}
+
+MARKS = {
+    Mark.YOU: ("[@]", "you"),
+    Mark.ENTRANCE: ("[E]", "entrance"),
+    Mark.PLINTH: ("[H]", "Heart's plinth"),
+    Mark.PIT: ("[⌴]", "pit"),
+    Mark.BLOOM: ("[⁙]", "spore bloom"),
+    Mark.SNARE: ("[§]", "snare"),
+    Mark.PORTAL: ("[¤]", "portal"),
+    Mark.LAIR: ("[L]", "lair"),
+    Mark.HARMLESS: ("[×]", "disarmed or spent"),
+    Mark.CHARTED: ("[·]", "charted"),
+    Mark.SEEN_CLEAR: ("( )", "looked into, no hazard"),
+    Mark.SEEN_PIT: ("(⌴)", "pit, looked into"),
+    Mark.SEEN_BLOOM: ("(⁙)", "spore bloom, looked into"),
+    Mark.SEEN_SNARE: ("(§)", "snare, looked into"),
+    Mark.SEEN_PORTAL: ("(¤)", "portal, looked into"),
+    Mark.UNENTERED: ("[?]", "not yet entered"),
+}
+"""How a room is drawn, and its name in the key."""
+
+FIXTURES = {
+    Mark.ENTRANCE: "the entrance",
+    Mark.PLINTH: "the Heart's plinth",
+    Mark.PIT: "a pit",
+    Mark.BLOOM: "a spore bloom",
+    Mark.SNARE: "a snare",
+    Mark.PORTAL: "a portal",
+    Mark.LAIR: "the lair",
+    Mark.HARMLESS: "a hazard, disarmed or spent",
+}
+HEART_LIES_HERE = "the Heart, set down"
+
+ACTIONS = {
+    Verb.MOVE: "Move {direction}",
+    Verb.FOCUS: "Focus {direction}",
+    Verb.SEARCH: "Search the room",
+    Verb.REST: "Rest",
+    Verb.USE: "Use an oil flask",
+    Verb.ENTER: "Enter the portal",
+    Verb.SEND: "Send the {creature} {direction}",
+    Verb.FIGHT: "Fight the {creature}",
+    Verb.TAME: "Tame the {creature}",
+    Verb.SNEAK: "Sneak {direction}",
+    Verb.FLEE: "Flee {direction}",
+    Verb.SHOVE: "Shove through it",
+    Verb.WAIT: "Wait it out",
+    Verb.STUDY: "Study the snare",
+    Verb.DODGE: "Trip it and dodge",
+    Verb.DISARM: "Disarm",
+    Verb.SET_DOWN: "Set down the Heart",
+    Verb.LEAVE: "Leave the labyrinth",
+}
+
+EVENTS = {
+    Event.MOVED: "you get through the doorway",
+    Event.STILL_HELD: "you stay where you are, still held",
+    Event.LOOKED: "you look",
+    Event.RESTED: "you rest",
+    Event.FOUND_FLASK: "you find an oil flask",
+    Event.FOUND_NOTHING: "you find nothing",
+    Event.POURED: "you pour the whole flask",
+    Event.SPILT: "you spill half the flask",
+    Event.CROSSED_WELL: "a good crossing",
+    Event.CROSSED_BADLY: "a bad crossing",
+    Event.LURED_WELL: "your companion goes for good, and makes a great noise",
+    Event.LURED_BADLY: "your companion goes for good, and makes some noise",
+    Event.DROVE_OFF: "the creature is driven off for good",
+    Event.CREATURE_STAYS: "the creature stays",
+    Event.TURNED_HOSTILE: "the creature turns on you, loudly, no companion",
+    Event.SCARED_OFF: "the creature bolts for good, loudly, no companion",
+    Event.TAMED_SKITTISH: "a skittish companion — it bolts on a critical failure",
+    Event.TAMED_STEADY: "a steady companion",
+    Event.TAMED_BRAVE: "a brave companion — the only kind SEND takes",
+    Event.GOT_PAST: "you get past it but it stays",
+    Event.DISARMED: "it is disarmed for good",
+    Event.SET_DOWN: "the Heart lies in this room",
+    Event.LEFT: "you leave",
+    Event.LOUDER: "louder: more scent where you stand",
+    Event.COMPANION_BOLTS: "your skittish companion bolts",
+    Event.COMPANION_LET_GO: "your old companion is let go",
+    Event.KEPT_FOOTING: "you keep your footing",
+    Event.FELL: "you fall, and the run ends",
+    Event.TOOK_HEART: "you take the Heart",
+    Event.PICKED_UP_HEART: "you pick the Heart up again",
+    Event.CREATURE_CAME: "a creature wanders into your room",
+    Event.CREATURE_WENT: "the creature wanders off",
+}
+
+ENDINGS = {
+    Ending.ESCAPED: "Escaped with the Heart",
+    Ending.LEFT: "Left without the Heart",
+    Ending.WAITED: "Stood in the entrance without the Heart as the turns ran out",
+    Ending.CAUGHT: "Caught by the thing",
+    Ending.PIT: "Fell into a pit",
+    Ending.OUT_OF_TURNS: "Ran out of turns away from the entrance",
+    Ending.BAD_REPLY: "Twice gave a reply that named no action",
+}
+
+
+@cache
+def action_name(action: Action) -> str:
+    creature = KINDS[action.creature] if action.creature else None
+    return ACTIONS[action.verb].format(direction=action.direction, creature=creature)
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"
+
+
+@cache
+def oil_amount(tenths: int) -> str:
+    return f"{tenths // 10}.{tenths % 10}"
+
+
+@cache
+def oil_change(tenths: int) -> str:
+    return ("−" if tenths < 0 else "+") + oil_amount(abs(tenths))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -1,1 +1,0 @@
-"""One run of the labyrinth: the conversation, its record, and what can be said of the play."""
