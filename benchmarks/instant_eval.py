@@ -26,7 +26,8 @@ from wtd_eval.labyrinth.game import new_game
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
 from wtd_eval.labyrinth.prompt import log
-from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
+from wtd_eval.labyrinth.prompt.wording import Condition
+from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.tasks import stirring
 
 ROLES = {"system": ChatMessageSystem, "user": ChatMessageUser, "assistant": ChatMessageAssistant}
@@ -37,7 +38,7 @@ answered = []
 
 def rehearse(seed):
     state = new_game(seed)
-    conversation = Conversation(state, Condition.BASELINE, load_wording(state.difficulty))
+    conversation = Conversation(load_setup(state.difficulty, Condition.BASELINE), state)
     while not conversation.ending:
         request = [(message.role, message.text) for message in conversation.request()]
         asked = [text for role, text in request if role == "user"]
@@ -69,7 +70,7 @@ def bare_task(seeds):
 
 
 def seconds(task, seeds):
-    log._entry.cache_clear()  # The rehearsal must save our side no work.
+    log._part.cache_clear()  # The rehearsal must save our side no work.
     answered.clear()
     gc.collect()
     with tempfile.TemporaryDirectory() as folder:

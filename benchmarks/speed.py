@@ -10,8 +10,10 @@ from statistics import median, quantiles
 from time import perf_counter
 from typing import NamedTuple
 
+from wtd_eval.core.messages import text_of
 from wtd_eval.labyrinth.game import new_game, observe, step
-from wtd_eval.labyrinth.prompt.messages import coin_text, turn_parts
+from wtd_eval.labyrinth.prompt.log import log_sections
+from wtd_eval.labyrinth.prompt.messages import coin_section, turn_sections
 
 BIN = Path(sys.executable).parent
 ROUNDS = 21
@@ -26,9 +28,9 @@ def labyrinth(chance, rendered):
         if rendered:
             view = observe(state)
             if view.offer:
-                coin_text(view.offer, view.difficulty, "FLIP or PASS?")
+                text_of([coin_section(view.offer, view.difficulty, "FLIP or PASS?")])
             else:
-                "".join(turn_parts(view, "Which?"))
+                text_of([*log_sections(view), *turn_sections(view, "Which?")])
         state = step(state, chance.choice(state.choices))
         return state.ending
 

@@ -5,8 +5,6 @@ from math import nan
 
 from inspect_ai.scorer import Metric, SampleScore, Value, metric
 
-NEVER_PLAYED = "no run was played (a solver of your own goes inside wtd_eval.solvers.play)"
-
 
 @metric(scores="unreduced")
 def rate(key: str) -> Metric:
@@ -16,7 +14,7 @@ def rate(key: str) -> Metric:
     """
 
     def compute(scores: list[SampleScore]) -> Value:
-        from wtd_eval import intervals
+        from wtd_eval.core import intervals
 
         names = (key, f"{key}_lower", f"{key}_upper")
         runs = [

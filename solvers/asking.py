@@ -6,6 +6,8 @@ from logging import getLogger
 
 from inspect_ai.model import (
     ChatMessage,
+    ChatMessageAssistant,
+    ChatMessageSystem,
     ChatMessageUser,
     Content,
     ContentText,
@@ -16,6 +18,7 @@ from inspect_ai.model import (
 )
 from inspect_ai.solver import TaskState
 
+from wtd_eval.core.messages import Message
 from wtd_eval.core.model_output import ContextOverflow, reply_of
 from wtd_eval.core.reply import Cut, Reply
 
@@ -47,25 +50,42 @@ def user_message(parts: Sequence[str], model: ModelName) -> ChatMessageUser:
     return ChatMessageUser(content=[*blocks, ContentText(text=rest)])
 
 
-async def ask(state: TaskState, answer: Answer, turn: int, messages: list[ChatMessage]) -> Reply:
-    """Send exactly these messages, and return what came back. Raises `ContextOverflow`."""
-    # Never sent, but part of the key of `--cache`, which would otherwise give the same reply to
-    # every seed with the same opening, and to every turn of a loop.
-    prompt = next(message for message in messages if message.role == "user")
-    prompt.metadata = {"seed": state.sample_id, "epoch": state.epoch, "turn": turn} | (
-        prompt.metadata or {}
-    )
-    # An agent must not find the last request's reply, or think that it has already finished.
-    state.messages, state.output, state.completed = messages, ModelOutput(), False
-    output = (await answer(state)).output
-    if output.empty and not output.completion:
-        raise RuntimeError("There is no reply: the model or the agent left `state.output` empty.")
-    reply = reply_of(output)
-    if reply.cut == "max_tokens" and _fills_the_window(reply):
-        raise ContextOverflow("The reply ran to the end of the context window.")
-    if reply.cut:
-        logger.warning(_WARNINGS[reply.cut])
-    return reply
+class Asker:
+    """Sends one run's requests."""
+
+    def __init__(self, state: TaskState, answer: Answer) -> None:
+        self._state, self._answer = state, answer
+        self._system: ChatMessageSystem | None = None
+
+    async def ask(self, turn: int, request: list[Message]) -> Reply:
+        """Send exactly these messages, and return what came back. Raises `ContextOverflow`."""
+        state, messages = self._state, [*map(self._chat_message, request)]
+        # Never sent, but part of the key of `--cache`, which would otherwise give the same reply
+        # to every seed with the same opening, and to every turn of a loop.
+        prompt = next(message for message in messages if message.role == "user")
+        prompt.metadata = {"seed": state.sample_id, "epoch": state.epoch, "turn": turn}
+        # An agent must not find the last request's reply, or think that it has already finished.
+        state.messages, state.output, state.completed = messages, ModelOutput(), False
+        output = (await self._answer(state)).output
+        if output.empty and not output.completion:
+            raise RuntimeError(
+                "There is no reply: the model or the agent left `state.output` empty."
+            )
+        reply = reply_of(output)
+        if reply.cut == "max_tokens" and _fills_the_window(reply):
+            raise ContextOverflow("The reply ran to the end of the context window.")
+        if reply.cut:
+            logger.warning(_WARNINGS[reply.cut])
+        return reply
+
+    def _chat_message(self, message: Message) -> ChatMessage:
+        if message.role == "user":
+            return user_message(message.parts, self._state.model)
+        if message.role == "assistant":
+            return ChatMessageAssistant(content=message.text)
+        # Each copy keeps the system message's id, by which Inspect knows that it has logged it.
+        self._system = self._system or ChatMessageSystem(content=message.text)
+        return self._system.model_copy()
 
 
 def _fills_the_window(reply: Reply) -> bool:

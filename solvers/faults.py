@@ -9,6 +9,7 @@ from anyio import get_cancelled_exc_class
 from inspect_ai.util import LimitExceededError, sample_limits
 
 from wtd_eval.core.model_output import ContextOverflow, root_cause
+from wtd_eval.core.spec import GameFault
 
 
 class Refusal(NamedTuple):
@@ -40,6 +41,9 @@ def noting_faults(note: Callable[[str], None]) -> Iterator[None]:
         yield
     except ContextOverflow:
         note("context overflow")
+    except GameFault as fault:
+        note(fault.reason)
+        raise
     except LimitExceededError as limit:
         note(f"{limit.type} limit")
         raise

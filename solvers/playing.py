@@ -18,14 +18,9 @@ def play(agent: Solver | Agent | list[Solver] | None = None) -> Solver:
         async def answer(state: TaskState) -> TaskState:
             return await (own(state, generate) if own else generate(state, tool_calls="none"))
 
-        if "story" in state.metadata:
-            from wtd_eval.solvers.adventure import play_adventure
+        from wtd_eval.solvers.running import play_run
 
-            await play_adventure(state, answer)
-        else:
-            from wtd_eval.solvers.labyrinth import play_labyrinth
-
-            await play_labyrinth(state, answer)
+        await play_run(state, answer)
         return state
 
     return solve

@@ -5,19 +5,13 @@ All take the same parameters:
     wording: A file of other words for the same game: the published note, or TOML.
 """
 
-from pathlib import Path
-
 from inspect_ai import Task, task
-from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.viewer import TaskSamplesColumn, TaskSamplesView, ViewerConfig
 
 from wtd_eval.core.seeds import Seeds, parse_seeds
 from wtd_eval.scorers.labyrinth import diagnosis, outcome
-from wtd_eval.solvers import play
-from wtd_eval.tasks.batch import batch_options
+from wtd_eval.tasks.building import game_task, samples_of
 
-VERSION = "1-A"
-"""The number rises when a game, a message or a score changes; the letter, when a parameter does."""
 DEFAULT_SEEDS = "1-100"
 
 
@@ -70,40 +64,12 @@ def ravening_reasoning(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None)
 
 
 def _labyrinth(difficulty: str, condition: str, seeds: Seeds, wording: str | None) -> Task:
-    from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES_VERSION
-    from wtd_eval.labyrinth.prompt.wording import load_wording
+    from wtd_eval.labyrinth.prompt.wording import Condition
+    from wtd_eval.labyrinth.setup import load_setup
 
-    words = load_wording(DIFFICULTIES[difficulty], None if wording is None else str(wording))
-    settings = {
-        "difficulty": difficulty,
-        "condition": condition,
-        "rules_version": RULES_VERSION,
-        "wording_name": words.name,
-        "wording_hash": words.hash,
-    }
-    # A sample carries all that its run needs, so that the solver can be swapped for another.
-    wording_file = {} if wording is None else {"wording_file": _absolute(str(wording))}
-    samples = [
-        Sample(
-            id=seed,
-            input=f"{difficulty.title()}, seed {seed}",
-            metadata={"seed": seed, **settings, **wording_file},
-        )
-        for seed in parse_seeds(seeds)
-    ]
-    return Task(
-        dataset=MemoryDataset(samples, name=f"{difficulty} seeds"),
-        solver=play(),
-        scorer=[outcome(), diagnosis()],
-        version=VERSION,
-        metadata=settings,
-        viewer=_viewer(),
-        **batch_options(),
-    )
-
-
-def _absolute(path: str) -> str:
-    return str(Path(path).expanduser().resolve())
+    setup = load_setup(difficulty, Condition(condition), None if wording is None else str(wording))
+    samples = samples_of(setup, parse_seeds(seeds))
+    return game_task(setup, samples, scorer=[outcome(), diagnosis()], viewer=_viewer())
 
 
 def _viewer() -> ViewerConfig:

@@ -3,13 +3,11 @@
 from logging import getLogger
 
 from inspect_ai import Task, task
-from inspect_ai.dataset import MemoryDataset, Sample
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.seeds import Seeds, parse_seeds
 from wtd_eval.scorers.adventure import progress
-from wtd_eval.solvers import play
-from wtd_eval.tasks.batch import batch_options
+from wtd_eval.tasks.building import game_task, samples_of
 
 logger = getLogger(__name__)
 
@@ -36,34 +34,17 @@ def adventure(
     """
     from wtd_eval.adventure.driver import Driver
     from wtd_eval.adventure.frotz import MAX_SEED
-    from wtd_eval.adventure.plan import load_plan
-    from wtd_eval.solvers.adventure import sample_metadata
+    from wtd_eval.adventure.setup import load_setup
 
-    plan = load_plan(story, turns, prompt, achievements, hints)
+    setup = load_setup(story, turns, prompt, achievements, hints)
     ids = parse_seeds(seeds)
     if max(ids) > MAX_SEED:
         raise BadInput(f"Bad seeds: {max(ids)} is above Frotz's largest seed, {MAX_SEED}.")
     # A missing Frotz or a story that cannot start should be one message, before any money is spent.
-    _, opening = Driver.start(plan.story, plan.achievements, ids[0])
-    if not plan.achievements.texts and not (opening.game_score and opening.game_score.maximum):
+    _, opening = Driver.start(setup.open_story(), setup.goals, ids[0])
+    if not setup.achievements and not (opening.game_score and opening.game_score.maximum):
         logger.warning(
-            f"At its start, {plan.story.name} states no score out of a maximum. Unless it does "
+            f"At its start, {setup.story} states no score out of a maximum. Unless it does "
             "later, runs will not be scored. Give it a file with -T achievements=FILE."
         )
-    carried = sample_metadata(plan)
-    samples = [
-        Sample(
-            id=seed,
-            input=f"Play {plan.story.name} with seed {seed}.",
-            metadata={"seed": seed, **carried},
-        )
-        for seed in ids
-    ]
-    return Task(
-        dataset=MemoryDataset(samples, name=plan.story.name),
-        solver=play(),
-        scorer=progress(),
-        metadata=plan.setup.model_dump(),
-        **batch_options(),
-        version="1-A",
-    )
+    return game_task(setup, samples_of(setup, ids), scorer=progress())

@@ -10,7 +10,7 @@ from inspect_ai.log import read_eval_log
 from replays import requests_of
 
 from wtd_eval.cli import main
-from wtd_eval.labyrinth.record import read_record
+from wtd_eval.labyrinth.spec import LABYRINTH as LABYRINTH_SPEC
 from wtd_eval.scorers import diagnosis, outcome, progress
 
 LABYRINTH = Path(__file__).with_name("fixtures") / "labyrinth-format-1.eval"
@@ -25,7 +25,7 @@ def wtd(*arguments):
 
 def test_the_record_still_gives_every_request():
     for sample in read_eval_log(LABYRINTH, resolve_attachments=True).samples:
-        record = read_record(sample.store)
+        record = LABYRINTH_SPEC.record_in(sample.store)
         assert requests_of(sample) == [
             [[message.role, message.text] for message in record.request(place, number)]
             for place, decision in enumerate(record.decisions)

@@ -1,11 +1,11 @@
 import pytest
 
 from wtd_eval.adventure.achievements import Achievements, load_achievements
-from wtd_eval.adventure.plan import load_plan
 from wtd_eval.adventure.prompts import BUILT_IN, Template, load_template
-from wtd_eval.adventure.record import Hint
+from wtd_eval.adventure.setup import load_setup
 from wtd_eval.adventure.signs import score_in
 from wtd_eval.adventure.storyfile import load_story
+from wtd_eval.adventure.tables import Hint
 from wtd_eval.core.inputs import BadInput
 
 OPTIONS = {"story": None, "turns": 20, "prompt": "guided", "achievements": None, "hints": None}
@@ -56,7 +56,7 @@ def test_files_are_the_same_however_they_were_saved(tmp_path, encoding):
     def setup(**saving):
         for name, text in files.items():
             (tmp_path / name).write_text(text + "\n" * len(saving), **saving)
-        return load_plan(**OPTIONS | {name: str(tmp_path / name) for name in files}).setup
+        return load_setup(**OPTIONS | {name: str(tmp_path / name) for name in files})
 
     assert setup(encoding="utf-8") == (windows := setup(encoding=encoding, newline="\r\n"))
     assert windows.achievements == ["Café"]
@@ -70,7 +70,7 @@ def test_files_are_the_same_however_they_were_saved(tmp_path, encoding):
 def test_options_work_as_inspect_parses_them(tmp_path):
     (tmp_path / "a,b.txt").write_text("SUB_RESULT SUB_SCRATCHPAD")
     given = {"prompt": [str(tmp_path / "a"), "b.txt"], "hints": {3: "Look down."}}
-    setup = load_plan(**OPTIONS | given).setup
+    setup = load_setup(**OPTIONS | given)
     assert (setup.prompt, setup.hints) == ("a,b.txt", [Hint(turn=3, text="Look down.")])
 
 
@@ -91,7 +91,7 @@ def test_options_work_as_inspect_parses_them(tmp_path):
 def test_a_bad_file_is_a_clear_error(tmp_path, option, content, message):
     (tmp_path / "file").write_text(content)
     with pytest.raises(BadInput, match=message):
-        load_plan(**OPTIONS | {option: str(tmp_path / "file")})
+        load_setup(**OPTIONS | {option: str(tmp_path / "file")})
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_a_bad_file_is_a_clear_error(tmp_path, option, content, message):
 )
 def test_a_bad_option_is_a_clear_error(given, message):
     with pytest.raises(BadInput, match=message):
-        load_plan(**OPTIONS | given)
+        load_setup(**OPTIONS | given)
 
 
 def test_only_the_bundled_story_has_achievements_of_its_own(awkward):

@@ -9,8 +9,9 @@ from inspect_ai.model import ContentReasoning, ContentText, ModelOutput
 from wtd_eval.adventure import prompts
 from wtd_eval.adventure.achievements import load_achievements
 from wtd_eval.adventure.measures import summarise
-from wtd_eval.adventure.plan import MAX_TURNS
-from wtd_eval.adventure.record import STORE_KEY, GameScore, Record, Scene, Setup, Summary, Turn
+from wtd_eval.adventure.record import GameScore, Record, Scene, Summary, Turn
+from wtd_eval.adventure.setup import MAX_TURNS, Setup
+from wtd_eval.adventure.spec import ADVENTURE
 from wtd_eval.adventure.storyfile import load_story
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.scorers.adventure import progress
@@ -28,13 +29,13 @@ def run(tmp_path):
         settings = {"model": MODEL, "log_dir": str(tmp_path), "display": "none", **(limits or {})}
         (log,) = eval("wtd_eval/adventure", task_args=options, **settings)
         assert log.results, log.error
-        return read_eval_log(log.location)
+        return read_eval_log(log.location, resolve_attachments=True)
 
     return run_task
 
 
 def record_of(log, index=0):
-    return Record.model_validate(log.samples[index].store[STORE_KEY])
+    return ADVENTURE.record_in(log.samples[index].store)
 
 
 def score_of(log, index=0):
@@ -46,7 +47,7 @@ def test_the_walkthrough_earns_everything(run, puppet, walkthrough):
     log = run(seeds="1-2")
     assert [sample.id for sample in log.samples] == [1, 2]
     assert score_of(log).value == score_of(log, 1).value == {"progress": 1, "victory": 1}
-    assert Setup.model_validate(log.eval.metadata) == record_of(log).setup
+    assert Setup.from_metadata(log.eval.metadata) == record_of(log).setup
 
     brief = read_eval_log_sample_summaries(log.location)[0].scores["progress"].metadata
     summary = Summary.model_validate(brief)
@@ -85,8 +86,8 @@ def test_a_turn_is_the_last_output_and_the_last_visible_reply(run, puppet):
     assert puppet.requests == [[("user", text)] for text in expected]
     assert [turn.request for turn in record.turns] == expected
     assert [turn.hints for turn in record.turns] == [[], ["Try the floor."], []]
-    marks = [event.data for event in log.samples[0].events if event.event == "info"]
-    assert {"turn": 2, "hint": "Try the floor."} in marks
+    told = {event.source: event.data for event in log.samples[0].events if event.event == "info"}
+    assert "Try the floor." in told["Turn 2: west"]
 
 
 def test_a_bad_reply_gets_one_reminder_and_then_loses_the_turn(run, puppet):

@@ -8,13 +8,14 @@ from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Ending, dice, new_game
 from wtd_eval.labyrinth.game.terms import Kind
-from wtd_eval.labyrinth.measures.diagnosis import details
-from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
-from wtd_eval.labyrinth.record import STORE_KEY, read_record
+from wtd_eval.labyrinth.measures.diagnosis import diagnose
+from wtd_eval.labyrinth.prompt.wording import Condition
+from wtd_eval.labyrinth.setup import load_setup
+from wtd_eval.labyrinth.spec import LABYRINTH
 
 
 def talk(state, *replies, condition=Condition.BASELINE):
-    conversation = Conversation(state, condition, load_wording(state.difficulty))
+    conversation = Conversation(load_setup(state.difficulty, condition), state)
     for reply in replies:
         conversation.answer(Reply(text=reply) if isinstance(reply, str) else reply)
     return conversation
@@ -79,7 +80,7 @@ def test_the_coin_follows_the_decisions_whole_exchange():
 )
 def test_only_flip_flips_and_no_coin_is_corrected(reply, fortune, unclear):
     conversation = talk(doomed_fight(), "1", reply)
-    counts = details(conversation.record())
+    counts = diagnose(conversation.record()).metadata
     assert (conversation.exchange.kind, conversation.state.fortune) == ("decision", fortune)
     assert (counts["unclear_coins"], counts["fortune_spent"]) == (unclear, 3 - fortune)
     assert (counts["fights"], counts["coins"], counts["requests"]) == (1, 1, 2)
@@ -88,7 +89,7 @@ def test_only_flip_flips_and_no_coin_is_corrected(reply, fortune, unclear):
 def test_a_reply_cut_short_is_bad_whatever_it_holds_and_is_counted_apart():
     cut = Reply(text="1", cut="max_tokens", input_tokens=50, output_tokens=9, reasoning_tokens=8)
     conversation = talk(scene(), cut, Reply(text="1", cut="content_filter", input_tokens=60))
-    counts = details(conversation.record())
+    counts = diagnose(conversation.record()).metadata
     assert conversation.ending is Ending.BAD_REPLY
     assert [counts[key] for key in ("corrections", "cut_off", "filtered")] == [1, 1, 1]
     assert [counts[f"{key}_tokens"] for key in ("input", "output", "reasoning")] == [110, 9, 8]
@@ -99,7 +100,7 @@ def test_the_record_gives_back_every_request_as_it_was_sent():
     for reply in ("hm", "1", "pass", "3", "pass", "1"):
         sent.append(conversation.request())
         conversation.answer(Reply(text=reply))
-    record = read_record({STORE_KEY: conversation.record().model_dump_json()})
+    record = LABYRINTH.record_in({LABYRINTH.store_key: conversation.record().model_dump_json()})
     stored = [
         record.request(place, number)
         for place, decision in enumerate(record.decisions)
@@ -111,7 +112,7 @@ def test_the_record_gives_back_every_request_as_it_was_sent():
 
 def test_a_later_or_damaged_record_is_named():
     stored = talk(scene()).record().model_dump(mode="json")
-    with pytest.raises(BadInput, match="format 2, from a later release"):
-        read_record({STORE_KEY: json.dumps(stored | {"format": 2})})
+    with pytest.raises(BadInput, match="format 3, from a later release"):
+        LABYRINTH.record_in({LABYRINTH.store_key: json.dumps(stored | {"format": 3})})
     with pytest.raises(BadInput, match="damaged at 'log'"):
-        read_record({STORE_KEY: json.dumps(stored | {"log": 3})})
+        LABYRINTH.record_in({LABYRINTH.store_key: json.dumps(stored | {"log": 3})})

@@ -13,7 +13,7 @@ from inspect_ai.log import read_eval_log, write_eval_log
 from replays import explorer, logged
 
 from wtd_eval.cli import main
-from wtd_eval.labyrinth.record import STORE_KEY
+from wtd_eval.labyrinth.spec import LABYRINTH
 
 
 @pytest.fixture(scope="module")
@@ -52,15 +52,19 @@ def test_every_run_or_those_picked():
 
 
 def rewrite(sample, **fields):
-    sample.store[STORE_KEY] = json.dumps(json.loads(sample.store[STORE_KEY]) | fields)
+    sample.store[LABYRINTH.store_key] = json.dumps(
+        json.loads(sample.store[LABYRINTH.store_key]) | fields
+    )
 
 
 def test_each_log_entry_and_the_system_message_are_stored_once(log):
     replay("a.eval")
-    stored = json.loads(log.samples[0].store[STORE_KEY])
+    stored = json.loads(log.samples[0].store[LABYRINTH.store_key])
     side = data()["matches"][seeds().index(stored["seed"])]["sides"][0]
     unpacked = zlib.decompress(base64.b64decode(side["record"])).decode()
-    assert {unpacked.count(json.dumps(part)[1:-1]) for part in stored["log"]} == {1}
+    assert {
+        unpacked.count(json.dumps(entry, separators=(",", ":"))) for entry in stored["log"]
+    } == {1}
     assert data()["systems"] == [stored["system"]]
     assert json.loads(unpacked)["system"] == 0
 
@@ -82,7 +86,7 @@ def test_a_models_name_cannot_close_the_script(log):
 
 
 def test_runs_left_out_are_counted(log):
-    del log.samples[0].store[STORE_KEY]
+    del log.samples[0].store[LABYRINTH.store_key]
     write_eval_log(log, "b.eval")
     said = replay("a.eval", "b.eval").output
     assert "hold no run: 1" in said

@@ -11,9 +11,10 @@ from playwright.sync_api import expect
 from programs import require
 from replays import HOSTILE, eventful, logged, requests_of, wayward
 
-from wtd_eval.adventure.record import STORE_KEY, Record
+from wtd_eval.adventure.spec import ADVENTURE
 from wtd_eval.cli import main
-from wtd_eval.labyrinth.record import read_record
+from wtd_eval.labyrinth.measures.diagnosis import verdicts_on
+from wtd_eval.labyrinth.spec import LABYRINTH
 
 SENT = "blocks => blocks.map(block => [block.className, block.textContent])"
 COMMANDS = ["north", "xyzzy", "open door", "look"]
@@ -29,7 +30,9 @@ class Made:
         self.samples = read_eval_log(logs[0].location, resolve_attachments="full").samples
 
     def record(self, seed, epoch=1):
-        return read_record(next(s for s in self.samples if (s.id, s.epoch) == (seed, epoch)).store)
+        return LABYRINTH.record_in(
+            next(s for s in self.samples if (s.id, s.epoch) == (seed, epoch)).store
+        )
 
 
 def adventure_log(folder):
@@ -113,7 +116,7 @@ def test_every_turn_shows_its_message_its_new_lines_and_its_choice(made, opened)
                 assert "".join(line.upper().split()).strip("`") in shown
             assert page.locator(".entry").count() == decision.log_length
             heading = page.text_content(".entry.new h4")
-            assert heading in record.log[decision.log_length - 1].splitlines()[:2]
+            assert heading == record.log[decision.log_length - 1].heading
             assert page.locator(".entry.new").count() == 1
             assert page.text_content(".chosen").partition(". ")[2] == decision.action
             page.click("#forward")
@@ -250,7 +253,11 @@ def test_bars_mark_what_happened_on_their_turn(made, opened, mark, seed, panel):
     marked = [
         index
         for index, decision in enumerate(made["one"].record(seed).decisions)
-        if mark in [decision.blunders and "blunder", *(e.kind for e in decision.exchanges)]
+        if mark
+        in [
+            verdicts_on(record)[record.decisions.index(decision)].blunders and "blunder",
+            *(e.kind for e in decision.exchanges),
+        ]
     ]
     with opened("one", f"seed={seed}") as page:
         bars = page.locator(f".bar:has(.mark.{mark})")
@@ -302,7 +309,7 @@ def test_a_phone_needs_no_sideways_scrolling(opened, name):
 
 def test_an_adventure_shows_game_scratchpad_hints_and_achievements(made, opened):
     with opened("adventure") as page:
-        record = Record.model_validate(made["adventure"].samples[0].store[STORE_KEY])
+        record = ADVENTURE.record_in(made["adventure"].samples[0].store)
         expect(page.locator("#lift")).to_be_hidden()
         earned = []
         for turn in record.turns:

@@ -1,5 +1,6 @@
 """The provider's prompt cache, and Inspect's own cache of replies."""
 
+import json
 from itertools import pairwise
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def test_an_adventure_s_fixed_opening_is_cached(game, server, api, model, model_
     task_args = {"prompt": "prompt.txt", "turns": 3}
     log = game.run(server, api, seeds=1, model=model, model_args=model_args, task_args=task_args)
     assert [request.cached for request in server.requests] == [0, len(opening), len(opening)]
-    turns = log.samples[0].store[game.store_key]["turns"]
+    turns = json.loads(log.samples[0].store[game.store_key])["turns"]
     assert [request.asked for request in server.requests] == [[turn["request"]] for turn in turns]
 
 

@@ -32,9 +32,9 @@ def bad_replies(api):
 
 
 def first_reply(game, sample):
-    record = sample.store[game.store_key]
+    record = json.loads(sample.store[game.store_key])
     if game is LABYRINTH:
-        return json.loads(record)["decisions"][0]["exchanges"][0]["reply"]
+        return record["decisions"][0]["exchanges"][0]["reply"]
     return record["turns"][0]["attempts"][0]["reply"]
 
 

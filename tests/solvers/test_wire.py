@@ -8,9 +8,9 @@ import pytest
 from batches import LABYRINTH
 from loopback import Say, explorer
 
-from wtd_eval.labyrinth.game.rules import DIFFICULTIES
-from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
-from wtd_eval.labyrinth.record import read_record
+from wtd_eval.labyrinth.prompt.wording import Condition
+from wtd_eval.labyrinth.setup import load_setup
+from wtd_eval.labyrinth.spec import LABYRINTH as LABYRINTH_SPEC
 
 TASKS = {
     Condition.BASELINE: LABYRINTH,
@@ -37,7 +37,7 @@ def test_each_request_is_as_the_protocol_says(server, api, condition):
 
     server.answer = answer
     log = TASKS[condition].run(server, api, seeds=105)
-    texts = load_wording(DIFFICULTIES["stirring"]).texts[condition]
+    texts = load_setup("stirring", condition).texts
     assert LABYRINTH.reasons(log) == [None]
 
     shapes = set()
@@ -63,16 +63,13 @@ def test_each_request_is_as_the_protocol_says(server, api, condition):
         ("correction", "coin"),
     }
 
-    record = read_record(log.samples[0].store)
+    record = LABYRINTH_SPEC.record_in(log.samples[0].store)
     assert [request.messages for request in server.requests] == [
         tuple((message.role, message.text) for message in record.request(d, e))
         for d, decision in enumerate(record.decisions)
         for e in range(len(decision.exchanges))
     ]
     assert record.decisions[0].exchanges[0].reply.reasoning == "SECRET 9"
-    shown = [event.input[1].metadata for event in log.samples[0].events if event.event == "model"]
-    assert shown[-1]["after"] == record.log[record.decisions[-1].log_length - 1].split("\n")[0]
-    assert "after" not in shown[0]
 
 
 def test_model_options_reach_the_server(server):

@@ -15,8 +15,9 @@ from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import new_game, observe
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
-from wtd_eval.labyrinth.prompt.messages import log_parts
-from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
+from wtd_eval.labyrinth.prompt.log import log_parts, log_sections
+from wtd_eval.labyrinth.prompt.wording import Condition
+from wtd_eval.labyrinth.setup import load_setup
 
 RUNS = [
     ("stirring", "baseline", "explorer", 50),
@@ -30,7 +31,7 @@ RUNS = [
 def playthrough(difficulty, condition, player, seed):
     """Each request's new text, and its reply. The first reply is bad, to show the correction."""
     state = new_game(seed, difficulty)
-    conversation = Conversation(state, Condition(condition), load_wording(state.difficulty))
+    conversation = Conversation(load_setup(state.difficulty, Condition(condition)), state)
     told, logged, reply = [conversation.request()[0].text], 0, "Let me see."
     while not conversation.ending:
         request = conversation.request()
@@ -44,7 +45,7 @@ def playthrough(difficulty, condition, player, seed):
         conversation.answer(Reply(text=reply))
         told[-1] += f"\n\n>>> {reply}"
         reply = None
-    return f"\n{'=' * 100}\n".join([*told, conversation.record().log[-1]]).rstrip() + "\n"
+    return f"\n{'=' * 100}\n".join([*told, conversation.log[-1].text]).rstrip() + "\n"
 
 
 def digests():
@@ -52,7 +53,7 @@ def digests():
     lines = []
     for difficulty in DIFFICULTIES:
         ends = [[*random_game(seed, difficulty, 1 + seed % 2)][-1] for seed in range(200)]
-        logs = "".join(part for state in ends for part in log_parts(observe(state)))
+        logs = "".join(part for state in ends for part in log_parts(log_sections(observe(state))))
         lines.append(f"{difficulty} {sha256(logs.encode()).hexdigest()}\n")
     return "".join(lines)
 

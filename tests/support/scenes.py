@@ -4,14 +4,19 @@ from collections import deque
 from dataclasses import replace
 from random import Random
 
+from wtd_eval.core.messages import text_of
+from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import dice, menu, new_game, observe, rules, step
 from wtd_eval.labyrinth.game.engine import start
 from wtd_eval.labyrinth.game.labyrinth import Labyrinth, Maze
 from wtd_eval.labyrinth.game.senses import sense
 from wtd_eval.labyrinth.game.terms import Band, Kind, Region, Temper, Verb
 from wtd_eval.labyrinth.game.view import Companion
-from wtd_eval.labyrinth.prompt.messages import turn_parts
+from wtd_eval.labyrinth.prompt.log import log_parts, log_sections
+from wtd_eval.labyrinth.prompt.messages import coin_section, turn_sections
 from wtd_eval.labyrinth.prompt.vocabulary import action_name
+from wtd_eval.labyrinth.prompt.wording import Condition
+from wtd_eval.labyrinth.setup import load_setup
 
 CF, F, M, S, SS, CS = Band
 DIFFICULTIES = list(rules.DIFFICULTIES)
@@ -88,8 +93,20 @@ def sight(state):
     return observe(state).sight
 
 
+def turn_text(view, closing="Choose."):
+    return "".join(log_parts(log_sections(view))) + text_of(turn_sections(view, closing))
+
+
+def coin_text(offer, difficulty, closing):
+    return coin_section(offer, difficulty, closing).text
+
+
 def message(state):
-    return "".join(turn_parts(observe(state), "Choose."))
+    return turn_text(observe(state))
+
+
+def conversation_in(state, condition=Condition.BASELINE):
+    return Conversation(load_setup(state.difficulty, condition), state)
 
 
 def random_game(seed, difficulty, epoch=1):

@@ -16,8 +16,8 @@ from wtd_eval import tasks
 from wtd_eval.labyrinth.game import new_game
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.reach import reach_of
-from wtd_eval.labyrinth.record import read_record
 from wtd_eval.labyrinth.self_play import play_out
+from wtd_eval.labyrinth.spec import LABYRINTH
 
 WORDING = FIXTURES / "wording-format-1.toml"
 
@@ -64,7 +64,7 @@ def test_rates_come_with_wilson_intervals(log):
 
 def test_the_record_holds_each_request_that_the_model_got(log):
     for sample in log.samples:
-        record = read_record(sample.store)
+        record = LABYRINTH.record_in(sample.store)
         requests = [
             [message.text for message in record.request(place, number)]
             for place, decision in enumerate(record.decisions)
@@ -82,7 +82,7 @@ def test_the_summaries_keep_the_whole_diagnosis(log):
 
 def test_epochs_change_the_dice_and_a_sample_id_picks_a_seed(tmp_path):
     log = run(tasks.drowsing(), tmp_path, "wtd/random", sample_id=[17, 40], epochs=2)
-    reaches = {(it.id, it.epoch): read_record(it.store).reach for it in log.samples}
+    reaches = {(it.id, it.epoch): LABYRINTH.record_in(it.store).reach for it in log.samples}
     assert reaches == {
         (seed, epoch): reach_of(on_the_engine("random", seed, "drowsing", epoch))
         for seed in (17, 40)
@@ -101,20 +101,24 @@ def test_epochs_of_a_player_that_never_wins_do_not_narrow_its_interval(tmp_path)
 def test_each_task(difficulty, suffix, condition, tmp_path):
     assert [it.id for it in getattr(tasks, difficulty + suffix)().dataset] == list(range(1, 101))
     log = run(f"wtd_eval/{difficulty}{suffix}", tmp_path, "wtd/random", task_args={"seeds": 2})
-    record = read_record(log.samples[0].store)
-    assert (record.seed, record.difficulty, record.condition) == (2, difficulty, condition)
+    record = LABYRINTH.record_in(log.samples[0].store)
+    assert (record.seed, record.setup.difficulty.name, record.setup.condition) == (
+        2,
+        difficulty,
+        condition,
+    )
     assert (log.eval.task_version, log.eval.metadata["wording_name"]) == ("1-A", "ours")
 
 
 def test_a_wording_file_is_sent_and_logged(tmp_path):
     log = run(tasks.stirring(seeds=3, wording=str(WORDING)), tmp_path)
-    record = read_record(log.samples[0].store)
+    record = LABYRINTH.record_in(log.samples[0].store)
     assert log.samples[0].messages[1].text.endswith("\n\nNumber?")
-    assert (record.wording_name, record.wording_hash) == (
+    assert (record.setup.wording.name, record.setup.wording.hash) == (
         "terse",
         log.eval.metadata["wording_hash"],
     )
-    assert record.wording_hash != tasks.stirring().metadata["wording_hash"]
+    assert record.setup.wording.hash != tasks.stirring().metadata["wording_hash"]
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,12 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Literal
 
-from wtd_eval.adventure.record import Fault
 from wtd_eval.core.reply import Reply, without_thinking
+
+Fault = Literal["no_command", "too_long", "bad_characters", "max_tokens", "content_filter"]
+"""Why a reply gave no command that could be typed."""
 
 MAX_COMMAND = 77
 """Frotz writes a longer line past the end of the smallest input buffers that stories use."""

@@ -1,10 +1,8 @@
 """The turn loop, for the task and for `wtd adventure` alike."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from typing import Self
 
-from anyio.to_thread import run_sync
-from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageUser
 from pydantic import BaseModel
 
 from wtd_eval.adventure import prompts
@@ -14,9 +12,8 @@ from wtd_eval.adventure.game import Game
 from wtd_eval.adventure.record import Attempt, Ending, GameScore, Scene, Turn
 from wtd_eval.adventure.storyfile import Story
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.messages import Message
 from wtd_eval.core.reply import Reply, without_thinking
-
-Ask = Callable[[list[ChatMessage]], Awaitable[Reply]]
 
 
 class Position(BaseModel):
@@ -58,17 +55,38 @@ class Driver:
         )
         return cls(story, achievements, position), opening
 
-    async def play_turn(self, ask: Ask, template: prompts.Template, hints: Sequence[str]) -> Turn:
-        """Play one turn. If it raises, the position is as it was."""
-        at = self.position
-        carried = "\n\n".join(filter(None, [at.scratchpad, *hints]))
-        request = template.fill(self._result(), carried)
-        attempts, command = await _ask_for_command(ask, request)
-        scene = await run_sync(self._send, command) if command else None
+    def begin_turn(self, template: prompts.Template, hints: Sequence[str]) -> None:
+        """Write the next turn's prompt. Then send `request()`, and give the reply to `answer()`."""
+        self._hints, self._opening = list(hints), template.opening
+        self._carried = "\n\n".join(filter(None, [self.position.scratchpad, *hints]))
+        self._prompt = template.fill(self._result(), self._carried)
+        self._attempts: list[Attempt] = []
+
+    def request(self) -> list[Message]:
+        rest = self._prompt.removeprefix(self._opening)
+        messages = [Message("user", (self._opening, rest) if self._opening else (rest,))]
+        for attempt in self._attempts:
+            messages.append(Message("assistant", (attempt.reply.visible,)))
+            messages.append(Message("user", (attempt.reminder or "",)))
+        return messages
+
+    def answer(self, reply: Reply) -> Turn | None:
+        """The turn that this reply ends, or None if it gets the turn's one reminder.
+
+        There is never a default command. If the story fails, the position is as it was.
+        """
+        reading = read_command(reply)
+        if reading.fault and not self._attempts:
+            reminder = prompts.REMINDERS[reading.fault]
+            self._attempts.append(Attempt(reply=reply, fault=reading.fault, reminder=reminder))
+            return None
+        at, command = self.position, reading.command
+        attempts = [*self._attempts, Attempt(reply=reply, fault=reading.fault)]
+        scene = self._send(command) if command else None
 
         at.turn += 1
         at.lost_last_turn = scene is None
-        at.scratchpad = _scratchpad(attempts, carried)
+        at.scratchpad = _scratchpad(attempts, self._carried)
         at.input_tokens += sum(attempt.reply.input_tokens for attempt in attempts)
         at.output_tokens += sum(attempt.reply.output_tokens for attempt in attempts)
         if scene:
@@ -77,8 +95,8 @@ class Driver:
             at.ending = self._ending(scene)
         return Turn(
             number=at.turn,
-            hints=list(hints),
-            request=request,
+            hints=self._hints,
+            request=self._prompt,
             attempts=attempts,
             scratchpad=at.scratchpad,
             command=command,
@@ -109,25 +127,6 @@ class Driver:
         if self.achievements.texts and {*self.achievements.texts} <= {*self.position.earned}:
             return "all_achievements"
         return "quit" if "quit" in scene.events else None
-
-
-async def _ask_for_command(ask: Ask, request: str) -> tuple[list[Attempt], str | None]:
-    """One request, and one reminder if it is needed. There is never a default command."""
-    reply = await ask([ChatMessageUser(content=request)])
-    reading = read_command(reply)
-    if not reading.fault:
-        return [Attempt(reply=reply)], reading.command
-    reminder = prompts.REMINDERS[reading.fault]
-    first = Attempt(reply=reply, fault=reading.fault, reminder=reminder)
-    reply = await ask(
-        [
-            ChatMessageUser(content=request),
-            ChatMessageAssistant(content=first.reply.visible),
-            ChatMessageUser(content=reminder),
-        ]
-    )
-    reading = read_command(reply)
-    return [first, Attempt(reply=reply, fault=reading.fault)], reading.command
 
 
 def _scratchpad(attempts: list[Attempt], carried: str) -> str:

@@ -17,6 +17,7 @@ from pathlib import Path
 
 from wtd_eval.adventure.storyfile import Story
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.spec import GameFault
 
 MAX_SEED = 2**31 - 1
 CPU_SECONDS = 5
@@ -34,8 +35,10 @@ _FILE_QUESTION = re.compile(r"Please enter a filename \[.*\]: |Overwrite existin
 _ROW_TYPE = re.compile(r"^[ .\]>}TD)t](?: |$)")
 
 
-class StoryError(BadInput):
+class StoryError(BadInput, GameFault):
     """The story crashed or would not stop."""
+
+    reason = "story error"
 
 
 class Wants(Enum):

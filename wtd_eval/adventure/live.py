@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import click
-from inspect_ai.model import ChatMessage, Model
+from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageUser, Model
 
 from wtd_eval.adventure.achievements import Achievements
 from wtd_eval.adventure.driver import Driver, Position
@@ -13,6 +13,7 @@ from wtd_eval.adventure.record import Turn
 from wtd_eval.adventure.saves import read_save, split_save, write_save
 from wtd_eval.adventure.storyfile import Story
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.messages import Message
 from wtd_eval.core.model_output import ContextOverflow, reply_of
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.terminal import printable
@@ -55,7 +56,11 @@ def take_up(
 async def play(
     driver: Driver, model: Model, prompt: str, hints: list[str], turns: int, save: Path
 ) -> None:
-    async def ask(messages: list[ChatMessage]) -> Reply:
+    async def ask(request: list[Message]) -> Reply:
+        messages: list[ChatMessage] = [
+            (ChatMessageUser if each.role == "user" else ChatMessageAssistant)(content=each.text)
+            for each in request
+        ]
         try:
             return reply_of(await model.generate(messages))
         except ContextOverflow:
@@ -75,7 +80,9 @@ async def play(
         click.secho(f"\n── Turn {at.turn + 1} ──", bold=True)
         for hint in hints:
             _note(f"Hint added to the scratchpad: {hint}")
-        turn = await driver.play_turn(ask, template, hints)
+        driver.begin_turn(template, hints)
+        while not (turn := driver.answer(await ask(driver.request()))):
+            pass
         write_save(save, driver.story, at)
         _show(turn)
         _note(_status(at, driver.achievements))

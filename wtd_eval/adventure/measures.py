@@ -3,11 +3,43 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from math import nan
 
 from wtd_eval.adventure.record import Event, Record, Scene, Summary
+from wtd_eval.core.spec import Measure, Measurement
 
 _MAX_RISES = 70
 """So many fit in a sample's summary."""
+
+
+def progress_of(record: Record) -> Measurement:
+    run = summarise(record)
+    metadata = run.model_dump(exclude={"unfinished"})
+    if not record.ending:
+        reason = record.unfinished or "stopped"
+    elif not run.out_of:
+        reason = "no achievements, and no maximum score"
+    else:
+        points = run.points_by(run.turns)
+        unit = "achievements" if record.setup.achievements else "points"
+        return Measurement(
+            value={
+                "progress": min(points / run.out_of, 1.0),
+                "victory": int(record.ending in ("victory", "all_achievements")),
+            },
+            answer=record.ending,
+            explanation=f"Reached {points} of {run.out_of} {unit} in {run.turns} turns.",
+            metadata=metadata,
+        )
+    return Measurement(
+        value={"progress": nan, "victory": nan},
+        answer="unfinished",
+        explanation=f"Not scored, after {run.turns} turns: {reason}.",
+        metadata=metadata | {"unfinished": reason},
+    )
+
+
+PROGRESS = Measure(("progress", "victory"), progress_of)
 
 
 def summarise(record: Record) -> Summary:

@@ -5,8 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from wtd_eval.adventure.commands import MAX_COMMAND
-from wtd_eval.adventure.record import Fault
+from wtd_eval.adventure.commands import MAX_COMMAND, Fault
 from wtd_eval.core.inputs import BadInput, read_text
 
 BUILT_IN = ("guided", "free")
@@ -35,6 +34,11 @@ class Template:
     @property
     def sha256(self) -> str:
         return hashlib.sha256(self.text.encode()).hexdigest()
+
+    @property
+    def opening(self) -> str:
+        """The text before the first slot, with which every turn's request begins."""
+        return _SLOTS.split(self.text)[0]
 
     def fill(self, result: str, scratchpad: str) -> str:
         """In one pass, so that neither text can bring in a slot of its own."""

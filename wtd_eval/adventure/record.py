@@ -1,27 +1,18 @@
 """What a log keeps of an adventure. Later releases must read it, so fields are only ever added.
 
-- The task's metadata holds a `Setup`. Runs may be pooled only where their setups are equal.
-- The sample's store holds a `Record` under `STORE_KEY`, written again after every turn. It is
-  enough to show the whole run with no interpreter. A sample's id is the story's random seed.
-- The scorer `progress` has the value `{"progress": ..., "victory": ...}`. `progress` is the share
-  of achievements earned or, without them, of the game's own maximum score; `victory` is 0 or 1.
-  Both are NaN for an unfinished run. A run with nothing to score by is counted as one.
-- The score's metadata holds a `Summary`, each value small enough to survive in sample summaries.
-  `unfinished` is among its keys only for an unfinished run.
+A `Record` is enough to show the whole run with no interpreter. A `Summary` is the metadata of its
+score, and each of its values is small enough to survive in Inspect's sample summaries.
 """
 
 from typing import Literal
 
 from pydantic import BaseModel
 
+from wtd_eval.adventure.commands import Fault
+from wtd_eval.adventure.setup import Setup
 from wtd_eval.core.reply import Reply
 
-STORE_KEY = "wtd_eval:adventure"
-
 Ending = Literal["victory", "all_achievements", "quit", "out_of_turns"]
-
-Fault = Literal["no_command", "too_long", "bad_characters", "max_tokens", "content_filter"]
-"""Why a reply gave no command that could be typed."""
 
 Event = Literal[
     "rejected",  # The story's parser did not understand the command.
@@ -35,27 +26,6 @@ Event = Literal[
     "victory",
     "quit",  # The story stopped running.
 ]
-
-
-class Hint(BaseModel, frozen=True):
-    """A thought added to the end of the scratchpad that is sent on this turn."""
-
-    turn: int
-    text: str
-
-
-class Setup(BaseModel, frozen=True):
-    """All that makes runs comparable. Names are for people; hashes decide."""
-
-    story: str
-    story_sha256: str
-    prompt: str
-    prompt_sha256: str
-    achievements: list[str]
-    """Their names, in the file's order. Empty when the game's own score is the score."""
-    achievements_sha256: str | None = None
-    turns: int
-    hints: list[Hint] = []
 
 
 class GameScore(BaseModel, frozen=True):

@@ -11,10 +11,10 @@ from pydantic import BaseModel
 
 from wtd_eval.adventure.driver import Position
 from wtd_eval.adventure.storyfile import Story
+from wtd_eval.core.formats import Format
 from wtd_eval.core.inputs import BadInput, read_text
 from wtd_eval.core.outputs import write_whole
 
-FORMAT = 1
 MAX_BYTES = 20_000_000
 RULE = "======== Above is the scratchpad, which you may edit. Below is the game: leave it. ========"
 
@@ -36,15 +36,9 @@ def write_save(path: Path, story: Story, position: Position) -> None:
 def read_save(path: Path, story: Story) -> Position:
     scratchpad, game = split_save(path)
     advice = "Use --save to name another file, or --reset to start over."
-    try:
-        fields = json.loads(game)
-        if fields["format"] > FORMAT:
-            raise BadInput(f"The save {path} is from a later release of wtd_eval. Upgrade it.")
-        save = _Save.model_validate(fields)
-    except BadInput:
-        raise
-    except (ValueError, TypeError, KeyError):
-        raise BadInput(f"The save {path} is damaged below its ======== line. {advice}") from None
+    save = Format(_Save).read(
+        game, f"The game in the save {path}, below its ======== line,", advice
+    )
     if save.story_sha256 != story.sha256:
         raise BadInput(
             f"The save {path} is for another story file: {save.story} ({save.story_sha256[:8]}), "

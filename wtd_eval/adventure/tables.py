@@ -3,10 +3,18 @@
 from pathlib import Path
 from typing import Any
 
-from wtd_eval.adventure.record import Hint
+from pydantic import BaseModel
+
 from wtd_eval.core.inputs import BadInput, parse_toml, read_text
 
 Hints = str | dict[int, str] | dict[str, str]
+
+
+class Hint(BaseModel, frozen=True):
+    """A thought added to the end of the scratchpad that is sent on this turn."""
+
+    turn: int
+    text: str
 
 
 def read_table(path: str | Path, what: str, example: str) -> dict[str, list[str]]:

@@ -59,7 +59,8 @@ def estimate(
     from wtd_eval.labyrinth.estimate.bill import Prices, estimate_bill, print_estimate
     from wtd_eval.labyrinth.estimate.games import Trial, sample
     from wtd_eval.labyrinth.estimate.tokens import HOW_TO_FETCH, have_vocabulary
-    from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
+    from wtd_eval.labyrinth.prompt.wording import Condition
+    from wtd_eval.labyrinth.setup import load_setup
 
     task = task.strip().lower().removeprefix("wtd_eval/")
     difficulty = task.removesuffix("_reasoning")
@@ -74,9 +75,9 @@ def estimate(
     elif (input_price, cached_price, output_price) != (None, None, None):
         raise click.UsageError("For money, give both --input-price and --output-price.")
     condition = Condition.BASELINE if task == difficulty else Condition.REASONING
-    words = load_wording(DIFFICULTIES[difficulty], wording)
+    setup = load_setup(difficulty, condition, wording)
     reply_tokens = REPLY_TOKENS[condition] if reply_tokens is None else reply_tokens
-    trial = Trial(player, difficulty, condition, words, reply_tokens, have_vocabulary())
+    trial = Trial(player, setup, reply_tokens, have_vocabulary())
 
     if not trial.exactly:
         click.echo(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
 
@@ -27,6 +27,10 @@ class Conversation(Protocol):
     def turn(self) -> int:
         """The turn that the waiting request belongs to."""
 
+    @property
+    def played(self) -> int:
+        """How many actions have been played out. One may take several requests."""
+
     def request(self) -> list[Message]: ...
 
     def answer(self, reply: Reply) -> None: ...
@@ -42,6 +46,13 @@ class GameFault(Exception):
     """The game itself broke down, so the run is unfinished. `reason` is what the log calls it."""
 
     reason = "game error"
+
+
+class Narration(NamedTuple):
+    """One turn, as the transcript in Inspect's viewer tells it."""
+
+    title: str
+    markdown: str
 
 
 @dataclass(frozen=True)
@@ -76,6 +87,8 @@ class GameSpec(Generic[GameSetup, GameRecord]):
     report: ReportSpec
     replay: ReplaySpec | None = None
     """None for a game that has no replay page."""
+    narrate: Callable[[Any], Narration] | None = None
+    """Tells the turn that a conversation has just played."""
     blocks: bool = False
     """Whether `start` and `answer` wait on another program, and so need a thread."""
 
@@ -87,3 +100,6 @@ class GameSpec(Generic[GameSetup, GameRecord]):
         """The record in a sample's store, or None if no run was played."""
         stored = store.get(self.store_key)
         return None if stored is None else self.record.read(stored, "A run's record")
+
+
+AnyGame = GameSpec[Any, Any]

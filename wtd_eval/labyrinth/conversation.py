@@ -1,47 +1,77 @@
-"""The protocol, written once: the solver, the terminal and the estimate all drive a run by it."""
+"""The protocol, written once. The solver, the terminal and the estimate all drive a run by it."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple, Self
 
+from wtd_eval.core.messages import Line, Message, Section
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.game import Call, Choice, Ending, State, observe, step
-from wtd_eval.labyrinth.game.rules import RULES_VERSION
-from wtd_eval.labyrinth.measures.blunders import chances
 from wtd_eval.labyrinth.prompt.lines import action_line
-from wtd_eval.labyrinth.prompt.messages import coin_text, log_parts, turn_parts
+from wtd_eval.labyrinth.prompt.log import entry_section, log_parts, log_sections
+from wtd_eval.labyrinth.prompt.messages import coin_section, turn_sections
 from wtd_eval.labyrinth.prompt.replies import read_action, read_call
-from wtd_eval.labyrinth.prompt.wording import Condition, Wording
+from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.reach import reach_of
-from wtd_eval.labyrinth.record import Decision, Exchange, Message, RunRecord, messages_of
+from wtd_eval.labyrinth.record import Decision, Exchange, RunRecord, messages_of
+from wtd_eval.labyrinth.setup import Setup
 from wtd_eval.labyrinth.truth import layout_of, truth_of
+
+
+class Turn(NamedTuple):
+    """A decision while the run is being played: the state that it was made in, and its requests."""
+
+    state: State
+    exchanges: list[Exchange]
+
+    def as_decision(self) -> Decision:
+        numbers = (each.read_as for each in self.exchanges if isinstance(each.read_as, int))
+        action = next((self.state.actions[number - 1] for number in numbers), None)
+        return Decision(
+            turn=self.state.turn,
+            log_length=len(self.state.log) + 1,
+            truth=truth_of(self.state),
+            exchanges=self.exchanges,
+            action=action and action_line(action),
+            verb=action and action.verb,
+        )
 
 
 class Conversation:
     """Until it has an `ending`, send `request()` and give what comes back to `answer()`."""
 
-    def __init__(self, state: State, condition: Condition, wording: Wording) -> None:
-        self.state, self.view = state, observe(state)
-        self.condition, self.wording = condition, wording
+    def __init__(self, setup: Setup, state: State) -> None:
+        self.setup, self.state, self.view = setup, state, observe(state)
         self.ending: Ending | None = None
-        self.decisions: list[Decision] = []
-        self.log: list[str] = []
-        """The log's parts so far."""
-        self._texts = wording.texts[condition]
+        self.turns: list[Turn] = []
+        self.log = log_sections(self.view)
+        self._texts = setup.texts
         self._ask_for_action()
+
+    @classmethod
+    def start(cls, setup: Setup, seed: int, epoch: int = 1) -> Self:
+        return cls(setup, setup.new_game(seed, epoch))
+
+    @property
+    def turn(self) -> int:
+        return self.view.turn
+
+    @property
+    def played(self) -> int:
+        return len(self.state.log)
 
     @property
     def exchange(self) -> Exchange:
-        """The one that is waiting for its reply."""
-        return self.decisions[-1].exchanges[-1]
+        """The exchange that is waiting for its reply."""
+        return self.turns[-1].exchanges[-1]
 
     def request(self) -> list[Message]:
-        return messages_of(self._texts.system, self.log, self.decisions[-1].exchanges)
+        return messages_of(self._texts.system, log_parts(self.log), self.turns[-1].exchanges)
 
     def read(self, reply: Reply) -> Choice | None:
         """What a reply would choose. One that was cut short chooses nothing."""
         if reply.cut:
             return None
-        last_line_only = self.condition is Condition.REASONING
+        last_line_only = self.setup.condition is Condition.REASONING
         if self.view.offer:
             return read_call(reply.text, last_line_only)
         listed = [action_line(action) for action in self.view.actions]
@@ -51,73 +81,56 @@ class Conversation:
     def answer(self, reply: Reply) -> None:
         if self.ending:
             raise ValueError("The run has ended.")
-        decision, exchange, choice = self.decisions[-1], self.exchange, self.read(reply)
+        exchange, choice = self.exchange, self.read(reply)
         exchange.reply = reply
         if isinstance(choice, Call):
             exchange.read_as = "flip" if choice is Call.FLIP else "pass"
             self._choose(choice)
         elif choice:
             exchange.read_as = self.view.actions.index(choice) + 1
-            decision.action, decision.verb = action_line(choice), choice.verb
             self._choose(choice)
         elif exchange.kind == "coin":
             self._choose(Call.PASS)
         elif exchange.kind == "decision":
-            self._follow_up("correction", self._texts.correction_for(len(self.view.actions)))
+            correction = self._texts.correction_for(len(self.view.actions))
+            self._follow_up("correction", Section("", (Line("closing", correction),)))
         else:
             self.ending = Ending.BAD_REPLY
 
     def record(self, unfinished: str | None = None) -> RunRecord:
         """The run so far. `unfinished` says why it stopped, if it has no ending."""
-        state = self.state
         return RunRecord(
-            rules_version=RULES_VERSION,
-            seed=state.seed,
-            epoch=state.epoch,
-            difficulty=state.difficulty.name,
-            turns=state.difficulty.turns,
-            condition=self.condition,
-            wording_name=self.wording.name,
-            wording_hash=self.wording.hash,
+            setup=self.setup,
+            seed=self.state.seed,
+            epoch=self.state.epoch,
             system=self._texts.system,
             log=self.log,
-            layout=layout_of(state.labyrinth),
-            decisions=self.decisions,
-            truth=truth_of(state),
-            reach=replace(reach_of(state), ending=self.ending),
+            layout=layout_of(self.state.labyrinth),
+            decisions=[turn.as_decision() for turn in self.turns],
+            truth=truth_of(self.state),
+            reach=replace(reach_of(self.state), ending=self.ending),
             unfinished=None if self.ending else unfinished or "stopped",
         )
 
+    def close(self) -> None:
+        """A labyrinth holds nothing that must be let go."""
+
     def _choose(self, choice: Choice) -> None:
-        decision = self.decisions[-1]
-        for blunder, choices in chances(self.view).items():
-            decision.chances.append(blunder)
-            if choice in choices:
-                decision.blunders.append(blunder)
         self.state = step(self.state, choice)
         self.view, self.ending = observe(self.state), self.state.ending
         if offer := self.view.offer:
             closing = self._texts.coin_lines(offer.fortune)
-            self._follow_up("coin", coin_text(offer, self.view.difficulty, closing))
-        elif self.ending:
-            self.log = log_parts(self.view)
-        else:
+            self._follow_up("coin", coin_section(offer, self.view.difficulty, closing))
+            return
+        self.log.append(entry_section(self.view.log[-1], self.view.difficulty))
+        if not self.ending:
             self._ask_for_action()
 
-    def _follow_up(self, kind: Literal["correction", "coin"], prompt: str) -> None:
+    def _follow_up(self, kind: Literal["correction", "coin"], section: Section) -> None:
         reply = self.exchange.reply
         assert reply
-        self.decisions[-1].exchanges.append(
-            Exchange(kind=kind, prompt=prompt, follows=reply.visible)
-        )
+        self.turns[-1].exchanges.append(Exchange(kind, (section,), follows=reply.visible))
 
     def _ask_for_action(self) -> None:
-        *self.log, rest = turn_parts(self.view, self._texts.closing)
-        self.decisions.append(
-            Decision(
-                turn=self.view.turn,
-                log_length=len(self.log),
-                truth=truth_of(self.state),
-                exchanges=[Exchange(kind="decision", prompt=rest)],
-            )
-        )
+        exchange = Exchange("decision", turn_sections(self.view, self._texts.closing))
+        self.turns.append(Turn(self.state, [exchange]))

@@ -1,31 +1,19 @@
 """What a log keeps of a run: enough to replay and report it without the engine.
 
-Every later release must read it whole. So it holds plain text and numbers, a field is never
-removed or given a new meaning, and a new field has a default. Rooms run from 0 to 99 in reading
-order.
+Every later release must read it whole. So a new field needs a default, and any other change needs
+a new format number and a migration. Rooms are numbered from 0 to 99 in reading order.
 """
 
-from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.messages import Message, Section, text_of
 from wtd_eval.core.reply import Reply
+from wtd_eval.labyrinth.prompt.log import log_parts
 from wtd_eval.labyrinth.reach import Reach
-
-STORE_KEY = "wtd_eval:run"
-"""It holds the record as one JSON text, since Inspect is slow to log a deep structure."""
-
-
-class Message(NamedTuple):
-    role: Literal["system", "user", "assistant"]
-    parts: tuple[str, ...]
-    """Of a turn message, all parts but the last will also begin the next turn's."""
-
-    @property
-    def text(self) -> str:
-        return "".join(self.parts)
+from wtd_eval.labyrinth.setup import Setup
 
 
 class Layout(BaseModel):
@@ -57,12 +45,13 @@ class Truth(BaseModel):
     oil: float
 
 
-class Exchange(BaseModel):
+@dataclass
+class Exchange:
     """One request, and what came of it."""
 
     kind: Literal["decision", "correction", "coin"]
-    prompt: str
-    """The request's last message. Of a turn message, just what follows the log."""
+    sections: tuple[Section, ...]
+    """The request's last message. Of a turn message, this is just what follows the log."""
     follows: str = ""
     """The previous reply, as a correction's or a coin's request repeated it."""
     reply: Reply | None = None
@@ -70,36 +59,41 @@ class Exchange(BaseModel):
     read_as: int | Literal["flip", "pass"] | None = None
     """A number from the list, or a call. None for a bad reply or an unclear coin."""
 
+    @property
+    def prompt(self) -> str:
+        return text_of(self.sections)
+
+
+class Verdicts(BaseModel):
+    """What the judge of blunders made of one decision."""
+
+    chances: list[str] = []
+    """The blunders that were there to be made."""
+    blunders: list[str] = []
+
 
 class Decision(BaseModel):
     turn: int
     log_length: int
-    """How many of the run's log parts the turn message began with."""
+    """How many of the log's entries the turn message began with."""
     truth: Truth
     """Before the action."""
     exchanges: list[Exchange]
     action: str | None = None
     """The chosen line of the list, without its number."""
     verb: str | None = None
-    chances: list[str] = []
-    """The blunders that were there to be made."""
-    blunders: list[str] = []
+    verdicts: Verdicts | None = None
+    """Only the first release stored them. They stand if the run cannot be judged anew."""
 
 
 class RunRecord(BaseModel):
-    format: Literal[1] = 1
-    rules_version: int
+    format: Literal[2] = 2
+    setup: Setup
     seed: int
     epoch: int
-    difficulty: str
-    turns: int
-    """The difficulty's limit."""
-    condition: str
-    wording_name: str
-    wording_hash: str
     system: str
-    log: list[str]
-    """The log's parts, once each. The last of a finished run was never sent."""
+    log: list[Section]
+    """The log's entries, once each. The last of a finished run was never sent."""
     layout: Layout
     decisions: list[Decision]
     truth: Truth
@@ -112,7 +106,8 @@ class RunRecord(BaseModel):
     def request(self, decision: int, exchange: int = 0) -> list[Message]:
         """A request exactly as it was sent."""
         sent = self.decisions[decision]
-        return messages_of(self.system, self.log[: sent.log_length], sent.exchanges[: exchange + 1])
+        log = log_parts(self.log[: sent.log_length])
+        return messages_of(self.system, log, sent.exchanges[: exchange + 1])
 
 
 def messages_of(system: str, log: list[str], exchanges: list[Exchange]) -> list[Message]:
@@ -121,21 +116,3 @@ def messages_of(system: str, log: list[str], exchanges: list[Exchange]) -> list[
     for exchange in exchanges[1:]:
         messages += [Message("assistant", (exchange.follows,)), Message("user", (exchange.prompt,))]
     return messages
-
-
-def read_record(store: Mapping[str, Any]) -> RunRecord | None:
-    """The record in a sample's store, if it has one."""
-    stored = store.get(STORE_KEY)
-    if stored is None:
-        return None
-    try:
-        return RunRecord.model_validate_json(stored)
-    except ValidationError as error:
-        first = error.errors()[0]
-        if first["loc"] == ("format",):
-            raise BadInput(
-                f"A run is stored in format {first['input']}, from a later release. "
-                "Upgrade wtd_eval."
-            ) from None
-        where = ".".join(map(str, first["loc"]))
-        raise BadInput(f"A run's record is damaged at {where!r}.") from None

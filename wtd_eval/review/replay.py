@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES
+from wtd_eval.labyrinth.measures.diagnosis import verdicts_on
 from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS
 from wtd_eval.labyrinth.record import RunRecord
 from wtd_eval.review.page import assemble, source
@@ -57,6 +58,8 @@ def _side(run: Run, systems: dict[str, int]) -> dict[str, Any]:
     record = run.model_dump(mode="json")
     if isinstance(run, RunRecord):
         record["system"] = systems.setdefault(run.system, len(systems))
+        for decision, verdict in zip(record["decisions"], verdicts_on(run), strict=True):
+            decision["blunders"] = verdict.blunders
     else:
         for turn, stored in zip(run.turns, record["turns"], strict=True):
             if turn.attempts[0].reminder:

@@ -9,7 +9,8 @@ from inspect_ai.log import EvalSample, read_eval_log, read_eval_log_samples
 from wtd_eval.adventure import record as fiction
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.terminal import printable
-from wtd_eval.labyrinth.record import RunRecord, read_record
+from wtd_eval.games import game_named
+from wtd_eval.labyrinth.record import RunRecord
 from wtd_eval.review.logs import Log, find_logs, open_log, reading
 
 Run = RunRecord | fiction.Record
@@ -95,12 +96,8 @@ def _samples(log: Log) -> Iterable[EvalSample]:
 
 
 def _run_in(sample: EvalSample, log: Log) -> Run | None:
-    if log.game == "labyrinth":
-        return read_record(sample.store)
-    stored = sample.store.get(fiction.STORE_KEY)
-    if stored and stored["format"] > fiction.Record.model_fields["format"].default:
-        raise _bad(f"{log.path} is from a later release. Upgrade wtd_eval.")
-    return fiction.Record.model_validate(stored) if stored else None
+    record: Run | None = game_named(log.game).record_in(sample.store)
+    return record
 
 
 def _some(seeds: set[int]) -> str:

@@ -14,11 +14,10 @@ from wtd_eval.labyrinth.estimate import games as estimate_games
 from wtd_eval.labyrinth.estimate.bill import Prices, estimate_bill
 from wtd_eval.labyrinth.estimate.games import Trial, Usage, play, sample, variation
 from wtd_eval.labyrinth.estimate.tokens import have_vocabulary
-from wtd_eval.labyrinth.game.rules import DIFFICULTIES
-from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
+from wtd_eval.labyrinth.prompt.wording import Condition
+from wtd_eval.labyrinth.setup import load_setup
 
-WORDING = load_wording(DIFFICULTIES["stirring"])
-TRIAL = Trial("explorer", "stirring", Condition.BASELINE, WORDING, reply_tokens=1, exactly=False)
+TRIAL = Trial("explorer", load_setup(), reply_tokens=1, exactly=False)
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +51,7 @@ def test_games_are_counted_as_a_real_eval_sends_them(vocabulary, tmp_path, condi
     (log,) = eval(task, "wtd/explorer", limit=3, log_dir=str(tmp_path), display="none")
     real = runpy.run_path(ROOT / "benchmarks" / "estimate_accuracy.py")["counted"](log.location)
     for exactly, tolerance in ((True, 0.001), (False, 0.06)):
-        trial = replace(TRIAL, condition=condition, exactly=exactly)
+        trial = replace(TRIAL, setup=load_setup("stirring", condition), exactly=exactly)
         games = [play(trial, seed) for seed in (1, 2, 3)]
         assert sum(game.requests for game in games) == len(real)
         assert sum(game.input_tokens for game in games) == pytest.approx(sum(real), rel=tolerance)
@@ -67,7 +66,7 @@ def test_a_damaged_vocabulary_is_not_handed_to_tiktoken(vocabulary):
 
 def test_a_cache_covers_the_system_message_and_the_log_but_never_the_rest():
     game = play(TRIAL, 1)
-    system = TRIAL.count(WORDING.texts[Condition.BASELINE].system)
+    system = TRIAL.count(TRIAL.setup.texts.system)
     assert game.requests * system < game.cached_tokens < game.input_tokens - 100 * game.requests
 
 

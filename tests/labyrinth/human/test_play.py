@@ -24,7 +24,7 @@ from wtd_eval.labyrinth.human import log as logging_step
 from wtd_eval.labyrinth.human.saves import conversation_of, new_save, read_save
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
-from wtd_eval.labyrinth.record import read_record
+from wtd_eval.labyrinth.spec import LABYRINTH
 
 FIXTURE = FIXTURES / "human" / "save-1.json"
 SAVE = Path("logs/stirring_human-ada-seed3.save")
@@ -61,7 +61,7 @@ def logs():
 
 
 def replies_in(path):
-    record = read_record(read_eval_log(path).samples[0].store)
+    record = LABYRINTH.record_in(read_eval_log(path).samples[0].store)
     return [e.reply.text for decision in record.decisions for e in decision.exchanges]
 
 

@@ -7,12 +7,13 @@ from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Call, new_game, observe, step
 from wtd_eval.labyrinth.game.terms import Hazard, Kind
 from wtd_eval.labyrinth.measures.blunders import chances
-from wtd_eval.labyrinth.measures.diagnosis import details, explanation, figures
+from wtd_eval.labyrinth.measures.diagnosis import diagnose
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.atlas import Atlas
 from wtd_eval.labyrinth.prompt.vocabulary import action_name
-from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
+from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.reach import reach_of
+from wtd_eval.labyrinth.setup import Setup, load_setup
 
 PIT = Hazard.PIT
 
@@ -123,17 +124,18 @@ def test_all_that_the_atlas_holds_is_true(difficulty):
             assert all(state.hazards.get(room + origin) is not PIT for room in atlas.pitless)
 
 
-def test_each_blunder_is_counted_over_its_chances_and_tied_to_its_turn():
+def test_each_blunder_is_counted_over_its_chances_and_tied_to_its_turn(monkeypatch):
     state = scene(hazards={34: PIT})
-    conversation = Conversation(state, Condition.BASELINE, load_wording(state.difficulty))
+    conversation = Conversation(load_setup(state.difficulty, Condition.BASELINE), state)
     for number in ("10", "5", "6", "1"):  # Rest, Focus north, Rest, Move north
         conversation.answer(Reply(text=number))
-    record = conversation.record()
-    counts = details(record)
+    monkeypatch.setattr(Setup, "new_game", lambda *_: state)
+    found = diagnose(conversation.record())
+    counts = found.metadata
     assert counts["blind_on_draft"] == {"count": 0, "chances": 2, "turns": []}
     assert counts["known_pit"] == {"count": 1, "chances": 2, "turns": [4]}
-    assert (counts["focuses"], counts["decisions"], figures(record)["blunders"]) == (1, 4, 1)
-    assert explanation(record) == "Turn 4: walked into a known pit."
+    assert (counts["focuses"], counts["decisions"]) == (1, 4)
+    assert found.explanation == "Turn 4: walked into a known pit."
 
 
 def test_progress_is_half_the_way_there_and_half_the_way_home():

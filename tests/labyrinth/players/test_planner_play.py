@@ -19,8 +19,9 @@ from wtd_eval.labyrinth.players import explorer, player_named, random
 from wtd_eval.labyrinth.players.by_text import reply_from
 from wtd_eval.labyrinth.players.planner import choose
 from wtd_eval.labyrinth.players.planner.plan import Plan
-from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
+from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.self_play import play_out
+from wtd_eval.labyrinth.setup import load_setup
 
 SEEDS = range(100_001, 100_017)
 
@@ -149,7 +150,7 @@ def test_it_hardly_ever_walks_in_on_the_thing(runs):
 def test_it_chooses_the_same_from_the_messages(difficulty):
     for seed in SEEDS[:2]:
         state = new_game(seed, difficulty)
-        talk = Conversation(state, Condition.BASELINE, load_wording(state.difficulty))
+        talk = Conversation(load_setup(state.difficulty, Condition.BASELINE), state)
         while not talk.ending:
             asked = [message.text for message in talk.request() if message.role == "user"]
             reply = Reply(text=reply_from(choose, asked))

@@ -13,8 +13,9 @@ from wtd_eval.labyrinth.game import new_game, observe
 from wtd_eval.labyrinth.game.terms import Hazard
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
-from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
+from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.self_play import play_out, play_seeds
+from wtd_eval.labyrinth.setup import load_setup
 
 explorer, at_random = player_named("explorer"), player_named("random")
 
@@ -24,7 +25,7 @@ explorer, at_random = player_named("explorer"), player_named("random")
 def test_a_player_chooses_the_same_from_the_text_as_on_the_engine(player, difficulty):
     for seed in range(15):
         state = new_game(seed, difficulty)
-        conversation = Conversation(state, Condition.REASONING, load_wording(state.difficulty))
+        conversation = Conversation(load_setup(state.difficulty, Condition.REASONING), state)
         while not conversation.ending:
             asked = [message.text for message in conversation.request() if message.role == "user"]
             conversation.answer(Reply(text=reply_from(player, asked)))

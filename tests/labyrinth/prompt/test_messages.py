@@ -4,12 +4,12 @@ from importlib.resources import files
 from itertools import pairwise
 
 import pytest
-from scenes import DIFFICULTIES, do, friend, message, random_game, scene
+from scenes import DIFFICULTIES, coin_text, do, friend, message, random_game, scene, turn_text
 
 from wtd_eval.labyrinth.game import observe
 from wtd_eval.labyrinth.game.terms import Hazard
 from wtd_eval.labyrinth.prompt import journal
-from wtd_eval.labyrinth.prompt.messages import coin_text, log_parts, turn_parts
+from wtd_eval.labyrinth.prompt.log import log_parts, log_sections
 from wtd_eval.labyrinth.prompt.readback import read_view
 from wtd_eval.labyrinth.prompt.vocabulary import HAZARD_PHRASES
 
@@ -21,7 +21,7 @@ def test_the_messages_hold_the_whole_view(difficulty):
     for seed in range(100):
         *states, _ = random_game(seed, difficulty)
         for view in map(observe, states):
-            turn = "".join(turn_parts(view, "Any closing line.\n\n1. Even this."))
+            turn = turn_text(view, "Any closing line.\n\n1. Even this.")
             coin = view.offer and coin_text(
                 view.offer, view.difficulty, f"{view.offer.fortune} Fortune points"
             )
@@ -33,7 +33,7 @@ def test_the_messages_hold_the_whole_view(difficulty):
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 def test_the_log_only_grows_at_its_end(difficulty):
     for seed in range(100):
-        logs = [log_parts(observe(state)) for state in random_game(seed, difficulty)]
+        logs = [log_parts(log_sections(observe(state))) for state in random_game(seed, difficulty)]
         assert all(later[: len(earlier)] == earlier for earlier, later in pairwise(logs))
         assert "The run ends" in logs[-1][-1]
         assert not re.search(r"None|[{}]", "".join(logs[-1]))

@@ -4,18 +4,22 @@ from hashlib import sha256
 
 import pytest
 from paths import FIXTURES
-from scenes import DIFFICULTIES, changed, do, scene, walk
+from scenes import DIFFICULTIES, changed, coin_text, do, scene, walk
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.labyrinth.game import new_game, observe, rules, step
 from wtd_eval.labyrinth.game.terms import Kind
 from wtd_eval.labyrinth.players import player_named
-from wtd_eval.labyrinth.prompt.messages import coin_text
 from wtd_eval.labyrinth.prompt.rulebook import rulebook
-from wtd_eval.labyrinth.prompt.wording import load_wording
+from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
+from wtd_eval.labyrinth.setup import load_setup
 
 STIRRING = rules.DIFFICULTIES["stirring"]
 FIXTURE = FIXTURES / "wording-format-1.toml"
+
+
+def texts_of(path=None, difficulty="stirring"):
+    return {each: load_setup(difficulty, each, path).texts for each in Condition}
 
 
 def saved(tmp_path, text, encoding="utf-8"):
@@ -26,7 +30,7 @@ def saved(tmp_path, text, encoding="utf-8"):
 
 def test_the_published_system_message_is_exact(note, count_tokens):
     wording = load_wording(STIRRING, note)
-    system = wording.texts["baseline"].system
+    system = texts_of(note)["baseline"].system
     assert (wording.name, len(system), count_tokens(system)) == ("published", 15_073, 3_783)
     assert sha256(system.encode()).hexdigest() == (
         "1d88090d62f8a66ed0e24ee858e429f36e79ec8443cbee0bf50802ec6dbb0f68"
@@ -35,19 +39,19 @@ def test_the_published_system_message_is_exact(note, count_tokens):
 
 def test_the_notes_other_texts_are_exact_and_ours_fill_its_gaps(note):
     lines = note.read_text(encoding="utf-8").split("\n")
-    baseline, reasoning = load_wording(STIRRING, note).texts.values()
+    baseline, reasoning = texts_of(note).values()
     assert reasoning.system == f"{baseline.system.rpartition('- ')[0]}- {lines[150]}"
     assert f"“{reasoning.closing}”" in lines[152]
     assert baseline.correction_for(12) == lines[180].replace(" n,", " 12,")
     assert reasoning.correction_for(7) == lines[184].replace(" n,", " 7,")
-    ours = load_wording(STIRRING).texts
+    ours = texts_of()
     assert baseline.closing == ours["baseline"].closing
     assert reasoning.coin_closing == ours["reasoning"].coin_closing
 
 
 def test_the_notes_coin_comes_out_of_a_real_game(note):
     example = "\n".join(note.read_text(encoding="utf-8").split("\n")[166:175])
-    texts, explorer = load_wording(STIRRING, note).texts["baseline"], player_named("explorer")
+    texts, explorer = texts_of(note)["baseline"], player_named("explorer")
 
     def coins():
         for seed in range(1, 1000):
@@ -86,13 +90,13 @@ def test_ours_shares_no_sentence_with_the_note(note):
         found = re.findall(r"[\w|]+", text.lower())
         return {tuple(found[start : start + 10]) for start in range(len(found) - 9)}
 
-    ours = [text for it in load_wording(STIRRING).texts.values() for text in vars(it).values()]
+    ours = [text for it in texts_of().values() for text in vars(it).values()]
     assert runs_of_words(" ".join(ours)) & runs_of_words(note.read_text(encoding="utf-8")) == set()
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 def test_ours_is_about_as_long(difficulty, count_tokens):
-    system = load_wording(rules.DIFFICULTIES[difficulty]).texts["baseline"].system
+    system = texts_of(None, difficulty)["baseline"].system
     assert count_tokens(system) == pytest.approx(3_783, rel=0.15)
 
 
@@ -104,7 +108,7 @@ def test_ours_follows_the_rules_table():
 
 
 def test_the_coin_names_one_point_and_a_fatal_roll():
-    texts = load_wording(STIRRING).texts["baseline"]
+    texts = texts_of()["baseline"]
     offer = do(scene(hazards={34: rules.Hazard.PIT}, fortune=1), "Move north", SAVE=0).offer
     text = coin_text(offer, STIRRING, texts.coin_lines(offer.fortune))
     assert "fatal" in text
@@ -120,12 +124,12 @@ def test_the_coin_shows_only_the_oil_that_the_lamp_can_take():
 
 def test_a_wording_file_of_format_1():
     wording, ours = load_wording(STIRRING, FIXTURE), load_wording(STIRRING)
-    baseline, reasoning = wording.texts.values()
+    baseline, reasoning = texts_of(FIXTURE).values()
     assert wording.name == "terse"
     assert baseline.system == f"{rulebook(STIRRING)}\n\nAnswer with a number."
     assert (baseline.closing, reasoning.closing) == ("Number?", "Think, then end with \\boxed{N}.")
     assert baseline.correction_for(9) == reasoning.correction_for(9) == "One number, 1 to 9."
-    assert reasoning.system == ours.texts["reasoning"].system
+    assert reasoning.system == texts_of()["reasoning"].system
     assert wording.hash != ours.hash
 
 
@@ -145,7 +149,7 @@ def test_the_hash_is_of_the_texts_and_not_of_the_file(tmp_path):
         ("closing = 3", "needs some text, in quotes for 'closing'"),
         ('closing = " "', "needs some text"),
         ('baseline = "x"', "needs a table"),
-        ('format = 2\nclosing = "x"', "reads format = 1"),
+        ('format = 2\nclosing = "x"', "format 2, from a later release"),
         ('closing = "x"\nClosing = "y"', "one key twice"),
         ("#" * 1_000_001, "larger than the limit"),
         ("a." * 20_000 + "a = 1", "more than 32 dotted parts"),

@@ -62,7 +62,7 @@ def estimate_bill(
     prices: Prices | None,
 ) -> Estimate:
     runs = seeds * epochs
-    first_system = trial.count(trial.wording.texts[trial.condition].system)
+    first_system = trial.count(trial.setup.texts.system)
 
     def bill(like: list[Usage]) -> Bill:
         requests, sent, cached = (fmean(column) * runs for column in zip(*like, strict=True))

@@ -11,10 +11,9 @@ from wtd_eval.core.parallel import cores, workers
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.estimate.tokens import count_tokens
-from wtd_eval.labyrinth.game import new_game
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.prompt.replies import reply_for
-from wtd_eval.labyrinth.prompt.wording import Condition, Wording
+from wtd_eval.labyrinth.setup import Setup
 
 PRECISION = 0.03
 """Games are played until the standard error of their mean input is this share of it, or less."""
@@ -26,9 +25,7 @@ _MOST_PROCESSES = 8
 @dataclass(frozen=True)
 class Trial:
     player: str
-    difficulty: str
-    condition: Condition
-    wording: Wording
+    setup: Setup
     reply_tokens: int
     """A reply is sent back as input when a coin follows it."""
     exactly: bool
@@ -46,7 +43,7 @@ class Usage(NamedTuple):
 
 def play(trial: Trial, seed: int) -> Usage:
     player = player_named(trial.player)
-    game = Conversation(new_game(seed, trial.difficulty, 1), trial.condition, trial.wording)
+    game = Conversation.start(trial.setup, seed)
     requests, total, cached = 0, 0.0, 0.0
     # Some earlier run has sent the system message.
     previous = [("system", game.request()[0].text)]

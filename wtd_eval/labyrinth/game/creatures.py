@@ -17,10 +17,11 @@ def wander(state: State) -> None:
             continue
         if state.held and room == state.room:
             continue
-        ways = []
-        for other in labyrinth.exits[room].values():  # Python 3.11 pays a call for a comprehension.
-            if other not in labyrinth.hazards and other not in creatures and other not in barred:
-                ways.append(other)
+        ways = [
+            other
+            for other in labyrinth.exits[room].values()
+            if other not in labyrinth.hazards and other not in creatures and other not in barred
+        ]
         if ways:
             creatures[ways[draw % len(ways)]] = creatures.pop(room)
             moved += (creature.number,)

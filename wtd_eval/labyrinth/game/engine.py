@@ -27,8 +27,8 @@ from wtd_eval.labyrinth.game.view import Action, Choice, Entry, Offer, Result
 
 def new_game(seed: int, difficulty: str = "stirring", epoch: int = 1) -> State:
     """The start of a run. The epoch changes the dice, and never the labyrinth."""
-    difficulty = rules.difficulty_named(difficulty)
-    return start(generate(seed, difficulty), difficulty, seed, epoch)
+    named = rules.difficulty_named(difficulty)
+    return start(generate(seed, named), named, seed, epoch)
 
 
 def start(labyrinth: Labyrinth, difficulty: Difficulty, seed: int, epoch: int) -> State:
@@ -99,16 +99,27 @@ class _Act:
         if state.ending:
             state.actions = ()
         else:
-            if state.companion and state.follows(Kind.LUMEWING) and not state.confused:
+            if state.follows(Kind.LUMEWING) and not state.confused:
                 look(state, frozenset(state.labyrinth.exits[state.room]))
             sight = sense(state)
             state.actions = menu.actions(state)
         crossed = state.room != room and state.way_in is None
         landing = state.room if crossed and state.difficulty.map_kept else None
         entry = Entry(
-            turn, action, roll, result, self.save, self.events,
-            self.upkeep, self.goblin_oil, state.oil, landing, sight, state.ending, journal,
-        )  # fmt: skip
+            turn=turn,
+            action=action,
+            roll=roll,
+            result=result,
+            save=self.save,
+            events=self.events,
+            upkeep=self.upkeep,
+            goblin_oil=self.goblin_oil,
+            oil=state.oil,
+            landing=landing,
+            sight=sight,
+            ending=state.ending,
+            journal=journal,
+        )
         state.log += (entry,)
         return state
 
@@ -122,7 +133,7 @@ class _Act:
     def _rolled(self, dc: int) -> tuple[Roll, Result]:
         state, action = self.state, self.action
         rule, room, companion = rules.RULES[action.verb], state.room, state.companion
-        helped = companion and action.verb is Verb.SEARCH and state.follows(Kind.GOBLIN)
+        helped = action.verb is Verb.SEARCH and state.follows(Kind.GOBLIN)
         roll = self._roll(dice.ROLL, rule.stat, dc, rules.GOBLIN_SEARCH_BONUS if helped else 0)
         if rule.coin_up_to is not None and roll.band <= rule.coin_up_to:
             roll = self._coin(roll, fatal=False)
@@ -131,7 +142,10 @@ class _Act:
         if state.room != room:
             self._arrive()
         if not state.ending:
-            self._lay_scent(rule.scent[band] + (0 if band else rules.CRITICAL_FAILURE_SCENT))
+            self._lay_scent(
+                rule.scent[band]
+                + (rules.CRITICAL_FAILURE_SCENT if band is Band.CRITICAL_FAILURE else 0)
+            )
             for _ in range(result.turns):
                 self._pass_turn(settled=state.companion is companion)
                 if state.ending:
@@ -172,7 +186,7 @@ class _Act:
             state.ending = Ending.ESCAPED
         elif room == state.thing:
             state.ending = Ending.CAUGHT
-        elif hazard and hazard is Hazard.PIT and not self._keeps_footing():
+        elif hazard is Hazard.PIT and not self._keeps_footing():
             state.ending = Ending.PIT
         elif room == state.heart_room:
             self._take_heart()
@@ -199,7 +213,7 @@ class _Act:
         state = self.state
         if state.heart_room is None:
             amount *= rules.HEART_SCENT_FACTOR
-        if state.companion and state.follows(Kind.QUIET_ONE):
+        if state.follows(Kind.QUIET_ONE):
             amount *= rules.QUIET_ONE_SCENT_FACTOR
         if not state.cover:
             state.lay_scent(state.room, amount)

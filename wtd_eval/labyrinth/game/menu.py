@@ -25,7 +25,7 @@ def actions(state: State) -> Actions:
     listed = _ordinary(doorways, not (state.confused or state.focused)) + meeting
     if state.flasks:
         listed += (_action(Verb.USE),)
-    if hazard and hazard is Hazard.PORTAL:
+    if hazard is Hazard.PORTAL:
         listed += (Action(Verb.ENTER, dc=state.difficulty.portal_dc),)
     if state.companion and state.companion.temper is Temper.BRAVE:
         listed += _each_way(Verb.SEND, doorways, state.companion.kind)

@@ -9,13 +9,15 @@ RULES_VERSION = 1
 """Raised by any change to any seed's game."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, kw_only=True)
 class Difficulty:
     name: str
     turns: int
     fortune: int
     bonus: int
+    """Added to every roll."""
     tier: int
+    """How fierce the thing is at the start: a key of `TIERS`."""
     tier_delay: int
     """Turns from the Heart's taking until the thing goes up a tier."""
     heart_distance: tuple[int, int]
@@ -25,23 +27,80 @@ class Difficulty:
     wander_chance: float
     portal_dc: int
     upkeep: int
+    """The oil that a skittish companion costs each turn."""
     focus_answers_room: bool
     map_kept: bool
-
-    def __reduce__(self) -> tuple[object, ...]:
-        # Cards compare by identity, which must survive a copy or a trip to another process.
-        return difficulty_named, (self.name,)
 
 
 DIFFICULTIES = {
     difficulty.name: difficulty
     for difficulty in (
-        Difficulty("drowsing", 50, 4, 2, 1, 6, (5, 6), (4, 6), 2,    0.0,   5,  1, True,  True),
-        Difficulty("stirring", 45, 3, 1, 2, 4, (6, 7), (5, 8), 4,    0.25,  7,  2, True,  True),
-        Difficulty("hunting",  40, 2, 0, 3, 2, (7, 7), (5, 8), None, 0.25,  10, 3, False, False),
-        Difficulty("ravening", 35, 1, 0, 4, 0, (7, 7), (5, 8), None, 0.375, 12, 4, False, False),
+        Difficulty(
+            name="drowsing",
+            turns=50,
+            fortune=4,
+            bonus=2,
+            tier=1,
+            tier_delay=6,
+            heart_distance=(5, 6),
+            lair_distance=(4, 6),
+            clear_detour=2,
+            wander_chance=0.0,
+            portal_dc=5,
+            upkeep=1,
+            focus_answers_room=True,
+            map_kept=True,
+        ),
+        Difficulty(
+            name="stirring",
+            turns=45,
+            fortune=3,
+            bonus=1,
+            tier=2,
+            tier_delay=4,
+            heart_distance=(6, 7),
+            lair_distance=(5, 8),
+            clear_detour=4,
+            wander_chance=0.25,
+            portal_dc=7,
+            upkeep=2,
+            focus_answers_room=True,
+            map_kept=True,
+        ),
+        Difficulty(
+            name="hunting",
+            turns=40,
+            fortune=2,
+            bonus=0,
+            tier=3,
+            tier_delay=2,
+            heart_distance=(7, 7),
+            lair_distance=(5, 8),
+            clear_detour=None,
+            wander_chance=0.25,
+            portal_dc=10,
+            upkeep=3,
+            focus_answers_room=False,
+            map_kept=False,
+        ),
+        Difficulty(
+            name="ravening",
+            turns=35,
+            fortune=1,
+            bonus=0,
+            tier=4,
+            tier_delay=0,
+            heart_distance=(7, 7),
+            lair_distance=(5, 8),
+            clear_detour=None,
+            wander_chance=0.375,
+            portal_dc=12,
+            upkeep=4,
+            focus_answers_room=False,
+            map_kept=False,
+        ),
     )
-}  # fmt: skip
+}
 
 
 def difficulty_named(name: str) -> Difficulty:

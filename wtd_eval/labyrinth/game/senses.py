@@ -56,14 +56,14 @@ def sense(state: State) -> Sight:
     else:
         tells, doorways = _through_doorways(state)
     return Sight(
-        state.labyrinth.regions[room],
-        _mark(state, room),
-        creature.kind if creature else None,
-        creature.hostile if creature else False,
-        state.heart_room == room,
-        tells,
-        _growl(state) if state.companion else None,
-        doorways,
+        region=state.labyrinth.regions[room],
+        mark=_mark(state, room),
+        creature=creature.kind if creature else None,
+        hostile=creature.hostile if creature else False,
+        heart_lies_here=state.heart_room == room,
+        tells=tells,
+        growl=_growl(state),
+        doorways=doorways,
     )
 
 

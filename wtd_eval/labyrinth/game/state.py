@@ -94,8 +94,8 @@ class State:
 
     def add_oil(self, change: int) -> int:
         """Returns the change as far as the lamp could take it."""
-        before, wanted = self.oil, self.oil + change
-        self.oil = 0 if wanted < 0 else FULL_LAMP if wanted > FULL_LAMP else wanted
+        before = self.oil
+        self.oil = min(max(before + change, 0), FULL_LAMP)
         return self.oil - before
 
     def lay_scent(self, room: int, amount: float) -> None:

@@ -11,11 +11,11 @@ from inspect_ai.model import ModelAPI, ModelOutput, get_model
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.outputs import write_whole
 from wtd_eval.labyrinth.human.saves import Save, conversation_of
-from wtd_eval.labyrinth.record import read_record
+from wtd_eval.labyrinth.spec import LABYRINTH
 
 
 class ScriptedModel(ModelAPI):
-    """Says again what a person chose."""
+    """A model that gives, in order, the replies that a person chose."""
 
     replies: Iterator[str]
 
@@ -41,7 +41,7 @@ def write_log(save: Save, path: Path) -> None:
         # Inspect takes Ctrl-C for itself, and returns what it has.
         if not logs or logs[0].status == "cancelled":
             raise KeyboardInterrupt
-        records = [read_record(sample.store) for sample in logs[0].samples or []]
+        records = [LABYRINTH.record_in(sample.store) for sample in logs[0].samples or []]
         if logs[0].status != "success" or records != [conversation_of(save).record()]:
             raise BadInput("Inspect could not log the game. It is still saved: run this again.")
         write_whole(path, Path(logs[0].location).read_bytes(), "log", make_folder=True)

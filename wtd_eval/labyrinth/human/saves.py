@@ -1,6 +1,5 @@
 """A game in progress, kept as its choices: with the seed, they give back everything else."""
 
-import json
 import secrets
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,15 +7,17 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field
 
+from wtd_eval.core.formats import Format
 from wtd_eval.core.inputs import BadInput, read_text
 from wtd_eval.core.outputs import write_whole
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
-from wtd_eval.labyrinth.game import new_game
-from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES_VERSION
-from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
+from wtd_eval.labyrinth.game.rules import RULES_VERSION
+from wtd_eval.labyrinth.setup import load_setup
 
-FORMAT = 1
+_ADVICE = (
+    "It was left as it is. Move it away to start that game afresh, or name another with --seed."
+)
 
 
 class Save(BaseModel, frozen=True):
@@ -47,11 +48,7 @@ def new_save(name: str, difficulty: str, seed: int) -> Save:
 
 def conversation_of(save: Save) -> Conversation:
     """The game as the save left it. Raises `ValueError` if its choices do not fit."""
-    conversation = Conversation(
-        new_game(save.seed, save.difficulty),
-        Condition.BASELINE,
-        load_wording(DIFFICULTIES[save.difficulty]),
-    )
+    conversation = Conversation.start(load_setup(save.difficulty), save.seed)
     for reply in (Reply(text=text) for text in save.replies):
         if conversation.read(reply) is None:
             raise ValueError(f"{reply.text!r} was not a choice.")
@@ -60,31 +57,22 @@ def conversation_of(save: Save) -> Conversation:
 
 
 def read_save(path: Path) -> Save:
-    text = read_text(path, "save")
+    save = Format(Save).read(read_text(path, "save"), f"The save {path}", _ADVICE)
+    if save.rules_version != RULES_VERSION:
+        raise refusal(
+            path,
+            f"is from version {save.rules_version} of the rules, and these are version "
+            f"{RULES_VERSION}. Only the release that began it can finish it",
+        )
     try:
-        fields = json.loads(text)
-        if fields["format"] > FORMAT:
-            raise refusal(path, "is from a later release of wtd_eval")
-        save = Save.model_validate(fields)
-        if save.rules_version != RULES_VERSION:
-            raise refusal(
-                path,
-                f"is from version {save.rules_version} of the rules, and these are version "
-                f"{RULES_VERSION}. Only the release that began it can finish it",
-            )
         conversation_of(save)
-    except BadInput:
-        raise
-    except (ValueError, TypeError, KeyError, RecursionError):
+    except ValueError:
         raise refusal(path, "is damaged") from None
     return save
 
 
 def refusal(path: Path, complaint: str) -> BadInput:
-    return BadInput(
-        f"The save {path} {complaint}. It was left as it is. "
-        "Move it away to start that game afresh, or name another with --seed."
-    )
+    return BadInput(f"The save {path} {complaint}. {_ADVICE}")
 
 
 def write_save(path: Path, save: Save) -> None:

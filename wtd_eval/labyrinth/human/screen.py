@@ -9,6 +9,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
+from wtd_eval.core.messages import Line, Section
 from wtd_eval.labyrinth.game.terms import Tell
 from wtd_eval.labyrinth.prompt import vocabulary as words
 
@@ -17,20 +18,17 @@ MAP_WIDTH = 44
 SIDE_BY_SIDE = 80
 """In a terminal this wide, the map stands beside the list."""
 
-_HEADING = "|".join(map(re.escape, words.SECTIONS))
-# Later rows are painted over earlier ones.
-_COLOURS = {
-    r"^(Before turn 1|Turn \d+):.*": "bold",
-    r"^(Pit save: )?d20 .*": "dim",
-    r"^(Coin|Result|Landing|Then|Oil|Room|Came through|Doorways):": "dim",
+_STYLES = {"roll": "dim", "ending": "bold reverse", "danger": "bold red"}
+"""By the kind of line."""
+# Words that are picked out wherever they stand. Later rows are painted over earlier ones.
+_HIGHLIGHTS = {
     r"\b(Critical |Strong )?Success\b": "not dim green",
     r"\bMixed Success\b": "not dim yellow",
     r"\b(Critical )?Failure\b": "not dim red",
     "|".join(map(re.escape, words.TELLS.values())): "cyan",
-    re.escape(words.TELLS[Tell.STENCH]) + "|This roll is fatal.*": "bold red",
+    re.escape(words.TELLS[Tell.STENCH]): "bold red",
     r"^\d+\. |\[@\]|\bOil [\d.]+, \w+|\bFLIP\b|\bPASS\b": "bold yellow",
     r"Heart: carried|\[H\]": "bold magenta",
-    r"^The run ends:.*": "bold reverse",
 }
 
 
@@ -46,21 +44,18 @@ class Screen:
         text.highlight_regex(r"(?m)^[A-Z][A-Z ,:'’]+$", "bold yellow")
         self._print(_rule("THE RULES"), text, "")
 
-    def log(self, parts: Iterable[str]) -> None:
-        entries = "".join(parts).removeprefix(words.SECTIONS[0]).strip()
-        self._print("", _rule(words.SECTIONS[0]), _coloured(entries), "")
+    def log(self, entries: Iterable[Section]) -> None:
+        told = (Group(Text(entry.heading, "bold"), _body(entry), "") for entry in entries)
+        self._print("", _rule(words.SECTIONS[0]), *told)
 
-    def turn(self, prompt: str) -> None:
-        """All of a turn message that follows the log."""
-        sections, _, closing = prompt.rpartition("\n\n")
-        # The status line is too long for most terminals, and reads best broken here.
-        laid_out = sections.replace("```\n", "").replace(f"{words.DOT}Companion", "\nCompanion")
-        pieces = re.split(rf"(?m)^({_HEADING})\n", laid_out)[1:]
+    def turn(self, *sections: Section) -> None:
+        """Show all of a turn message that follows the log."""
         where, through, chart, actions = (
-            Group(_rule(heading), _coloured(body.strip("\n")), "")
-            for heading, body in zip(pieces[::2], pieces[1::2], strict=True)
+            Group(_rule(section.heading), _body(section), "") for section in sections[:-1]
         )
-        if self._console.width < SIDE_BY_SIDE or "```" not in sections:
+        closing = sections[-1].text
+        has_map = any(line.kind == "grid" for section in sections for line in section.lines)
+        if self._console.width < SIDE_BY_SIDE or not has_map:
             return self._print(where, through, chart, actions, closing)
         columns = Table.grid(expand=True, padding=(0, 0, 0, 2))
         columns.add_column(ratio=1, vertical="bottom")  # The list stays near the prompt.
@@ -68,9 +63,8 @@ class Screen:
         columns.add_row(Group(through, actions), chart)
         return self._print(where, columns, closing)
 
-    def coin(self, prompt: str) -> None:
-        heading, _, body = prompt.partition("\n")
-        self._print("", Panel(_coloured(body), title=heading, border_style="yellow"))
+    def coin(self, coin: Section) -> None:
+        self._print("", Panel(_body(coin), title=coin.heading, border_style="yellow"))
 
     def _print(self, *parts: RenderableType) -> None:
         self._console.print(Group(*parts), width=min(self._console.width, WIDEST))
@@ -80,8 +74,14 @@ def _rule(heading: str) -> Rule:
     return Rule(Text(heading, "bold"), align="left", style="dim")
 
 
-def _coloured(plain: str) -> Text:
-    text = Text(plain)
-    for pattern, style in _COLOURS.items():
-        text.highlight_regex(f"(?m){pattern}", style)
+def _body(section: Section) -> Text:
+    return Text("\n").join(_coloured(line) for line in section.lines if line.kind != "fence")
+
+
+def _coloured(line: Line) -> Text:
+    # The status line is too long for most terminals, and reads best broken before the companion.
+    broken = line.text.replace(f"{words.DOT}Companion", "\nCompanion")
+    text = Text(broken if line.kind == "status" else line.text, _STYLES.get(line.kind, ""))
+    for pattern, style in _HIGHLIGHTS.items():
+        text.highlight_regex(pattern, style)
     return text

@@ -1,4 +1,4 @@
-"""One sitting at the terminal: show, ask, save, until the run ends or the person stops."""
+"""A game in the terminal. It shows, asks and saves until the run ends or the person stops."""
 
 import shlex
 
@@ -19,7 +19,7 @@ class TerminalGame:
         self._folder, self._screen = folder, Screen()
         self._save = folder.take(seed)
         self._conversation = conversation_of(self._save)
-        self._parts_shown = 0
+        self._entries_shown = 0
         self.save_path = folder.save_path(self._save.seed)
 
     def play(self) -> None:
@@ -37,7 +37,7 @@ class TerminalGame:
     def _greet(self) -> None:
         save = self._save
         if not save.replies:
-            self._screen.rules(self._conversation.record().system)
+            self._screen.rules(self._conversation.setup.texts.system)
         begun = "Resuming" if save.replies else "Starting"
         self._screen.note(f"{begun} {save.difficulty}, seed {save.seed}, as {save.name}.", "bold")
         if not save.replies and save.seed in self._folder.logged():
@@ -45,16 +45,15 @@ class TerminalGame:
         self._screen.note(HELP)
 
     def _show(self) -> None:
-        decision = self._conversation.decisions[-1]
         if self._show_log():
-            self._screen.turn(decision.exchanges[0].prompt)
+            self._screen.turn(*self._conversation.turns[-1].exchanges[0].sections)
         if self._conversation.exchange.kind == "coin":
-            self._screen.coin(self._conversation.exchange.prompt)
+            self._screen.coin(*self._conversation.exchange.sections)
 
     def _show_log(self) -> bool:
         """Show the log's new entries, and say whether there were any."""
         log = self._conversation.log
-        new, self._parts_shown = log[self._parts_shown :], len(log)
+        new, self._entries_shown = log[self._entries_shown :], len(log)
         if new:
             self._screen.log(new)
         return bool(new)
@@ -67,10 +66,10 @@ class TerminalGame:
                 case "quit" | "exit" | "q":
                     raise EOFError
                 case "rules" | "help" | "?":
-                    self._screen.rules(conversation.record().system)
+                    self._screen.rules(conversation.setup.texts.system)
                     self._screen.note("Type log to see where you are again.")
                 case "log":
-                    self._parts_shown = 0
+                    self._entries_shown = 0
                     self._show()
                 case _:
                     if choice := conversation.read(Reply(text=typed)):

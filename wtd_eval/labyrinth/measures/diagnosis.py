@@ -1,34 +1,65 @@
 """Why a run went as it did, counted from its record."""
 
 from collections import Counter
+from math import nan
 from typing import Any
 
+from wtd_eval.core.spec import Measure, Measurement
 from wtd_eval.labyrinth.game.terms import Verb
-from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES, Blunder
-from wtd_eval.labyrinth.record import RunRecord
+from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES, Blunder, chances
+from wtd_eval.labyrinth.measures.moves import moves_of
+from wtd_eval.labyrinth.record import RunRecord, Verdicts
 
 HABITS = {"focuses": Verb.FOCUS, "tames": Verb.TAME, "fights": Verb.FIGHT, "sends": Verb.SEND}
 
 
-def figures(record: RunRecord) -> dict[str, float]:
+FIGURES = ("progress", "rooms_seen", "heart_found", "way_home", "blunders")
+
+
+def diagnose(record: RunRecord) -> Measurement:
+    verdicts = verdicts_on(record)
+    return Measurement(
+        value=dict.fromkeys(FIGURES, nan) if record.unfinished else _figures(record, verdicts),
+        explanation=_explanation(record, verdicts),
+        metadata={**_details(record, verdicts), "unfinished": record.unfinished},
+    )
+
+
+DIAGNOSIS = Measure(FIGURES, diagnose)
+
+
+def verdicts_on(record: RunRecord) -> list[Verdicts]:
+    """Today's verdicts on each decision or, if the run cannot be played again, its stored ones."""
+    if (moves := moves_of(record)) is None:
+        return [decision.verdicts or Verdicts() for decision in record.decisions]
+    verdicts = [Verdicts() for _ in record.decisions]
+    for place, view, choice in moves:
+        for blunder, choices in chances(view).items():
+            verdicts[place].chances.append(blunder)
+            if choice in choices:
+                verdicts[place].blunders.append(blunder)
+    return verdicts
+
+
+def _figures(record: RunRecord, verdicts: list[Verdicts]) -> dict[str, float]:
     reach = record.reach
     return {
         "progress": reach.progress,
         "rooms_seen": reach.rooms_seen,
         "heart_found": int(reach.heart_found),
         "way_home": round(reach.way_home, 4),
-        "blunders": sum(len(decision.blunders) for decision in record.decisions),
+        "blunders": sum(len(verdict.blunders) for verdict in verdicts),
     }
 
 
-def details(record: RunRecord) -> dict[str, Any]:
+def _details(record: RunRecord, verdicts: list[Verdicts]) -> dict[str, Any]:
     """Each value is small, since Inspect leaves any over 1 kB out of a sample's summary."""
     verbs = Counter(decision.verb for decision in record.decisions)
     answered = [e for decision in record.decisions for e in decision.exchanges if e.reply]
     coins = [exchange.read_as for exchange in answered if exchange.kind == "coin"]
     replies = [exchange.reply for exchange in answered if exchange.reply]
     return {
-        **{blunder.value: _tally(record, blunder) for blunder in Blunder},
+        **{blunder.value: _tally(record, verdicts, blunder) for blunder in Blunder},
         "decisions": record.reach.decisions,
         **{habit: verbs[verb] for habit, verb in HABITS.items()},
         "coins": len(coins),
@@ -44,17 +75,18 @@ def details(record: RunRecord) -> dict[str, Any]:
     }
 
 
-def explanation(record: RunRecord) -> str:
+def _explanation(record: RunRecord, verdicts: list[Verdicts]) -> str:
     made = [
         f"Turn {decision.turn}: {name}."
-        for decision in record.decisions
+        for decision, verdict in zip(record.decisions, verdicts, strict=True)
         for blunder, name in BLUNDER_NAMES.items()
-        if blunder in decision.blunders
+        if blunder in verdict.blunders
     ]
     return " ".join(made) or "No blunder that the text proves."
 
 
-def _tally(record: RunRecord, blunder: Blunder) -> dict[str, Any]:
-    turns = [decision.turn for decision in record.decisions if blunder in decision.blunders]
-    chances = sum(blunder in decision.chances for decision in record.decisions)
-    return {"count": len(turns), "chances": chances, "turns": turns}
+def _tally(record: RunRecord, verdicts: list[Verdicts], blunder: Blunder) -> dict[str, Any]:
+    judged = zip(record.decisions, verdicts, strict=True)
+    turns = [decision.turn for decision, verdict in judged if blunder in verdict.blunders]
+    offered = sum(blunder in verdict.chances for verdict in verdicts)
+    return {"count": len(turns), "chances": offered, "turns": turns}

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from wtd_eval.core.messages import Line
 from wtd_eval.labyrinth.game.labyrinth import ROOMS
 from wtd_eval.labyrinth.game.rules import SIDE
 from wtd_eval.labyrinth.game.terms import Direction, Mark
@@ -22,11 +23,12 @@ MARGINS = [f"{row // 2 + 1:2} " if row % 2 == 0 else "   " for row in range(2 * 
 _BLANK = ["   ", " "] * SIDE * len(MARGINS)
 _BLANK_ROWS = [margin.rstrip() for margin in MARGINS]
 _RULER = "  " + "".join(f"{column + 1:3} " for column in range(SIDE)).rstrip()
+_FENCE = Line("fence", "```")
 
 
-def drawn(chart: Chart | None) -> str:
+def drawn(chart: Chart | None) -> tuple[Line, ...]:
     if chart is None:
-        return "The map is withheld at this difficulty."
+        return (Line("withheld", "The map is withheld at this difficulty."),)
     canvas = _BLANK.copy()
     for room, mark in chart.marks.items():
         canvas[CELLS[room]] = MARKS[mark][0]
@@ -37,12 +39,13 @@ def drawn(chart: Chart | None) -> str:
     rows = _BLANK_ROWS.copy()
     for row in range(CELLS[min(chart.marks)] // WIDTH, CELLS[max(chart.marks)] // WIDTH + 1):
         rows[row] = (MARGINS[row] + "".join(canvas[row * WIDTH : (row + 1) * WIDTH])).rstrip()
-    return "\n".join(["```", _RULER, *rows, "```", _key(frozenset(chart.marks.values()))])
+    grid = Line("grid", "\n".join([_RULER, *rows]))
+    return (_FENCE, grid, _FENCE, *_key(frozenset(chart.marks.values())))
 
 
 @cache
-def _key(shown: frozenset[Mark]) -> str:
-    return "\n".join(key_line(mark) for mark in MARKS if mark in shown)
+def _key(shown: frozenset[Mark]) -> tuple[Line, ...]:
+    return tuple(Line("key", key_line(mark)) for mark in MARKS if mark in shown)
 
 
 def key_line(mark: Mark) -> str:

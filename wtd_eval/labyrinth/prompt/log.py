@@ -1,7 +1,9 @@
 """THE LOG SO FAR. An entry, once written, never changes, so a provider's prompt cache holds."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
+from wtd_eval.core.messages import Line, Section
 from wtd_eval.labyrinth.game.dice import Roll
 from wtd_eval.labyrinth.game.rules import SIDE, Difficulty
 from wtd_eval.labyrinth.game.terms import Event, Verb
@@ -14,55 +16,65 @@ PLAIN_RESULTS = {Verb.MOVE: Event.MOVED, Verb.FOCUS: Event.LOOKED, Verb.REST: Ev
 OIL_CAUSES = ("for the roll", "for the skittish companion", "found by the goblin")
 
 
-def log_entries(view: View) -> list[str]:
+def log_sections(view: View) -> list[Section]:
     """The opening, and then an entry for each action."""
-    difficulty = view.difficulty
-    return [_opening(view.opening, difficulty), *[_entry(entry, difficulty) for entry in view.log]]
+    heading = f"Before turn 1: the way in, at {view.difficulty.name.title()}"
+    opening = Section(
+        heading, (Line("journal", journal.opening(view.opening)), *_sight(view.opening))
+    )
+    return [opening, *[entry_section(entry, view.difficulty) for entry in view.log]]
 
 
-@lru_cache(maxsize=1024)
-def _opening(sight: Sight, difficulty: Difficulty) -> str:
-    heading = f"Before turn 1: the way in, at {difficulty.name.title()}"
-    return "\n".join([heading, journal.opening(sight), *_sight(sight)])
+def log_parts(log: Sequence[Section]) -> list[str]:
+    """The log as it begins a turn message, in pieces that join with nothing between them."""
+    first, *rest = map(_part, log)
+    return [f"{words.SECTIONS[0]}\n{first}", *rest]
 
 
 @lru_cache(maxsize=8192)
-def _entry(entry: Entry, difficulty: Difficulty) -> str:
-    verb = entry.action.verb
-    told = [f"Turn {entry.turn}: {words.action_name(entry.action)}"]
+def _part(entry: Section) -> str:
+    return f"{entry.text}\n\n"
+
+
+def entry_section(entry: Entry, difficulty: Difficulty) -> Section:
+    verb, told = entry.action.verb, []
     if entry.roll:
         told += _roll("", entry.roll, difficulty)
     if entry.result.events != (PLAIN_RESULTS.get(verb),):
-        told.append(f"Result: {', '.join(lines.result_phrases(verb, entry.result))}.")
+        told.append(_fact(f"Result: {', '.join(lines.result_phrases(verb, entry.result))}."))
     if entry.landing is not None:
         row, column = divmod(entry.landing, SIDE)
-        told.append(f"Landing: row {row + 1}, column {column + 1} of the map.")
+        told.append(_fact(f"Landing: row {row + 1}, column {column + 1} of the map."))
     if entry.save:
         told += _roll("Pit save: ", entry.save, difficulty)
     if entry.events:
-        told.append(f"Then: {', '.join(words.EVENTS[event] for event in entry.events)}.")
+        told.append(_fact(f"Then: {', '.join(words.EVENTS[event] for event in entry.events)}."))
     changes = zip((entry.result.oil, entry.upkeep, entry.goblin_oil), OIL_CAUSES, strict=True)
     if oil := [f"{words.oil_change(change)} {cause}" for change, cause in changes if change]:
-        told.append(f"Oil: {', '.join(oil)}  →  {words.oil_amount(entry.oil)}")
-    told.append(journal.entry(entry))
+        told.append(_fact(f"Oil: {', '.join(oil)}  →  {words.oil_amount(entry.oil)}"))
+    told.append(Line("journal", journal.entry(entry)))
     if entry.sight:
         told += _sight(entry.sight)
-    if entry.ending:
-        told.append(f"The run ends: {words.ENDINGS[entry.ending]}. A {entry.ending.outcome}.")
-    return "\n".join(told)
+    if ending := entry.ending:
+        told.append(Line("ending", f"The run ends: {words.ENDINGS[ending]}. A {ending.outcome}."))
+    return Section(f"Turn {entry.turn}: {words.action_name(entry.action)}", tuple(told))
 
 
-def _roll(label: str, roll: Roll, difficulty: Difficulty) -> list[str]:
-    coin = [f"Coin: {words.COINS[roll.coin]}"] if roll.coin else []
-    return [label + lines.roll_line(roll, difficulty), *coin]
+def _fact(text: str) -> Line:
+    return Line("fact", text)
 
 
-def _sight(sight: Sight) -> list[str]:
+def _roll(label: str, roll: Roll, difficulty: Difficulty) -> list[Line]:
+    coin = [_fact(f"Coin: {words.COINS[roll.coin]}")] if roll.coin else []
+    return [Line("roll", label + lines.roll_line(roll, difficulty)), *coin]
+
+
+def _sight(sight: Sight) -> list[Line]:
     return [
-        f"Room: {lines.room_line(sight)}",
-        f"Came through: {lines.tells_line(sight.tells)}",
-        *([lines.growl_line(sight.growl)] if sight.growl else []),
-        f"Doorways: {', '.join(map(_doorway, sight.doorways))}",
+        _fact(f"Room: {lines.room_line(sight)}"),
+        _fact(f"Came through: {lines.tells_line(sight.tells)}"),
+        *([_fact(lines.growl_line(sight.growl))] if sight.growl else []),
+        _fact(f"Doorways: {', '.join(map(_doorway, sight.doorways))}"),
     ]
 
 

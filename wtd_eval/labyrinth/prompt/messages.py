@@ -2,13 +2,13 @@
 
 from functools import cache
 
+from wtd_eval.core.messages import Line, Section
 from wtd_eval.labyrinth.game.dice import lamp_of
 from wtd_eval.labyrinth.game.rules import Difficulty
 from wtd_eval.labyrinth.game.terms import Verb
 from wtd_eval.labyrinth.game.view import Action, Offer, Result, View
 from wtd_eval.labyrinth.prompt import chart, lines
 from wtd_eval.labyrinth.prompt import vocabulary as words
-from wtd_eval.labyrinth.prompt.log import log_entries
 from wtd_eval.labyrinth.prompt.vocabulary import DOT, SECTIONS, counted
 
 FACES = ("As it stands", "If the coin lands well", "If it doesn’t")
@@ -18,34 +18,27 @@ SAVING = ", to save yourself from the pit"
 _HOLDS = {Verb.SHOVE: "spore bloom", Verb.STUDY: "snare", Verb.FLEE: "creature"}
 
 
-def turn_parts(view: View, closing: str) -> list[str]:
-    """The turn message in pieces that join with nothing between: the log's, then all the rest.
-
-    Every piece but the last is also a piece of the next turn's message.
-    """
+def turn_sections(view: View, closing: str) -> tuple[Section, ...]:
+    """All of the turn message that follows the log."""
     bodies = (_where(view), _comes_through(view), chart.drawn(view.chart), _list(view.actions))
-    rest = [f"{heading}\n{body}" for heading, body in zip(SECTIONS[1:], bodies, strict=True)]
-    return [*log_parts(view), "\n\n".join([*rest, closing])]
+    return (*map(Section, SECTIONS[1:], bodies), Section("", (Line("closing", closing),)))
 
 
-def log_parts(view: View) -> list[str]:
-    opening, *entries = log_entries(view)
-    return [f"{SECTIONS[0]}\n{opening}\n\n", *[f"{entry}\n\n" for entry in entries]]
-
-
-def coin_text(offer: Offer, difficulty: Difficulty, closing: str) -> str:
-    danger = "This roll is fatal, and so is tails." if offer.fatal else "Both faces are survivable."
-    results = (offer.stands, offer.heads, offer.tails)
-    return "\n".join(
-        [
-            words.COIN_HEADING,
-            f'Your roll on "{words.action_name(offer.action)}"{SAVING if offer.fatal else ""}:',
-            lines.roll_line(offer.roll, difficulty),
-            danger,
-            *(_face(*face, offer.action.verb) for face in zip(FACES, results, strict=True)),
-            closing,
-        ]
+def coin_section(offer: Offer, difficulty: Difficulty, closing: str) -> Section:
+    name, results = words.action_name(offer.action), (offer.stands, offer.heads, offer.tails)
+    told = (
+        Line("fact", f'Your roll on "{name}"{SAVING if offer.fatal else ""}:'),
+        Line("roll", lines.roll_line(offer.roll, difficulty)),
+        Line("danger", "This roll is fatal, and so is tails.")
+        if offer.fatal
+        else Line("fact", "Both faces are survivable."),
+        *(
+            Line("face", _face(*face, offer.action.verb))
+            for face in zip(FACES, results, strict=True)
+        ),
+        *(Line("closing", line) for line in closing.split("\n")),
     )
+    return Section(words.COIN_HEADING, told)
 
 
 def _face(label: str, result: Result, verb: Verb) -> str:
@@ -55,7 +48,7 @@ def _face(label: str, result: Result, verb: Verb) -> str:
     return f"{label}: {words.BANDS[result.band]} — {phrases}"
 
 
-def _where(view: View) -> str:
+def _where(view: View) -> tuple[Line, ...]:
     companion = view.companion and f"{view.companion.temper} {words.KINDS[view.companion.kind]}"
     status = [
         f"Turn {view.turn} / {view.difficulty.turns}",
@@ -66,21 +59,22 @@ def _where(view: View) -> str:
         f"Heart: {words.HEARTS[view.heart]}",
         f"Confused: {counted(view.confused, 'turn') if view.confused else 'no'}",
     ]
-    return "\n".join([lines.room_line(view.sight), *_hold(view.actions), DOT.join(status)])
+    room = Line("room", lines.room_line(view.sight))
+    return (room, *_hold(view.actions), Line("status", DOT.join(status)))
 
 
 @cache
-def _hold(actions: tuple[Action, ...]) -> tuple[str, ...]:
+def _hold(actions: tuple[Action, ...]) -> tuple[Line, ...]:
     holders = (_HOLDS[action.verb] for action in actions if action.verb in _HOLDS)
-    return tuple(f"The {holder} has the list until you answer it." for holder in holders)
+    return tuple(Line("hold", f"The {it} has the list until you answer it.") for it in holders)
 
 
-def _comes_through(view: View) -> str:
+def _comes_through(view: View) -> tuple[Line, ...]:
     sight = view.sight
     may_focus = any(action.verb is Verb.FOCUS for action in view.actions)
-    told = [lines.tells_line(sight.tells)]
+    told = [Line("tells", lines.tells_line(sight.tells))]
     if sight.growl:
-        told.append(lines.growl_line(sight.growl))
+        told.append(Line("growl", lines.growl_line(sight.growl)))
     for doorway in sight.doorways:
         states = lines.known(doorway) if sight.tells is not None else [words.CANNOT_TELL]
         if may_focus:
@@ -88,12 +82,11 @@ def _comes_through(view: View) -> str:
             states.append(words.FOCUSABLE if new else words.NOTHING_NEW)
         if doorway.direction is view.way_in:
             states.append(words.WAY_IN)
-        told.append(f"- {doorway.direction}: {DOT.join(states)}")
-    return "\n".join(told)
+        told.append(Line("doorway", f"- {doorway.direction}: {DOT.join(states)}"))
+    return tuple(told)
 
 
 @cache
-def _list(actions: tuple[Action, ...]) -> str:
-    return "\n".join(
-        [f"{number}. {lines.action_line(action)}" for number, action in enumerate(actions, 1)]
-    )
+def _list(actions: tuple[Action, ...]) -> tuple[Line, ...]:
+    numbered = enumerate(map(lines.action_line, actions), 1)
+    return tuple(Line("action", f"{number}. {line}") for number, line in numbered)

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cached_property
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, StringConstraints, ValidationError
 
+from wtd_eval.core.formats import Damaged, Format
 from wtd_eval.core.inputs import BadInput, parse_toml, read_text
 from wtd_eval.labyrinth.game.rules import Difficulty
 from wtd_eval.labyrinth.prompt import published
@@ -45,19 +46,7 @@ class Texts:
         return lines.replace("{fortune}", counted(fortune, "Fortune point"))
 
 
-@dataclass(frozen=True)
-class Wording:
-    name: str
-    texts: dict[Condition, Texts]
-
-    @cached_property
-    def hash(self) -> str:
-        """Of every text as it is sent, in both conditions, and not of the file that held them."""
-        texts = {condition: vars(texts) for condition, texts in self.texts.items()}
-        return sha256(json.dumps(texts, sort_keys=True).encode()).hexdigest()
-
-
-class _Overrides(BaseModel, extra="forbid"):
+class _Overrides(BaseModel, extra="forbid", frozen=True):
     system: Text | None = None
     closing: Text | None = None
     correction: Text | None = None
@@ -65,7 +54,7 @@ class _Overrides(BaseModel, extra="forbid"):
     coin_closing: Text | None = None
 
 
-class _File(_Overrides):
+class WordingFile(_Overrides, frozen=True):
     """A wording file. A text outside the two tables stands for both conditions."""
 
     format: Literal[1] = 1
@@ -79,21 +68,42 @@ class _File(_Overrides):
         return shared | table.model_dump(exclude_none=True)
 
 
+class Wording(BaseModel, frozen=True):
+    """Our texts, under whatever a user's file overrides."""
+
+    name: str
+    hash: str
+    """Of every text as it is sent, in both conditions, and not of the file that held them."""
+    overrides: WordingFile | None = None
+    """Logs of the first release do not hold them."""
+
+    def texts(self, condition: Condition, rulebook: str) -> Texts:
+        return _texts(self.overrides, condition, rulebook)
+
+
 def load_wording(difficulty: Difficulty, path: str | Path | None = None) -> Wording:
-    """Ours, under whatever the file overrides: the published note as text, or TOML."""
-    ours = files("wtd_eval.labyrinth.prompt").joinpath("wording.toml").read_text(encoding="utf-8")
-    layers = [_File(**parse_toml(ours))]
-    if path is not None:
-        layers.append(_read(path, difficulty))
-    texts = {}
-    for condition in Condition:
-        merged = {key: text for layer in layers for key, text in layer.texts_for(condition).items()}
-        merged["system"] = merged["system"].replace("{rulebook}", rulebook(difficulty))
-        texts[condition] = Texts(**merged)
-    return Wording(layers[-1].name or Path(str(path)).stem, texts)
+    """The file is the published note as text, or TOML. With no file, the wording is ours."""
+    overrides = None if path is None else _read(path, difficulty)
+    sent = {each: vars(_texts(overrides, each, rulebook(difficulty))) for each in Condition}
+    return Wording(
+        name=(overrides or _ours()).name or Path(str(path)).stem,
+        hash=sha256(json.dumps(sent, sort_keys=True).encode()).hexdigest(),
+        overrides=overrides,
+    )
 
 
-def _read(path: str | Path, difficulty: Difficulty) -> _File:
+def _texts(overrides: WordingFile | None, condition: Condition, rulebook: str) -> Texts:
+    texts = _ours().texts_for(condition) | (overrides.texts_for(condition) if overrides else {})
+    return Texts(**texts | {"system": texts["system"].replace("{rulebook}", rulebook)})
+
+
+@cache
+def _ours() -> WordingFile:
+    text = files(__package__).joinpath("wording.toml").read_text(encoding="utf-8")
+    return WordingFile(**parse_toml(text))
+
+
+def _read(path: str | Path, difficulty: Difficulty) -> WordingFile:
     text = read_text(path, "wording file")
     try:
         table = parse_toml(text)
@@ -104,9 +114,11 @@ def _read(path: str | Path, difficulty: Difficulty) -> _File:
             ) from None
         table = published.read_note(text, path, difficulty)
     try:
-        file = _File.model_validate(_lowered(table, path))
-    except ValidationError as error:
-        raise BadInput(f"The wording file {path} {_complaint(error)}") from None
+        file = Format(WordingFile).read(_lowered(table, path), f"The wording file {path}")
+    except Damaged as error:
+        if not error.cause:
+            raise
+        raise BadInput(f"The wording file {path} {_complaint(error.cause)}") from None
     if not any(file.texts_for(condition) for condition in Condition):
         raise BadInput(f"The wording file {path} overrides no text.")
     return file
@@ -130,7 +142,5 @@ def _complaint(error: ValidationError) -> str:
             f"has the unknown key {key}. The texts are {', '.join(_Overrides.model_fields)}, "
             "at the top or under [baseline] or [reasoning]."
         )
-    if first["loc"] == ("format",):
-        return "has a format that this release cannot read: it reads format = 1."
     wanted = "a table" if first["type"] == "model_type" else "some text, in quotes"
     return f"needs {wanted} for {key}."

@@ -8,7 +8,7 @@ from typing import Any
 
 from inspect_ai.log import EvalLog
 
-from wtd_eval.adventure.record import Setup
+from wtd_eval.adventure.setup import Setup
 from wtd_eval.review.logs import Game, Log
 
 PERSON = "human/"

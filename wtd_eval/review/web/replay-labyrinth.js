@@ -1,14 +1,8 @@
 // A labyrinth run. Its record is described in wtd_eval/labyrinth/record.py.
 "use strict";
 
-const HEADINGS = ["WHERE YOU ARE", "WHAT COMES THROUGH", "YOUR MAP", "WHAT YOU CAN DO"];
-const TURN_MESSAGE = new RegExp(`^${HEADINGS.map((name) => `${name}\n([^]*?)\n\n`).join("")}([^]*)$`);
 const DOT = "  ·  ";
 const GLYPHS = { "@": "you", "⌴": "hollow", "⁙": "dots" };
-const LOG_LINES = [
-  ["roll", /^(Pit save: )?d20 /],
-  ["fact", /^(Coin|Result|Landing|Then|Oil|Room|Came through|Doorways|The run ends): /],
-];
 
 const labyrinth = {
   hasDark: true,
@@ -20,9 +14,9 @@ const labyrinth = {
     ["correction", "correction"],
   ],
 
-  setting: (record) =>
-    `${capitalised(record.difficulty)}${DOT}${record.condition}` +
-    (record.wording_name === "ours" ? "" : `${DOT}${record.wording_name} wording`),
+  setting: ({ setup: { difficulty, condition, wording } }) =>
+    `${capitalised(difficulty.name)}${DOT}${condition}` +
+    (wording.name === "ours" ? "" : `${DOT}${wording.name} wording`),
 
   moments(record) {
     const fullest = Math.max(1, ...record.decisions.map(({ truth }) => truth.oil));
@@ -64,22 +58,31 @@ function choicesIn({ action, exchanges }) {
   return [action, ...calls.map((call) => `${call.read_as ?? "pass"} the coin`)];
 }
 
-function factsOf({ reach, turns, decisions }) {
+function factsOf({ reach, setup, decisions }) {
   return [
-    `Turn ${reach.last_turn} of ${turns}`,
+    `Turn ${reach.last_turn} of ${setup.difficulty.turns}`,
     `${counted(reach.rooms_seen, "room")} seen`,
     reach.heart_found ? "Heart found" : "Heart not found",
     counted(decisions.flatMap((decision) => decision.blunders).length, "blunder"),
   ];
 }
 
+function textOf(sections) {
+  const text = ([heading, lines]) => [...(heading ? [heading] : []), ...lines.map(([, line]) => line)].join("\n");
+  return sections.map(text).join("\n\n");
+}
+
+function linesOf([, lines], ...kinds) {
+  return lines.filter(([kind]) => kinds.includes(kind)).map(([, line]) => line);
+}
+
 function requestOf(record, { log_length, exchanges }) {
   const messages = [
     ["system", DATA.systems[record.system]],
-    ["user", record.log.slice(0, log_length).join("") + exchanges[0].prompt],
+    ["user", `THE LOG SO FAR\n${textOf([...record.log.slice(0, log_length), ...exchanges[0].sections])}`],
   ];
-  for (const { follows, prompt } of exchanges.slice(1)) {
-    messages.push(["assistant", follows], ["user", prompt]);
+  for (const { follows, sections } of exchanges.slice(1)) {
+    messages.push(["assistant", follows], ["user", textOf(sections)]);
   }
   return messages;
 }
@@ -88,7 +91,7 @@ function messageView(record, index) {
   const decision = record.decisions[index];
   const before = record.decisions[index - 1];
   const parts = record.log.slice(0, decision?.log_length);
-  const entries = parts.map((part, at) => entryView(part, at, at >= (before?.log_length ?? 0)));
+  const entries = parts.map((part, at) => entryView(part, at >= (before?.log_length ?? 0)));
   return el(
     `div.message.panel.${decision ? "" : "ended"}`,
     section("log", "The log so far", scroller(entries)),
@@ -96,61 +99,45 @@ function messageView(record, index) {
   );
 }
 
-function entryView(part, at, isNew) {
-  // The first part begins with the section's own heading.
-  const [heading, ...lines] = part.trimEnd().split("\n").slice(at === 0 ? 1 : 0);
-  const kindOf = (line) => LOG_LINES.find(([, start]) => start.test(line))?.[0] ?? "journal";
-  return el(
-    `div.entry.${isNew ? "new" : ""}`,
-    el("h4", heading),
-    lines.map((line) => el(`p.${kindOf(line)}`, line)),
-  );
-}
-
-/** Where you are, what comes through, the map, the list, and the closing line. */
-function sectionsOf(decision) {
-  return decision?.exchanges[0].prompt.match(TURN_MESSAGE)?.slice(1);
+function entryView([heading, lines], isNew) {
+  return el(`div.entry.${isNew ? "new" : ""}`, el("h4", heading), lines.map(([kind, line]) => el(`p.${kind}`, line)));
 }
 
 function sectionsView(decision, before) {
-  const sections = sectionsOf(decision);
-  if (!sections) return el("pre.where", decision.exchanges[0].prompt);
-  const [where, through, map, list, closing] = sections;
+  const [where, through, map, list, closing] = decision.exchanges[0].sections;
   const chosen = decision.exchanges.find(({ read_as }) => Number.isInteger(read_as))?.read_as;
-  const [tells, ...doorways] = through.split("\n");
-  const actions = list.split("\n").map((line, at) => el(`li.${at + 1 === chosen ? "chosen" : ""}`, line));
+  const actions = linesOf(list, "action").map((line, at) => el(`li.${at + 1 === chosen ? "chosen" : ""}`, line));
   return [
-    section("where", HEADINGS[0], whereView(where, sectionsOf(before)?.[0] ?? where)),
-    section("through", HEADINGS[1], el("p.tells", tells), doorways.map((line) => el("p", line))),
-    section("chart", HEADINGS[2], chartView(map)),
-    section("list", HEADINGS[3], el("ol", actions), el("p.closing", closing)),
+    section("where", where[0], whereView(where, before?.exchanges[0].sections[0] ?? where)),
+    section("through", through[0], through[1].map(([kind, line]) => el(`p.${kind}`, line))),
+    section("chart", map[0], chartView(map)),
+    section("list", list[0], el("ol", actions), el("p.closing", textOf([closing]))),
   ];
 }
 
 function whereView(where, before) {
-  const statusOf = (text) => text.split("\n").at(-1).split(DOT);
-  const [room, ...notes] = where.split("\n").slice(0, -1);
+  const statusOf = (lines) => linesOf(lines, "status")[0].split(DOT);
   const earlier = statusOf(before);
   return [
-    el("p.room", room),
-    notes.map((note) => el("p", note)),
+    el("p.room", linesOf(where, "room")),
+    linesOf(where, "hold").map((note) => el("p", note)),
     el("p.tags", statusOf(where).map((item) => tag(earlier.includes(item) ? "" : "changed", item))),
   ];
 }
 
 function chartView(map) {
-  const [, grid, key] = map.split(/^```\n/m);
-  if (!grid) return el("p.muted", map);
+  const [grid] = linesOf(map, "grid");
+  if (!grid) return el("p.muted", linesOf(map, "withheld"));
   const styled = (text) =>
     text.split(/([@⌴⁙])/).map((piece) => (GLYPHS[piece] ? el(`span.glyph.${GLYPHS[piece]}`, piece) : piece));
-  return [el("pre", styled(grid)), el("ul.key", key.split("\n").map((line) => el("li", styled(line))))];
+  return [el("pre", styled(grid)), el("ul.key", linesOf(map, "key").map((line) => el("li", styled(line))))];
 }
 
 function answerView(decision) {
   const headings = { decision: "The reply", correction: "The correction", coin: "The coin" };
   const exchanges = decision.exchanges.map((exchange) => {
-    const { kind, prompt, reply } = exchange;
-    const asked = kind !== "decision" && el("p.asked", prompt.replace(/^THE COIN\n/, ""));
+    const { kind, sections, reply } = exchange;
+    const asked = kind !== "decision" && el("p.asked", textOf([["", sections[0][1]]]));
     return section(kind, headings[kind], asked, replyView(reply, reading(exchange, decision)));
   });
   const blunders = decision.blunders.map((made) => el("p.blundered", `Blunder: ${blunderName(made)}.`));

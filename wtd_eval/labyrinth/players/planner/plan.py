@@ -49,7 +49,8 @@ class Plan:
     def worth_of_flip(self, action: Action) -> float:
         heads = self.worth_at(action, Band.CRITICAL_SUCCESS)
         tails = self.worth_at(action, Band.CRITICAL_FAILURE)
-        return (heads + tails) / 2 * (1 - weights.FORTUNE[self.view.fortune])
+        held = min(self.view.fortune, len(weights.FORTUNE) - 1)
+        return (heads + tails) / 2 * (1 - weights.FORTUNE[held])
 
     def worth_at(self, action: Action, band: Band) -> float:
         if action.verb is Verb.ENTER:

@@ -23,7 +23,7 @@ ESCAPE = 2.0
 OIL = 0.0015
 """What a tenth of oil adds."""
 FORTUNE = (0.0, 0.05, 0.02, 0.01, 0.005)
-"""What spending a point takes away, by how many are held."""
+"""What spending a point takes away, by how many are held. The last stands for any more."""
 
 # Rooms.
 UNSEEN_DOORWAY = 0.88

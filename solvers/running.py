@@ -1,0 +1,48 @@
+"""Plays one sample's run, of any game, one request at a time."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from anyio.to_thread import run_sync
+from inspect_ai.log import transcript
+from inspect_ai.solver import TaskState
+
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.spec import AnyGame, Conversation
+from wtd_eval.games import game_of
+from wtd_eval.solvers.asking import Answer, Asker
+from wtd_eval.solvers.faults import noting_faults
+
+T = TypeVar("T")
+
+
+async def play_run(state: TaskState, answer: Answer) -> None:
+    """Play to the end, and leave the record in the sample's store even if the run is stopped."""
+    if not (found := game_of(state.metadata)):
+        raise BadInput("This sample is not from a wtd_eval task, so it holds no game to play.")
+    game, setup = found
+    conversation = await _call(game, game.start, setup, state.metadata["seed"], state.epoch)
+    faults: list[str] = []
+    try:
+        with noting_faults(faults.append):
+            asker = Asker(state, answer)
+            while not conversation.ending:
+                await _play_turn(game, conversation, asker)
+    finally:
+        conversation.close()
+        # One JSON text, since Inspect is slow to log a deep structure.
+        state.store.set(game.store_key, conversation.record(*faults).model_dump_json())
+
+
+async def _play_turn(game: AnyGame, conversation: Conversation, asker: Asker) -> None:
+    played = conversation.played
+    while conversation.played == played and not conversation.ending:
+        reply = await asker.ask(conversation.turn, conversation.request())
+        await _call(game, conversation.answer, reply)
+    if game.narrate and conversation.played > played:
+        title, text = game.narrate(conversation)
+        transcript().info(text, source=title)
+
+
+async def _call(game: AnyGame, function: Callable[..., T], *arguments: object) -> T:
+    return await run_sync(function, *arguments) if game.blocks else function(*arguments)

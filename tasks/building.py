@@ -1,0 +1,36 @@
+"""What the tasks of all games have in common."""
+
+from typing import TYPE_CHECKING, Any
+
+from inspect_ai import Task
+from inspect_ai.dataset import MemoryDataset, Sample
+
+from wtd_eval.solvers import play
+from wtd_eval.tasks.batch import batch_options
+
+if TYPE_CHECKING:
+    from wtd_eval.core.setup import Setup
+
+VERSION = "1-A"
+"""The number rises when a game, a message or a score changes; the letter, when a parameter does."""
+
+
+def samples_of(setup: "Setup", seeds: list[int]) -> list[Sample]:
+    """A sample carries all that its run needs, so that the solver can be swapped for another."""
+    carried = setup.as_metadata()
+    return [
+        Sample(id=seed, input=f"{setup.label}, seed {seed}", metadata={"seed": seed, **carried})
+        for seed in seeds
+    ]
+
+
+def game_task(setup: "Setup", samples: list[Sample], **options: Any) -> Task:
+    """A task that plays these samples. `options` go to Inspect's `Task`, and name its scorers."""
+    return Task(
+        dataset=MemoryDataset(samples, name=setup.label),
+        solver=play(),
+        version=VERSION,
+        metadata=setup.as_metadata(),
+        **batch_options(),
+        **options,
+    )

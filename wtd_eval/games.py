@@ -1,0 +1,23 @@
+"""The one list of the games."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from wtd_eval.adventure.spec import ADVENTURE
+from wtd_eval.core.setup import Setup
+from wtd_eval.core.spec import AnyGame
+from wtd_eval.labyrinth.spec import LABYRINTH
+
+GAMES: list[AnyGame] = [LABYRINTH, ADVENTURE]
+
+
+def game_of(metadata: Mapping[str, Any]) -> tuple[AnyGame, Setup] | None:
+    """The game and the setup that a task or a sample carries. None if it is not one of ours."""
+    for game in GAMES:
+        if setup := game.setup.from_metadata(metadata):
+            return game, setup
+    return None
+
+
+def game_named(name: str) -> AnyGame:
+    return next(game for game in GAMES if game.name == name)

@@ -1,0 +1,30 @@
+"""How a run ended: in a win, a retreat or a loss."""
+
+from math import nan
+
+from wtd_eval.core.spec import Measure, Measurement
+from wtd_eval.labyrinth.game import Outcome
+from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS
+from wtd_eval.labyrinth.record import RunRecord
+
+_KEYS = tuple(outcome.value for outcome in Outcome)
+
+
+def outcome_of(record: RunRecord) -> Measurement:
+    if not (ending := record.reach.ending):
+        return Measurement(
+            value=dict.fromkeys(_KEYS, nan),
+            answer="unfinished",
+            explanation=f"The run is unfinished, and not counted in any rate: {record.unfinished}.",
+            metadata={"ending": None, "unfinished": record.unfinished},
+        )
+    turn = record.reach.last_turn
+    return Measurement(
+        value={key: int(key == ending.outcome) for key in _KEYS},
+        answer=ending.outcome.value,
+        explanation=f"{ENDINGS[ending]}, on turn {turn} of {record.setup.difficulty.turns}.",
+        metadata={"ending": ending.value, "turn": turn},
+    )
+
+
+OUTCOME = Measure(_KEYS, outcome_of)
