@@ -250,12 +250,14 @@ def test_replies_and_reasoning_show_as_text(opened):
     [("blunder", 9, ".blundered"), ("coin", 3, ".coin"), ("correction", 8, ".correction")],
 )
 def test_bars_mark_what_happened_on_their_turn(made, opened, mark, seed, panel):
+    record = made["one"].record(seed)
+    verdicts = verdicts_on(record)
     marked = [
         index
-        for index, decision in enumerate(made["one"].record(seed).decisions)
+        for index, decision in enumerate(record.decisions)
         if mark
         in [
-            verdicts_on(record)[record.decisions.index(decision)].blunders and "blunder",
+            verdicts[index].blunders and "blunder",
             *(e.kind for e in decision.exchanges),
         ]
     ]
