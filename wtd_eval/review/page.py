@@ -1,28 +1,60 @@
-"""Self-contained HTML pages, put together from the source files in `web/`."""
+"""Self-contained HTML pages, made from the Jinja templates, styles and scripts in `web/`."""
 
 import base64
 import hashlib
-import html
 import json
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.outputs import write_whole
 
 LOG_SUFFIXES = (".eval", ".json")
 _PAGE_STARTS = (b"<!doctype html", b"<html")
-_LAMP = (
-    "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E"
-    "%3Ccircle cx='8' cy='8' r='8' fill='%2316130f'/%3E"
-    "%3Ccircle cx='8' cy='8' r='3.5' fill='%23f0b454'/%3E%3C/svg%3E"
+_WEB = Path(__file__).with_name("web")
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(_WEB),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
 )
 
 
-def source(name: str) -> str:
-    """A file in `web/`."""
-    return (files(__package__) / "web" / name).read_text(encoding="utf-8")
+def render_page(
+    template: str | Template,
+    /,
+    *,
+    title: str,
+    styles: Sequence[str | Path] = (),
+    scripts: Sequence[str | Path] = (),
+    data: object = None,
+    **values: object,
+) -> str:
+    """Fill a template that extends `base.html`. Every value is escaped.
+
+    A style or a script is the name of a file in `web/`, or the full path of a game's own file.
+    The scripts run in order, after the body, and find `data` as JSON in the element `#data`.
+    The page's security policy lets it run nothing else, and fetch nothing.
+    """
+    code = [source(file) for file in scripts]
+    frame = {
+        "title": title,
+        "styles": [Markup(source(file)) for file in ("theme.css", *styles)],
+        "scripts": [Markup(script) for script in code],
+        "allowed_scripts": Markup(" ".join(map(_fingerprint, code)) or "'none'"),
+        "data": None if data is None else _embedded(data),
+    }
+    return TEMPLATES.get_template(template).render(values, frame=frame)
+
+
+def source(file: str | Path) -> str:
+    return (_WEB / file).read_text(encoding="utf-8")
 
 
 def assemble(
@@ -32,27 +64,12 @@ def assemble(
     scripts: Sequence[str] = (),
     data: object = None,
 ) -> str:
-    """A whole page. `body` is HTML, already escaped; `styles` and `scripts` name files in `web/`.
-
-    The theme comes before the styles. The scripts run in order, after the body, and find `data`
-    as JSON in the element `#data`. The page's policy lets it run nothing else, and fetch nothing.
-    """
-    code = [source(name) for name in scripts]
-    allowed = " ".join(map(_fingerprint, code)) or "'none'"
-    policy = f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src {allowed}"
-    return "\n".join(
-        [
-            '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
-            f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{html.escape(title)}</title>",
-            f'<link rel="icon" href="{_LAMP}">',
-            *(f"<style>\n{source(name)}</style>" for name in ("theme.css", *styles)),
-            f"</head>\n<body>\n{body}",
-            *([] if data is None else [_embedded(data)]),
-            *(f"<script>{script}</script>" for script in code),
-            "</body>\n</html>\n",
-        ]
+    """A whole page around a body that is already HTML."""
+    wrapper = TEMPLATES.from_string(
+        '{% extends "base.html" %}{% block body %}{{ body }}{% endblock %}'
+    )
+    return render_page(
+        wrapper, title=title, styles=styles, scripts=scripts, data=data, body=Markup(body)
     )
 
 
@@ -86,11 +103,10 @@ def _replaceable(path: Path) -> bool:
     return not start or start.startswith(_PAGE_STARTS)
 
 
-def _embedded(data: object) -> str:
+def _embedded(data: object) -> Markup:
     # With no "<" left in it, no text can close the element or open a comment.
     text = json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-    text = text.replace("<", "\\u003c")
-    return f'<script type="application/json" id="data">{text}</script>'
+    return Markup(text.replace("<", "\\u003c"))
 
 
 def _fingerprint(script: str) -> str:
