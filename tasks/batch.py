@@ -15,7 +15,7 @@ logger = getLogger(__name__)
 REFUSALS_IN_A_ROW = 3
 
 
-def batch_options() -> dict[str, Any]:
+def batch_options(keep_going: bool = False) -> dict[str, Any]:
     """Arguments for a `Task`.
 
     A run that fails is scored as unfinished, and the rest go on. The log then ends with the status
@@ -25,7 +25,7 @@ def batch_options() -> dict[str, Any]:
         "fail_on_error": True,
         "continue_on_fail": True,
         "score_on_error": True,
-        "early_stopping": Watch(),
+        "early_stopping": None if keep_going else Watch(),
     }
 
 
