@@ -8,6 +8,7 @@ from wtd_eval.core.spec import Measure, Measurement
 from wtd_eval.labyrinth.game.terms import Verb
 from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES, Blunder, chances
 from wtd_eval.labyrinth.measures.moves import moves_of
+from wtd_eval.labyrinth.measures.skills import skill_tallies
 from wtd_eval.labyrinth.record import RunRecord, Verdicts
 
 HABITS = {"focuses": Verb.FOCUS, "tames": Verb.TAME, "fights": Verb.FIGHT, "sends": Verb.SEND}
@@ -17,11 +18,12 @@ FIGURES = ("progress", "rooms_seen", "heart_found", "way_home", "blunders")
 
 
 def diagnose(record: RunRecord) -> Measurement:
-    verdicts = verdicts_on(record)
+    verdicts, moves = verdicts_on(record), moves_of(record)
+    skills = {} if moves is None else skill_tallies(moves)
     return Measurement(
         value=dict.fromkeys(FIGURES, nan) if record.unfinished else _figures(record, verdicts),
         explanation=_explanation(record, verdicts),
-        metadata={**_details(record, verdicts), "unfinished": record.unfinished},
+        metadata={**_details(record, verdicts), **skills, "unfinished": record.unfinished},
     )
 
 
@@ -33,8 +35,8 @@ def verdicts_on(record: RunRecord) -> list[Verdicts]:
     if (moves := moves_of(record)) is None:
         return [decision.verdicts or Verdicts() for decision in record.decisions]
     verdicts = [Verdicts() for _ in record.decisions]
-    for place, view, choice in moves:
-        for blunder, choices in chances(view).items():
+    for place, before, choice, _ in moves:
+        for blunder, choices in chances(before.view).items():
             verdicts[place].chances.append(blunder)
             if choice in choices:
                 verdicts[place].blunders.append(blunder)

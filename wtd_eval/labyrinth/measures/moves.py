@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wtd_eval.labyrinth.game import Call, Choice, State, View, observe, step
+from wtd_eval.labyrinth.game import Call, Choice, State, observe, step
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
+from wtd_eval.labyrinth.measures.position import Position
 from wtd_eval.labyrinth.record import Decision, RunRecord
 from wtd_eval.labyrinth.truth import truth_of
 
@@ -14,8 +15,10 @@ class Move(NamedTuple):
 
     decision: int
     """Its place among the record's decisions. A coin shares the place of its action."""
-    view: View
+    before: Position
     choice: Choice
+    after: Position
+    """Where the next choice was made, or the run ended."""
 
 
 def moves_of(record: RunRecord) -> list[Move] | None:
@@ -23,14 +26,16 @@ def moves_of(record: RunRecord) -> list[Move] | None:
     if record.setup.rules_version != RULES_VERSION:
         return None
     state, moves = record.setup.new_game(record.seed, record.epoch), []
+    position = Position(observe(state))
     for place, decision in enumerate(record.decisions):
         if truth_of(state) != decision.truth:
             return None
         for choice in _choices(decision, state):
             if choice not in state.choices:
                 return None
-            moves.append(Move(place, observe(state), choice))
             state = step(state, choice)
+            before, position = position, Position(observe(state))
+            moves.append(Move(place, before, choice, position))
     return moves if truth_of(state) == record.truth else None
 
 
