@@ -14,7 +14,7 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud8
 _PLAINER = {
     **dict.fromkeys("−–—─━═", "-"),
     **dict.fromkeys("│┃║", "|"),
-    **dict.fromkeys("‘’", "'"),
+    **dict.fromkeys("\u2018’", "'"),
     **dict.fromkeys("“”", '"'),
     **{"×": "x", "·": ".", "±": "+/-", "≈": "~", "≤": "<=", "≥": ">=", "←": "<-", "→": "->"},
 }
