@@ -1,15 +1,12 @@
 import pytest
 from inspect_ai.log import EvalConfig, EvalDataset, EvalLog, EvalSpec, write_eval_log
+from made_logs import ADVENTURE, LABYRINTH
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.review.logs import find_logs, open_log
 
-OURS = dict.fromkeys(
-    ["difficulty", "condition", "rules_version", "wording_name", "wording_hash"], 1
-)
 
-
-def write(path, status="success", metadata=OURS):
+def write(path, status="success", metadata=LABYRINTH):
     spec = EvalSpec(
         created="2026-01-01T00:00:00+00:00",
         task="some/task",
@@ -44,7 +41,7 @@ def test_each_kind_of_log_is_opened_or_named(tmp_path, suffix):
     good = write(tmp_path / f"good{suffix}", "cancelled")
     assert open_log(good).game == "labyrinth"
     assert open_log(good.rename(tmp_path / f"GOOD{suffix.upper()}")).header.status == "cancelled"
-    story = write(tmp_path / f"s{suffix}", metadata={"story_sha256": "", "prompt_sha256": ""})
+    story = write(tmp_path / f"s{suffix}", metadata=ADVENTURE)
     assert open_log(story).game == "adventure"
     with pytest.raises(BadInput, match="another task, some/task"):
         open_log(write(tmp_path / f"foreign{suffix}", metadata=None))

@@ -25,6 +25,15 @@ LABYRINTH = {
     "wording_name": "ours",
     "wording_hash": "a" * 64,
 }
+ADVENTURE = {
+    "story": "fogbell.z5",
+    "story_sha256": "b" * 64,
+    "prompt": "guided",
+    "prompt_sha256": "c" * 64,
+    "achievements": ["Found the key", "Rang the bell"],
+    "achievements_sha256": "d" * 64,
+    "turns": 20,
+}
 # By letter: the outcome, the ending, its turn, and the progress.
 RESULTS = {
     "W": ("win", "escaped", 20, 1),

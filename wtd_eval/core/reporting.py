@@ -1,9 +1,111 @@
-"""How a game describes its runs to the report."""
+"""How a game describes its runs to the report. The least is `ReportSpec(scores=("win",))`."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from math import isfinite
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from wtd_eval.core.panels import Panel
+
+Facts = Mapping[str, Any]
+"""All that the scorers say of one run: their metadata and their values, in one mapping.
+
+The report reads samples' summaries, from which Inspect leaves out any value of over 1 kB.
+"""
+
+
+@dataclass(frozen=True)
+class Result:
+    """What the report keeps of a finished run."""
+
+    ending: str = ""
+    figures: Mapping[str, float] = field(default_factory=dict)
+    """The scores and every other number. One that the run cannot give is left out."""
+    tallies: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    """How often each kind of mistake was made, and how many chances there were to make it."""
+    skills: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """For each skill, how many events were counted, and out of how many."""
+    changes: tuple[tuple[int, float], ...] = ()
+    """The turns on which the run's line in the `ByTurn` plot moves, and by how much."""
+    achievements: Mapping[str, int | None] = field(default_factory=dict)
+    """The turn on which each was earned, or None if it never was."""
+    flags: tuple[str, ...] = ()
+    """Warnings to count beside the score. Each follows a number: "lost to a cut-off reply"."""
+
+
+def plain_result(facts: Facts, setup: object = None) -> Result:
+    """Read the `ending`, each number as a figure, and each `count` with `chances` as a tally."""
+    return Result(
+        ending=str(facts.get("ending") or ""),
+        figures={
+            name: value
+            for name, value in facts.items()
+            if isinstance(value, int | float) and isfinite(value)
+        },
+        tallies={
+            name: (int(value["count"]), int(value["chances"]))
+            for name, value in facts.items()
+            if isinstance(value, dict) and "chances" in value
+        },
+    )
+
+
+class Headline(NamedTuple):
+    """A score that the leaderboard shows, and on which players are compared."""
+
+    key: str
+    noun: str
+    """Heads its column, as "wins" does."""
+    verb: str = "scores higher"
+    """Says that a player is ahead in it, as "wins more often" does."""
+
+
+class Cluster(NamedTuple):
+    """A tag, such as the story, whose values each weigh the same and count as one observation."""
+
+    tag: str
+    plural: str
+
+
+@dataclass(frozen=True)
+class References:
+    """Programs that play the same games as the logs hold, to give the scores a scale."""
+
+    players: tuple[str, ...]
+    play: Callable[[Any, str, int, int], BaseModel]
+    """Plays a run to its end and gives its record, from the setup, player, seed and epoch."""
+    why_absent: Callable[[Any], str | None] = lambda setup: None
+    """Why they cannot play a setup, or None if they can."""
+    games: int = 100
+    """The most games that each plays for one table, unless all are asked for."""
 
 
 @dataclass(frozen=True)
 class ReportSpec:
     scores: tuple[str, ...]
-    """The figures from 0 to 1, which get intervals. The first ranks the players."""
+    """The figures from 0 to 1, which get intervals."""
+    headlines: tuple[Headline, ...] = ()
+    """The first of these ranks the players. By default there is one: the first score."""
+    read: Callable[[Facts, Any], Result] = plain_result
+    """Makes a finished run's `Result` from its facts and the task's setup."""
+    tags: tuple[str, ...] = ()
+    """Keys in a score's or a sample's metadata by which runs can be told apart, as "story"."""
+    cluster: Cluster | None = None
+    """Used where the tag has several values. Otherwise, the runs of a seed are one cluster."""
+    endings: tuple[str, ...] = ()
+    """Each has a column in the CSV, even if no run ended so."""
+    panels: tuple[Panel, ...] = ()
+    """The plots and tables under the leaderboard. One with nothing to show is left out."""
+    references: References | None = None
+    epochs_alike: bool = False
+    """Whether all epochs of a seed are the same game, so that any two of them may be paired."""
+    control: str | None = None
+    """The key of the way of asking (`Setup.asked`) that the other ways are measured against."""
+    order: Callable[[Any], int] = lambda setup: 0
+    """Where a setup's table stands among this game's, the lowest first."""
+
+    @property
+    def compared(self) -> tuple[Headline, ...]:
+        return self.headlines or (Headline(self.scores[0], self.scores[0]),)

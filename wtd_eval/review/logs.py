@@ -1,88 +1,145 @@
 """Finding Inspect logs and opening them. Whatever cannot be used is a `BadInput` that names it."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Literal
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
-from inspect_ai.log import EvalLog, read_eval_log
+from inspect_ai.log import EvalLog, list_eval_logs, read_eval_log
 
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.setup import Setup
+from wtd_eval.core.spec import AnyGame
 from wtd_eval.core.terminal import printable
+from wtd_eval.games import game_of
 
-Game = Literal["labyrinth", "adventure"]
 Format = Literal["eval", "json"]
+Location = Path | str
+"""A path on this machine, or a URL that Inspect can read, such as `s3://bucket/logs`."""
 
 _FORMATS: dict[str, Format] = {".eval": "eval", ".json": "json"}
 # Inspect keeps these beside the logs.
 _MANIFESTS = {"logs.json", "listing.json", "eval-set.json"}
-# A log is known by its task's metadata, so that a task which wraps ours is read too.
-_MARKS: dict[Game, set[str]] = {
-    "labyrinth": {"difficulty", "condition", "rules_version", "wording_name", "wording_hash"},
-    "adventure": {"story_sha256", "prompt_sha256"},
-}
+_URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Log:
     """A log of one of our games. Its status may be `error` or `cancelled`: it still holds runs."""
 
-    path: Path
+    path: Location
     format: Format
-    game: Game
+    spec: AnyGame
+    setup: Setup
     header: EvalLog
 
+    @property
+    def game(self) -> str:
+        return self.spec.name
 
-def find_logs(paths: Iterable[str | Path]) -> list[Path]:
+    @property
+    def location(self) -> str:
+        """The path or URL to give to Inspect's readers."""
+        return _for_inspect(self.path)
+
+
+def find_logs(locations: Iterable[Location]) -> list[Location]:
     """The files named, and the logs anywhere under the folders named, each once."""
-    found: dict[Path, Path] = {}
-    for path in (Path(given).expanduser() for given in paths):
-        try:
-            path.stat()
-        except OSError as error:
-            raise _bad(path, f"cannot be opened: {error.strerror}.") from None
-        files = list(_logs_under(path)) if path.is_dir() else [path]
-        if not files:
-            raise _bad(path, "is a folder with no .eval or .json log in it.")
-        for file in files:
-            found.setdefault(Path(os.path.realpath(file)), file)
+    found: dict[str, Location] = {}
+    for location in locations:
+        for log in _logs_at(_parsed(location)):
+            found.setdefault(log if isinstance(log, str) else os.path.realpath(log), log)
     return list(found.values())
 
 
-def open_log(path: Path, running_ok: bool = False) -> Log:
-    """A log's header. Read the rest inside `reading(log.path)`, passing Inspect `log.format`."""
-    format = _FORMATS.get(path.suffix.lower())
-    if not format:
+def newest_log(location: Location) -> Location:
+    """The file named, or the log that was written last under the folder named."""
+    location = _parsed(location)
+    logs = _logs_at(location)
+    if isinstance(location, str):
+        return logs[-1]
+    with reading(location):
+        return max(logs, key=os.path.getmtime)
+
+
+def open_log(path: Location, running_ok: bool = False) -> Log:
+    """Read a log's header. Read the rest from `log.location`, inside `reading(log.path)`."""
+    path = _parsed(path)
+    if not (format := _format_of(path)):
         raise _bad(path, "is not an Inspect log: its name ends in neither .eval nor .json.")
     with reading(path):
-        if not path.is_file() and path.stat():
+        if isinstance(path, Path) and not path.is_file() and path.stat():
             raise _bad(path, "is not a file.")
-        header = read_eval_log(path.absolute(), header_only=True, format=format)
-    keys = set(header.eval.metadata or {})
-    game = next((game for game, marks in _MARKS.items() if marks <= keys), None)
-    if not game:
+        header = read_eval_log(_for_inspect(path), header_only=True, format=format)
+        # A log is known by its task's metadata, so that a task which wraps ours is read too.
+        found = game_of(header.eval.metadata or {})
+    if not found:
         raise _bad(path, f"is a log of another task, {header.eval.task[:80]}.")
     if header.status == "started" and not running_ok:
         raise _bad(
             path, "is still running, or was killed. If it was killed, `inspect eval-retry` ends it."
         )
-    return Log(path, format, game, header)
+    return Log(path, format, *found, header)
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def reading(path: Location) -> Iterator[None]:
     """Names the log in any failure to read it. Inspect's readers raise errors of many types."""
     try:
         yield
     except BadInput:
         raise
     except Exception as error:
+        cause = str(error).strip().partition("\n")[0][:160] or type(error).__name__
+        if isinstance(_parsed(path), str):
+            cause = "there is no such file" if isinstance(error, FileNotFoundError) else cause
+            raise _bad(path, f"cannot be read: {cause.rstrip('.')}.") from None
         if isinstance(error, OSError) and not os.access(path, os.R_OK):
             raise _bad(path, f"cannot be opened: {error.strerror or 'no such file'}.") from None
-        cause = str(error).strip().partition("\n")[0][:100] or type(error).__name__
         raise _bad(path, f"is cut short, damaged or not an Inspect log ({cause}).") from None
+
+
+def _parsed(location: Location) -> Location:
+    """A URL stays a text. Anything on this machine becomes a `Path`."""
+    if isinstance(location, Path) or not _URL.match(location):
+        return Path(location).expanduser()
+    if location.startswith("file://"):
+        return Path(url2pathname(location.removeprefix("file://")))
+    return location
+
+
+def _for_inspect(path: Location) -> str:
+    return path if isinstance(path, str) else str(path.absolute())
+
+
+def _format_of(path: Location) -> Format | None:
+    name = urlsplit(path).path if isinstance(path, str) and path.startswith("http") else path
+    return _FORMATS.get(PurePath(name).suffix.lower())
+
+
+def _logs_at(location: Location) -> list[Location]:
+    logs: list[Location]
+    if isinstance(location, str):
+        if _format_of(location):
+            return [location]
+        with reading(location):
+            logs = [log.name for log in list_eval_logs(location, descending=False)]
+        if not logs:
+            raise _bad(location, "holds no log, or does not exist, or may not be listed.")
+        return logs
+    try:
+        location.stat()
+    except OSError as error:
+        raise _bad(location, f"cannot be opened: {error.strerror}.") from None
+    logs = list(_logs_under(location)) if location.is_dir() else [location]
+    if not logs:
+        raise _bad(location, "is a folder with no .eval or .json log in it.")
+    return logs
 
 
 def _logs_under(folder: Path) -> Iterator[Path]:
@@ -102,5 +159,5 @@ def _logs_under(folder: Path) -> Iterator[Path]:
                 yield Path(parent, name)
 
 
-def _bad(path: Path, complaint: str) -> BadInput:
+def _bad(path: Location, complaint: str) -> BadInput:
     return BadInput(printable(f"{path} {complaint}"))

@@ -7,7 +7,6 @@ from math import ceil
 from statistics import fmean
 
 from wtd_eval.core.intervals import LEVEL, Observation
-from wtd_eval.review.logs import Game
 from wtd_eval.review.report.entrants import PERSON, Entrant
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
 from wtd_eval.review.report.gather import Field
@@ -15,7 +14,7 @@ from wtd_eval.review.report.runs import Run, begun
 from wtd_eval.review.report.statistics import Paired, holm
 
 GAP = 0.1
-COMPARED: dict[Game, tuple[str, str]] = {
+COMPARED: dict[str, tuple[str, str]] = {
     "labyrinth": ("win", "progress"),
     "adventure": ("progress", "victory"),
 }
@@ -27,7 +26,7 @@ _Games = dict[tuple[int, int, int], Run]
 
 
 def compare(
-    game: Game, entrants: Field, rows: Mapping[Entrant, Standing]
+    game: str, entrants: Field, rows: Mapping[Entrant, Standing]
 ) -> tuple[list[Comparison], int]:
     """Each two entrants that differ in one respect, and how many such have no game in common."""
     finished = {entrant: _games(runs) for entrant, runs in entrants.items()}

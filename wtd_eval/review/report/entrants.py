@@ -9,7 +9,7 @@ from typing import Any
 from inspect_ai.log import EvalLog
 
 from wtd_eval.adventure.setup import Setup
-from wtd_eval.review.logs import Game, Log
+from wtd_eval.review.logs import Log
 
 PERSON = "human/"
 CONDITIONS = {"baseline": "number only", "reasoning": "reasoning"}
@@ -28,7 +28,7 @@ _LONGEST_SETTING = 48
 class Arena:
     """Runs are pooled or compared only within one. Hashes decide; names are for people."""
 
-    game: Game
+    game: str
     identity: tuple[tuple[str, str | int | None], ...]
     title: str = field(compare=False)
     detail: str = field(compare=False)

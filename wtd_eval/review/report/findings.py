@@ -5,7 +5,6 @@ from typing import Literal
 from pydantic import BaseModel
 
 from wtd_eval.core.intervals import Interval
-from wtd_eval.review.logs import Game
 
 
 class Tally(BaseModel):
@@ -77,7 +76,7 @@ class Comparison(BaseModel):
 class Group(BaseModel):
     """Runs that may be set side by side."""
 
-    game: Game
+    game: str
     title: str
     detail: str
     identity: dict[str, str | int | None]

@@ -73,7 +73,7 @@ def gather(paths: Iterable[str | Path]) -> Gathered:
 
 
 def _read(log: Log) -> list[_Attempt]:
-    header, spec, path = log.header, log.header.eval, log.path.absolute()
+    header, spec, path = log.header, log.header.eval, log.location
     with reading(log.path):
         task_id = spec.task_id or spec.eval_id
         source = _Source(

@@ -9,16 +9,15 @@ from inspect_ai.log import EvalSampleSummary
 from inspect_ai.scorer import Score
 
 from wtd_eval.adventure.record import Summary
-from wtd_eval.review.logs import Game
 
 NOT_REACHED = "never reached"
 
-SCORES: dict[Game, tuple[str, ...]] = {
+SCORES: dict[str, tuple[str, ...]] = {
     "labyrinth": ("win", "retreat", "loss", "progress"),
     "adventure": ("progress", "victory"),
 }
 """The figures from 0 to 1, which get intervals. The first ranks the entrants."""
-_SCORERS: dict[Game, str] = {"labyrinth": "outcome", "adventure": "progress"}
+_SCORERS: dict[str, str] = {"labyrinth": "outcome", "adventure": "progress"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +35,7 @@ class Run:
     earned_on: tuple[int | None, ...] = ()
 
 
-def run_of(sample: EvalSampleSummary, game: Game) -> Run:
+def run_of(sample: EvalSampleSummary, game: str) -> Run:
     seed, scores = int(sample.id), sample.scores or {}
     score = scores.get(_SCORERS[game])
     if score is None:
@@ -105,7 +104,7 @@ def _numbers(values: Mapping[str, Any]) -> dict[str, float]:
     }
 
 
-def _checked(figures: dict[str, float], game: Game) -> dict[str, float]:
+def _checked(figures: dict[str, float], game: str) -> dict[str, float]:
     for name in SCORES[game]:
         if not 0 <= figures.get(name, 0) <= 1:
             raise ValueError(f"a run's {name} is {figures[name]}, outside 0 to 1")

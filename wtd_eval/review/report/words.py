@@ -1,12 +1,11 @@
 """The names and number formats that the table and the page share."""
 
 from wtd_eval.core.intervals import Interval
-from wtd_eval.review.logs import Game
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
 
 NOTHING = "–"
 
-KINDS: dict[Game, dict[Kind, str]] = {
+KINDS: dict[str, dict[Kind, str]] = {
     "labyrinth": {
         "models": "Model against model",
         "conditions": "Reasoning against number only",

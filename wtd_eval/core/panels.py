@@ -1,0 +1,79 @@
+"""The kinds of plot and table that a game can ask the report for.
+
+Each mapping goes from a key in a run's `Result` to the words that a reader sees.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Colour = Literal["green", "blue", "red", "purple", "amber", "grey"]
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    caption: str
+
+
+class Share(NamedTuple):
+    key: str
+    """A score, or else an ending."""
+    name: str
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class Shares(Panel):
+    """A stacked bar for each player."""
+
+    shares: tuple[Share, ...]
+
+
+@dataclass(frozen=True)
+class ByTurn(Panel):
+    """A line for each player: `start`, and then the mean of its runs' `changes` up to each turn."""
+
+    start: float = 0
+
+
+@dataclass(frozen=True)
+class AgainstTokens(Panel):
+    """The score that ranks the players, against the output tokens of a run."""
+
+
+@dataclass(frozen=True)
+class Means(Panel):
+    """A table of the mean of each figure."""
+
+    figures: Mapping[str, str]
+    in_terminal: bool = False
+
+
+@dataclass(frozen=True)
+class Rates(Panel):
+    """A table of each tally: its count over its chances."""
+
+    tallies: Mapping[str, str]
+    in_terminal: bool = False
+
+
+@dataclass(frozen=True)
+class Breakdown(Panel):
+    """A table of one score, for each value of a tag or each combination of several tags."""
+
+    score: str
+    by: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Achievements(Panel):
+    """A table of how often each achievement was earned, and when."""
+
+
+TOKENS = {
+    "input_tokens": "input tokens",
+    "output_tokens": "output tokens",
+    "reasoning_tokens": "of them, hidden",
+}
+"""The figures that the report itself adds to every run whose log has them."""
