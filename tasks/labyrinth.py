@@ -2,8 +2,11 @@
 
 All take the same parameters:
     seeds: The labyrinths to play, one sample each: `7`, `1-100` or `3,5,8`.
-    wording: A file of other words for the same game: the published note, or TOML.
+    wording: `full`, or a file of other words for the same game: the published note, or TOML.
+    options: `map`, `history`, `chat`, `turns`, `heart` and `system_role`. See docs/experiments.md.
 """
+
+from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.viewer import TaskSamplesColumn, TaskSamplesView, ViewerConfig
@@ -16,58 +19,67 @@ DEFAULT_SEEDS = "1-100"
 
 
 @task
-def drowsing(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+def drowsing(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None, **options: Any) -> Task:
     """The gentlest labyrinth: each reply is a number only."""
-    return _labyrinth("drowsing", "baseline", seeds, wording)
+    return _labyrinth("drowsing", "baseline", seeds, wording, options)
 
 
 @task
-def drowsing_reasoning(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+def drowsing_reasoning(
+    seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None, **options: Any
+) -> Task:
     """The gentlest labyrinth: each reply reasons, then gives its number."""
-    return _labyrinth("drowsing", "reasoning", seeds, wording)
+    return _labyrinth("drowsing", "reasoning", seeds, wording, options)
 
 
 @task
-def stirring(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+def stirring(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None, **options: Any) -> Task:
     """The benchmark: each reply is a number only."""
-    return _labyrinth("stirring", "baseline", seeds, wording)
+    return _labyrinth("stirring", "baseline", seeds, wording, options)
 
 
 @task
-def stirring_reasoning(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+def stirring_reasoning(
+    seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None, **options: Any
+) -> Task:
     """The benchmark: each reply reasons, then gives its number."""
-    return _labyrinth("stirring", "reasoning", seeds, wording)
+    return _labyrinth("stirring", "reasoning", seeds, wording, options)
 
 
 @task
-def hunting(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+def hunting(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None, **options: Any) -> Task:
     """A faster hunter and no map: each reply is a number only."""
-    return _labyrinth("hunting", "baseline", seeds, wording)
+    return _labyrinth("hunting", "baseline", seeds, wording, options)
 
 
 @task
-def hunting_reasoning(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+def hunting_reasoning(
+    seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None, **options: Any
+) -> Task:
     """A faster hunter and no map: each reply reasons, then gives its number."""
-    return _labyrinth("hunting", "reasoning", seeds, wording)
+    return _labyrinth("hunting", "reasoning", seeds, wording, options)
 
 
 @task
-def ravening(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+def ravening(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None, **options: Any) -> Task:
     """The hardest labyrinth: each reply is a number only."""
-    return _labyrinth("ravening", "baseline", seeds, wording)
+    return _labyrinth("ravening", "baseline", seeds, wording, options)
 
 
 @task
-def ravening_reasoning(seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None) -> Task:
+def ravening_reasoning(
+    seeds: Seeds = DEFAULT_SEEDS, wording: str | None = None, **options: Any
+) -> Task:
     """The hardest labyrinth: each reply reasons, then gives its number."""
-    return _labyrinth("ravening", "reasoning", seeds, wording)
+    return _labyrinth("ravening", "reasoning", seeds, wording, options)
 
 
-def _labyrinth(difficulty: str, condition: str, seeds: Seeds, wording: str | None) -> Task:
-    from wtd_eval.labyrinth.prompt.wording import Condition
-    from wtd_eval.labyrinth.setup import load_setup
+def _labyrinth(
+    difficulty: str, condition: str, seeds: Seeds, wording: str | None, options: dict[str, Any]
+) -> Task:
+    from wtd_eval.labyrinth.setup import setup_from
 
-    setup = load_setup(difficulty, Condition(condition), None if wording is None else str(wording))
+    setup = setup_from(difficulty, condition, {"wording": wording, **options})
     samples = samples_of(setup, parse_seeds(seeds))
     return game_task(setup, samples, scorer=[outcome(), diagnosis()], viewer=_viewer())
 

@@ -2,10 +2,31 @@
 
 import click
 
+from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.seeds import parse_seeds
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.players import PLAYERS
 
+
+def _named_values(_context: object, _option: object, given: tuple[str, ...]) -> dict[str, str]:
+    options = {}
+    for each in given:
+        name, equals, value = each.partition("=")
+        if not equals:
+            raise BadInput(f"-T takes NAME=VALUE, as in -T map=false, not {each[:40]!r}.")
+        options[name.strip().replace("-", "_")] = value
+    return options
+
+
+task_options = click.option(
+    "-T",
+    "options",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_named_values,
+    help="An option of the tasks: map, history, chat, turns, heart, system_role or wording.",
+)
+"""Give what it collects to `labyrinth.setup.setup_from`, which checks the names and values."""
 difficulty_option = click.option(
     "--difficulty",
     type=click.Choice(list(DIFFICULTIES), case_sensitive=False),

@@ -8,24 +8,34 @@ from typing import Any
 from rich.console import Console
 from rich.table import Column, Table
 
+from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.intervals import Observation, rate
 from wtd_eval.core.progress_bar import tracked
+from wtd_eval.core.terminal import printable
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
 from wtd_eval.labyrinth.game.terms import Ending, Outcome
 from wtd_eval.labyrinth.reach import Reach
-from wtd_eval.labyrinth.self_play import play_seeds
+from wtd_eval.labyrinth.self_play import play_seeds, why_absent
+from wtd_eval.labyrinth.setup import Setup
 
 
 def print_baseline(
-    player: str, difficulty: str, seeds: list[int], jobs: int | None, as_json: bool
+    player: str, setup: Setup, seeds: list[int], jobs: int | None, as_json: bool
 ) -> None:
-    played = play_seeds(player, difficulty, [(seed, 1) for seed in seeds], jobs)
+    if reason := why_absent(setup, player):
+        raise BadInput(reason)
+    played = play_seeds(player, setup, [(seed, 1) for seed in seeds], jobs)
     runs = tracked(played, f"wtd/{player}", len(seeds))
-    summary = {"player": player, "difficulty": difficulty, **_summary(list(runs))}
+    summary = {
+        "player": player,
+        "difficulty": setup.difficulty.name,
+        "variation": setup.variation,
+        **_summary(list(runs)),
+    }
     if as_json:
         print(json.dumps(summary, indent=2))
     else:
-        _print_table(summary)
+        _print_table(summary, setup.label)
 
 
 def _summary(runs: list[Reach]) -> dict[str, Any]:
@@ -45,7 +55,7 @@ def _summary(runs: list[Reach]) -> dict[str, Any]:
     }
 
 
-def _print_table(summary: dict[str, Any]) -> None:
+def _print_table(summary: dict[str, Any], label: str) -> None:
     table = Table("outcome", Column("rate", justify="right"), "95% interval", "endings", box=None)
     for outcome, share in summary["outcomes"].items():
         endings = [
@@ -55,10 +65,8 @@ def _print_table(summary: dict[str, Any]) -> None:
         ]
         interval = f"{share['lower']:.1%} to {share['upper']:.1%}"
         table.add_row(outcome, f"{share['rate']:.1%}", interval, ", ".join(endings))
-    console = Console(highlight=False)
-    console.print(
-        f"wtd/{summary['player']} at {summary['difficulty'].title()}, runs: {summary['runs']:,}"
-    )
+    console = Console(highlight=False, markup=False, emoji=False)
+    console.print(f"wtd/{summary['player']} at {printable(label)}, runs: {summary['runs']:,}")
     console.print(table)
     console.print(
         f"Mean progress {summary['progress']:.3f}; {summary['decisions']:.1f} decisions a run."

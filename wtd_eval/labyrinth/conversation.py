@@ -7,12 +7,12 @@ from wtd_eval.core.messages import Line, Message, Section
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.game import Call, Choice, Ending, State, observe, step
 from wtd_eval.labyrinth.prompt.lines import action_line
-from wtd_eval.labyrinth.prompt.log import entry_section, log_parts, log_sections
+from wtd_eval.labyrinth.prompt.log import entry_section, log_sections
 from wtd_eval.labyrinth.prompt.messages import coin_section, turn_sections
 from wtd_eval.labyrinth.prompt.replies import read_action, read_call
 from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.reach import reach_of
-from wtd_eval.labyrinth.record import Decision, Exchange, RunRecord, messages_of
+from wtd_eval.labyrinth.record import Decision, Exchange, RunRecord, request_of
 from wtd_eval.labyrinth.setup import Setup
 from wtd_eval.labyrinth.truth import layout_of, truth_of
 
@@ -23,12 +23,16 @@ class Turn(NamedTuple):
     state: State
     exchanges: list[Exchange]
 
+    @property
+    def log_length(self) -> int:
+        return len(self.state.log) + 1
+
     def as_decision(self) -> Decision:
         numbers = (each.read_as for each in self.exchanges if isinstance(each.read_as, int))
         action = next((self.state.actions[number - 1] for number in numbers), None)
         return Decision(
             turn=self.state.turn,
-            log_length=len(self.state.log) + 1,
+            log_length=self.log_length,
             truth=truth_of(self.state),
             exchanges=self.exchanges,
             action=action and action_line(action),
@@ -40,10 +44,10 @@ class Conversation:
     """Until it has an `ending`, send `request()` and give what comes back to `answer()`."""
 
     def __init__(self, setup: Setup, state: State) -> None:
-        self.setup, self.state, self.view = setup, state, observe(state)
+        self.setup, self.state, self.view = setup, state, setup.shown(state)
         self.ending: Ending | None = None
         self.turns: list[Turn] = []
-        self.log = log_sections(self.view)
+        self.log = log_sections(observe(state))
         self._texts = setup.texts
         self._ask_for_action()
 
@@ -65,7 +69,9 @@ class Conversation:
         return self.turns[-1].exchanges[-1]
 
     def request(self) -> list[Message]:
-        return messages_of(self._texts.system, log_parts(self.log), self.turns[-1].exchanges)
+        turns = self.turns if self.setup.chat else self.turns[-1:]
+        asked = [(turn.log_length, turn.exchanges) for turn in turns]
+        return request_of(self.setup, self._texts.system, self.log, asked)
 
     def read(self, reply: Reply) -> Choice | None:
         """What a reply would choose. One that was cut short chooses nothing."""
@@ -117,20 +123,23 @@ class Conversation:
 
     def _choose(self, choice: Choice) -> None:
         self.state = step(self.state, choice)
-        self.view, self.ending = observe(self.state), self.state.ending
+        self.view, self.ending = self.setup.shown(self.state), self.state.ending
         if offer := self.view.offer:
             closing = self._texts.coin_lines(offer.fortune)
             self._follow_up("coin", coin_section(offer, self.view.difficulty, closing))
             return
-        self.log.append(entry_section(self.view.log[-1], self.view.difficulty))
+        self.log.append(entry_section(self.state.log[-1], self.view.difficulty))
         if not self.ending:
             self._ask_for_action()
 
     def _follow_up(self, kind: Literal["correction", "coin"], section: Section) -> None:
-        reply = self.exchange.reply
-        assert reply
-        self.turns[-1].exchanges.append(Exchange(kind, (section,), follows=reply.visible))
+        self.turns[-1].exchanges.append(Exchange(kind, (section,), follows=self._last_reply()))
 
     def _ask_for_action(self) -> None:
-        exchange = Exchange("decision", turn_sections(self.view, self._texts.closing))
-        self.turns.append(Turn(self.state, [exchange]))
+        sections = turn_sections(self.view, self._texts.closing)
+        follows = self._last_reply() if self.setup.chat and self.turns else ""
+        self.turns.append(Turn(self.state, [Exchange("decision", sections, follows=follows)]))
+
+    def _last_reply(self) -> str:
+        assert self.exchange.reply
+        return self.exchange.reply.visible

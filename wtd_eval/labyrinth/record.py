@@ -4,6 +4,7 @@ Every later release must read it whole. So a new field needs a default, and any 
 a new format number and a migration. Rooms are numbered from 0 to 99 in reading order.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +12,8 @@ from pydantic import BaseModel
 
 from wtd_eval.core.messages import Message, Section, text_of
 from wtd_eval.core.reply import Reply
-from wtd_eval.labyrinth.prompt.log import log_parts
+from wtd_eval.labyrinth.prompt.log import last_entries, log_parts
+from wtd_eval.labyrinth.prompt.vocabulary import LOG_CONTINUED
 from wtd_eval.labyrinth.reach import Reach
 from wtd_eval.labyrinth.setup import Setup
 
@@ -53,7 +55,7 @@ class Exchange:
     sections: tuple[Section, ...]
     """The request's last message. Of a turn message, this is just what follows the log."""
     follows: str = ""
-    """The previous reply, as a correction's or a coin's request repeated it."""
+    """The previous reply, as this request repeated it. A decision repeats one only in a chat."""
     reply: Reply | None = None
     """None if the run stopped first."""
     read_as: int | Literal["flip", "pass"] | None = None
@@ -75,7 +77,7 @@ class Verdicts(BaseModel):
 class Decision(BaseModel):
     turn: int
     log_length: int
-    """How many of the log's entries the turn message began with."""
+    """How many entries the log had. Under `history`, only the last of them were shown."""
     truth: Truth
     """Before the action."""
     exchanges: list[Exchange]
@@ -103,16 +105,48 @@ class RunRecord(BaseModel):
     unfinished: str | None = None
     """Why, if it is."""
 
+    def log_shown(self, decision: int) -> list[Section]:
+        """The log as the player could see it at a decision, with any note of what was left out."""
+        return _visible(self.setup, self.log[: self.decisions[decision].log_length])
+
     def request(self, decision: int, exchange: int = 0) -> list[Message]:
         """A request exactly as it was sent."""
-        sent = self.decisions[decision]
-        log = log_parts(self.log[: sent.log_length])
-        return messages_of(self.system, log, sent.exchanges[: exchange + 1])
+        *earlier, last = self.decisions[: decision + 1 or None]
+        asked = [(each.log_length, each.exchanges) for each in earlier]
+        asked.append((last.log_length, last.exchanges[: exchange + 1]))
+        return request_of(self.setup, self.system, self.log, asked)
 
 
-def messages_of(system: str, log: list[str], exchanges: list[Exchange]) -> list[Message]:
-    """The request that the last of a decision's exchanges makes."""
-    messages = [Message("system", (system,)), Message("user", (*log, exchanges[0].prompt))]
-    for exchange in exchanges[1:]:
-        messages += [Message("assistant", (exchange.follows,)), Message("user", (exchange.prompt,))]
-    return messages
+def request_of(
+    setup: Setup,
+    system: str,
+    log: Sequence[Section],
+    decisions: Sequence[tuple[int, Sequence[Exchange]]],
+) -> list[Message]:
+    """The request that the last exchange makes, given each decision's log length and exchanges."""
+    messages: list[Message] = []
+    told = 0
+    for length, exchanges in decisions if setup.chat else decisions[-1:]:
+        for exchange in exchanges:
+            if messages:
+                messages.append(Message("assistant", (exchange.follows,)))
+            opening = _log_text(setup, log[:length], told) if exchange.kind == "decision" else []
+            parts = (*opening, exchange.prompt)
+            # Pieces are for a cache to find again, which it cannot once the log's start is cut.
+            grows = not setup.chat and (setup.history is None or length <= setup.history)
+            messages.append(Message("user", parts if grows else ("".join(parts),)))
+        told = length
+    if setup.system_role:
+        return [Message("system", (system,)), *messages]
+    return [Message("user", (f"{system}\n\n", *messages[0].parts)), *messages[1:]]
+
+
+def _log_text(setup: Setup, log: Sequence[Section], told: int) -> list[str]:
+    """The log as a turn message has it, when earlier messages hold its first `told` entries."""
+    if told:
+        return log_parts(log[told:], LOG_CONTINUED)
+    return log_parts(_visible(setup, log))
+
+
+def _visible(setup: Setup, log: Sequence[Section]) -> list[Section]:
+    return last_entries(log, len(log) if setup.history is None else setup.history, setup.difficulty)

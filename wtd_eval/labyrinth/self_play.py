@@ -1,28 +1,53 @@
-"""Reference players on the engine itself, with no messages in between, on every core."""
+"""Reference players with no model in between.
 
-from collections.abc import Iterator, Sequence
+Each is handed `Setup.shown`, which is the View that it would read back from the messages.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from wtd_eval.core.parallel import cores, workers
-from wtd_eval.labyrinth.game import State, new_game, observe, step
+from wtd_eval.core.reply import Reply
+from wtd_eval.labyrinth.conversation import Conversation
+from wtd_eval.labyrinth.game import State, View, observe, step
 from wtd_eval.labyrinth.players import Player, player_named
+from wtd_eval.labyrinth.prompt.replies import reply_for
 from wtd_eval.labyrinth.reach import Reach, reach_of
+from wtd_eval.labyrinth.record import RunRecord
+from wtd_eval.labyrinth.setup import Setup, load_setup
 
 _RUNS_PER_BATCH = 10
 
 
-def play_out(player: Player, state: State) -> State:
+def why_absent(setup: Setup, player_name: str) -> str | None:
+    """Why this player is no yardstick under this setup, as a sentence. None if it is one."""
+    if setup.history is not None and player_named(player_name) is not player_named("random"):
+        return f"wtd/{player_name} needs the whole log."
+    return None
+
+
+def play_run(setup: Setup, player_name: str, seed: int, epoch: int = 1) -> RunRecord:
+    """A whole run, with the record that the same player would leave as a model."""
+    player, conversation = player_named(player_name), Conversation.start(setup, seed, epoch)
+    while not conversation.ending:
+        view = conversation.view
+        conversation.answer(Reply(text=reply_for(player(view), view)))
+    return conversation.record()
+
+
+def play_out(player: Player, state: State, shown: Callable[[State], View] = observe) -> State:
+    """The end of a run, reached on the engine alone."""
     while not state.ending:
-        state = step(state, player(observe(state)))
+        state = step(state, player(shown(state)))
     return state
 
 
 def play_seeds(
-    player: str, difficulty: str, games: Sequence[tuple[int, int]], jobs: int | None = None
+    player: str, setup: Setup | str, games: Sequence[tuple[int, int]], jobs: int | None = None
 ) -> Iterator[Reach]:
-    """How each (seed, epoch) went, in the order given."""
+    """How each (seed, epoch) went, in order. A difficulty's name stands for its base game."""
     player_named(player)
-    play = partial(_play, player, difficulty)
+    play = partial(_play, player, load_setup(setup) if isinstance(setup, str) else setup)
     jobs = min(jobs or cores(), len(games) // _RUNS_PER_BATCH)
     if jobs <= 1:
         yield from map(play, games)
@@ -31,6 +56,5 @@ def play_seeds(
         yield from pool.imap(play, games, _RUNS_PER_BATCH)
 
 
-def _play(player: str, difficulty: str, game: tuple[int, int]) -> Reach:
-    seed, epoch = game
-    return reach_of(play_out(player_named(player), new_game(seed, difficulty, epoch)))
+def _play(player: str, setup: Setup, game: tuple[int, int]) -> Reach:
+    return reach_of(play_out(player_named(player), setup.new_game(*game), setup.shown))

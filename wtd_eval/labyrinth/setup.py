@@ -1,19 +1,29 @@
 """All that defines a run of the labyrinth except its seed."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from difflib import get_close_matches
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self, get_args
 
 from wtd_eval.core import setup as core
+from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.setup import Identity, Named
-from wtd_eval.labyrinth.game import State
+from wtd_eval.labyrinth.game import State, View, observe
 from wtd_eval.labyrinth.game.engine import start
 from wtd_eval.labyrinth.game.generator import generate
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES_VERSION, Difficulty, difficulty_named
-from wtd_eval.labyrinth.prompt.rulebook import rulebook
+from wtd_eval.labyrinth.options import flag, one_of, whole_number
+from wtd_eval.labyrinth.prompt.rulebook import Telling
+from wtd_eval.labyrinth.prompt.vocabulary import counted
 from wtd_eval.labyrinth.prompt.wording import Condition, Texts, Wording, load_wording
+
+MAX_TURNS = 200
+MAX_HISTORY = 1000
+
+HeartOption = Literal["hidden", "marked"]
 
 _CONDITIONS = {Condition.BASELINE: "number only", Condition.REASONING: "reasoning"}
 _COLUMNS = {"difficulty", "condition", "rules_version", "wording_name", "wording_hash"}
@@ -23,9 +33,33 @@ class Setup(core.Setup, frozen=True):
     game = "labyrinth"
 
     difficulty: Difficulty
+    """As it is before the options. A run is played by `rules`."""
     condition: Condition
     wording: Wording
     rules_version: int = RULES_VERSION
+
+    # The options. With these defaults it is the base game.
+    map: bool | None = None
+    """Whether the map is shown, where that is not as the difficulty has it."""
+    history: int | None = None
+    """How many of the log's last entries are shown, if not all. Its opening counts as one."""
+    chat: bool = False
+    """Whether the run is one growing conversation."""
+    turns: int | None = None
+    """The turn limit, where that is not the difficulty's."""
+    heart: HeartOption = "hidden"
+    """Whether the plinth is on the map from the start."""
+    system_role: bool = True
+    """If false, the system message is sent as the start of the first user message."""
+
+    @property
+    def rules(self) -> Difficulty:
+        """The difficulty as the options change it."""
+        return replace(
+            self.difficulty,
+            turns=self.turns or self.difficulty.turns,
+            map_kept=self.difficulty.map_kept if self.map is None else self.map,
+        )
 
     @property
     def texts(self) -> Texts:
@@ -33,11 +67,36 @@ class Setup(core.Setup, frozen=True):
         return _texts(self)
 
     def new_game(self, seed: int, epoch: int = 1) -> State:
-        return start(generate(seed, self.difficulty), self.difficulty, seed, epoch)
+        return start(generate(seed, self.difficulty), self.rules, seed, epoch)
+
+    def shown(self, state: State) -> View:
+        """What the player's request tells of this state, and no more."""
+        view = observe(state)
+        if self.heart == "marked":
+            view = view.with_plinth(state.labyrinth.plinth)
+        return view if self.history is None else view.with_last_entries(self.history)
 
     @property
     def label(self) -> str:
-        return self.difficulty.name.title()
+        return ", ".join(filter(None, [self.difficulty.name.title(), self.variation]))
+
+    @property
+    def variation(self) -> str:
+        log = {0: "no log", 1: "last log entry"}.get(self.history or 0)
+        words = {
+            "map": "with map" if self.map else "no map",
+            "history": log or f"last {self.history} log entries",
+            "chat": "chat",
+            "turns": counted(self.turns or 0, "turn"),
+            "heart": "Heart marked",
+            "system_role": "no system role",
+        }
+        return ", ".join(filter(None, [*(words[it] for it in self.options), self.wording.label]))
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The options that are not at their defaults."""
+        return self.model_dump(include=set(OPTIONS), exclude_defaults=True)
 
     @property
     def same_game(self) -> Identity:
@@ -48,7 +107,7 @@ class Setup(core.Setup, frozen=True):
 
     @property
     def identity(self) -> Identity:
-        return self.same_game | {"wording_hash": self.wording.hash}
+        return self.same_game | {"wording_hash": self.wording.hash} | self.options
 
     @property
     def detail(self) -> str:
@@ -62,6 +121,7 @@ class Setup(core.Setup, frozen=True):
         return {
             "difficulty": self.difficulty.name,
             "condition": self.condition.value,
+            "variation": self.variation,
             "rules_version": self.rules_version,
             "wording_name": self.wording.name,
             "wording_hash": self.wording.hash,
@@ -82,17 +142,73 @@ class Setup(core.Setup, frozen=True):
 
 def load_setup(
     difficulty: str | Difficulty = "stirring",
-    condition: Condition = Condition.BASELINE,
+    condition: Condition | str = Condition.BASELINE,
     wording: str | Path | None = None,
+    *,
+    map: bool | None = None,
+    history: int | None = None,
+    chat: bool = False,
+    turns: int | None = None,
+    heart: str = "hidden",
+    system_role: bool = True,
 ) -> Setup:
     """Make a setup from options as a user gives them. This reads the wording's file, if any."""
     if isinstance(difficulty, str):
         difficulty = difficulty_named(difficulty)
-    return Setup(
-        difficulty=difficulty, condition=condition, wording=load_wording(difficulty, wording)
+    map_kept = difficulty.map_kept if map is None else flag("map", map)
+    limit = difficulty.turns if turns is None else whole_number("turns", turns, 1, MAX_TURNS)
+    setup = Setup(
+        difficulty=difficulty,
+        condition=one_of("condition", condition, list(Condition)),
+        wording=load_wording(difficulty, wording),
+        map=None if map_kept == difficulty.map_kept else map_kept,
+        history=None if history is None else whole_number("history", history, 0, MAX_HISTORY),
+        chat=flag("chat", chat),
+        turns=None if limit == difficulty.turns else limit,
+        heart=one_of("heart", heart, get_args(HeartOption)),
+        system_role=flag("system_role", system_role),
     )
+    _refuse_nonsense(setup)
+    return setup
+
+
+OPTIONS = tuple(load_setup.__kwdefaults__ or ())
+
+
+def setup_from(
+    difficulty: str | Difficulty, condition: Condition | str, options: Mapping[str, Any]
+) -> Setup:
+    """As `load_setup`, for options whose names a user typed. `wording` may be among them."""
+    known = (*OPTIONS, "wording")
+    for name in options:
+        if name not in known:
+            guess = get_close_matches(name.lower(), [*known, "seeds"], 1)
+            hint = f" Did you mean {guess[0]}?" if guess and guess[0] != name else ""
+            raise BadInput(
+                f"There is no option {name[:40]!r}.{hint} The options are {', '.join(known)}."
+            )
+    return load_setup(difficulty, condition, **options)
+
+
+def _refuse_nonsense(setup: Setup) -> None:
+    if setup.chat and setup.history is not None:
+        raise BadInput(
+            "chat=true keeps every earlier message, so history would hide nothing. "
+            "Leave out one of the two."
+        )
+    if setup.heart == "marked" and not setup.rules.map_kept:
+        raise BadInput(
+            "heart=marked puts the plinth on the map, but this run has no map. Set map=true."
+        )
+    untold = [name for name in setup.options if name != "system_role"]
+    if untold and setup.wording.is_published:
+        raise BadInput(
+            f"The published wording describes the base game only, and would be false with the "
+            f"option {untold[0]}. Leave out the option or the wording file."
+        )
 
 
 @lru_cache(maxsize=64)
 def _texts(setup: Setup) -> Texts:
-    return setup.wording.texts(setup.condition, rulebook(setup.difficulty))
+    telling = Telling(history=setup.history, chat=setup.chat, heart_marked=setup.heart == "marked")
+    return setup.wording.texts(setup.condition, setup.rules, telling)

@@ -127,6 +127,7 @@ class View(NamedTuple):
 
     difficulty: Difficulty
     opening: Sight
+    """The room as it was just before the first entry of `log`."""
     log: tuple[Entry, ...]
     turn: int
     oil: int
@@ -141,6 +142,8 @@ class View(NamedTuple):
     """None where the map is withheld."""
     actions: tuple[Action, ...]
     offer: Offer | None = None
+    log_is_whole: bool = True
+    """False where only the log's end is shown. Then `opening` need not be the entrance."""
 
     @property
     def sight(self) -> Sight:
@@ -154,6 +157,22 @@ class View(NamedTuple):
     def choices(self) -> tuple[Choice, ...]:
         """What `step` takes now. Empty once the run has ended."""
         return tuple(Call) if self.offer else self.actions
+
+    def with_last_entries(self, count: int) -> "View":
+        """The view of a player who is shown only this many entries, the log's opening included."""
+        if count > len(self.log):
+            return self
+        # The oldest entry shown becomes the opening, so that the story still has no gaps.
+        first = len(self.log) - max(count - 1, 0)
+        opening = self._replace(log=self.log[:first]).sight
+        return self._replace(opening=opening, log=self.log[first:], log_is_whole=False)
+
+    def with_plinth(self, room: int) -> "View":
+        """The view of a player whose map shows the plinth from the start."""
+        if not self.chart or room in self.chart.doorways:
+            return self
+        marks = {**self.chart.marks, room: Mark.PLINTH}
+        return self._replace(chart=self.chart._replace(marks=marks))
 
     def focus_is_new(self, direction: Direction) -> bool:
         """Whether a Focus this way would look through a new doorway, or buy a bearing."""

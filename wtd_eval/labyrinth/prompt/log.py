@@ -25,10 +25,19 @@ def log_sections(view: View) -> list[Section]:
     return [opening, *[entry_section(entry, view.difficulty) for entry in view.log]]
 
 
-def log_parts(log: Sequence[Section]) -> list[str]:
+def log_parts(log: Sequence[Section], heading: str = words.SECTIONS[0]) -> list[str]:
     """The log as it begins a turn message, in pieces that join with nothing between them."""
     first, *rest = map(_part, log)
-    return [f"{words.SECTIONS[0]}\n{first}", *rest]
+    return [f"{heading}\n{first}", *rest]
+
+
+def last_entries(log: Sequence[Section], count: int, difficulty: Difficulty) -> list[Section]:
+    """The end of the log, under a line that says what is left out."""
+    if count >= len(log):
+        return list(log)
+    what = "Earlier entries" if count else "The entries"
+    notice = f"{what} of this run, at {difficulty.name.title()}, {words.NOT_SHOWN}"
+    return [Section("", (Line("withheld", notice),)), *log[len(log) - count :]]
 
 
 @lru_cache(maxsize=8192)

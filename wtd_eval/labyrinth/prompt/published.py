@@ -26,13 +26,17 @@ def looks_like_the_note(text: str) -> bool:
     return any(line.strip() in _HEADINGS for line in text.split("\n"))
 
 
+def is_the_note(table: dict[str, Any]) -> bool:
+    return sha256(json.dumps(table, sort_keys=True).encode()).hexdigest() == _SHA256
+
+
 def read_note(text: str, path: str | Path, difficulty: Difficulty) -> dict[str, Any]:
     """The note's texts, in the form of a wording file."""
     try:
         table = _lift("\n".join(line.rstrip() for line in text.split("\n")))
     except (IndexError, KeyError, ValueError):
         table = {}
-    if sha256(json.dumps(table, sort_keys=True).encode()).hexdigest() != _SHA256:
+    if not is_the_note(table):
         raise BadInput(
             f"The wording file {path} looks like the published note, but some of its prompt is "
             "missing or changed. Save the whole note (prompt version 5) as plain text; "

@@ -3,6 +3,7 @@
 from functools import cache
 from importlib.resources import files
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.rules import RULES, TIERS, Difficulty, Tier
@@ -20,14 +21,27 @@ _NO_MAP = (
     "- You get no map at this difficulty. The labyrinth is a {side} by {side} grid, and the log "
     "names the doorways of each room that you stand in."
 )
+_MARKED = " The Heart's plinth is on it from the start, though the way there is not."
+
+
+class Telling(NamedTuple):
+    """The options that change what a player is shown, and none of the rules."""
+
+    history: int | None = None
+    chat: bool = False
+    heart_marked: bool = False
+
+
+USUAL = Telling()
 
 
 @cache
-def rulebook(difficulty: Difficulty) -> str:
+def rulebook(difficulty: Difficulty, telling: Telling = USUAL) -> str:
     name, flask = difficulty.name.title(), RULES[Verb.USE].oil
     key = {mark.value: chart.key_line(mark) for mark in words.MARKS}
     map_rules = _template("rulebook_map.txt") if difficulty.map_kept else _NO_MAP
     return _template("rulebook.txt").format(
+        message=_message(difficulty, telling),
         NAME=name.upper(),
         turns=difficulty.turns,
         fortune=counted(difficulty.fortune, "Fortune point"),
@@ -40,7 +54,7 @@ def rulebook(difficulty: Difficulty) -> str:
         from_entrance=rules.LANDING_FROM_ENTRANCE,
         from_thing=rules.LANDING_FROM_THING,
         map_state="kept" if difficulty.map_kept else "withheld",
-        map=map_rules.format(side=rules.SIDE, **key),
+        map=map_rules.format(side=rules.SIDE, marked=_MARKED * telling.heart_marked, **key),
         habits=_habits(TIERS[difficulty.tier]),
         roused=_roused(difficulty),
         wandering=""
@@ -69,6 +83,23 @@ def rulebook(difficulty: Difficulty) -> str:
 
 def _template(name: str) -> str:
     return files("wtd_eval.labyrinth.prompt").joinpath(name).read_text(encoding="utf-8").rstrip()
+
+
+def _message(difficulty: Difficulty, telling: Telling) -> str:
+    """What each turn's message holds."""
+    log, caveat = "the log of the run so far, ", ""
+    if telling.chat:
+        log, caveat = "what is new in the log of the run, ", " Earlier messages and replies stay."
+    elif telling.history == 0:
+        log, caveat = "", " The run's log, which these rules speak of, is never shown to you."
+    elif telling.history:
+        last = "entry" if telling.history == 1 else f"{telling.history} entries"
+        log, caveat = f"the last {last} of the run's log, ", " Older entries are not shown."
+    return (
+        f"{log}your room and your status, the signs that reach you from nearby rooms, "
+        f"{'your map, ' * difficulty.map_kept}and a numbered list of all that you may do at that "
+        f"moment. You choose one item from that list.{caveat}"
+    )
 
 
 def _habits(tier: Tier, former: Tier | None = None) -> str:

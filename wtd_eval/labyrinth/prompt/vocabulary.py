@@ -17,6 +17,8 @@ from wtd_eval.labyrinth.game.terms import (
 from wtd_eval.labyrinth.game.view import Action
 
 SECTIONS = ("THE LOG SO FAR", "WHERE YOU ARE", "WHAT COMES THROUGH", "YOUR MAP", "WHAT YOU CAN DO")
+LOG_CONTINUED = "THE LOG, CONTINUED"
+NOT_SHOWN = "are not shown."
 COIN_HEADING = "THE COIN"
 DOT = "  ·  "
 

@@ -15,7 +15,7 @@ from wtd_eval.core.formats import Damaged, Format
 from wtd_eval.core.inputs import BadInput, parse_toml, read_text
 from wtd_eval.labyrinth.game.rules import Difficulty
 from wtd_eval.labyrinth.prompt import published
-from wtd_eval.labyrinth.prompt.rulebook import rulebook
+from wtd_eval.labyrinth.prompt.rulebook import USUAL, Telling, rulebook
 from wtd_eval.labyrinth.prompt.vocabulary import counted
 
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
@@ -73,17 +73,32 @@ class Wording(BaseModel, frozen=True):
 
     name: str
     hash: str
-    """Of every text as it is sent, in both conditions, and not of the file that held them."""
+    """Of every text that the base game sends, in both conditions, and not of their file."""
     overrides: WordingFile | None = None
     """Logs of the first release do not hold them."""
 
-    def texts(self, condition: Condition, rulebook: str) -> Texts:
-        return _texts(self.overrides, condition, rulebook)
+    def texts(self, condition: Condition, rules: Difficulty, telling: Telling = USUAL) -> Texts:
+        return _texts(self.overrides, condition, rulebook(rules, telling))
+
+    @property
+    def is_published(self) -> bool:
+        if self.overrides is None:
+            return self.name == "published"
+        return published.is_the_note(self.overrides.model_dump(exclude_defaults=True))
+
+    @property
+    def label(self) -> str:
+        """A few words that tell it from any other wording. Ours needs none."""
+        if self.overrides is None and self.name == "ours":
+            return ""
+        if self.is_published:
+            return "published wording"
+        return f"wording {self.name} #{self.hash[:6]}"
 
 
 def load_wording(difficulty: Difficulty, path: str | Path | None = None) -> Wording:
     """The file is the published note as text, or TOML. With no file, the wording is ours."""
-    overrides = None if path is None else _read(path, difficulty)
+    overrides = None if path is None else _read(str(path), difficulty)
     sent = {each: vars(_texts(overrides, each, rulebook(difficulty))) for each in Condition}
     return Wording(
         name=(overrides or _ours()).name or Path(str(path)).stem,
