@@ -1,7 +1,7 @@
 """Metrics over runs. Each sees every epoch's own score, so that each run counts once."""
 
 from dataclasses import astuple
-from math import nan
+from math import isnan, nan
 
 from inspect_ai.scorer import Metric, SampleScore, Value, metric
 
@@ -10,16 +10,19 @@ from inspect_ai.scorer import Metric, SampleScore, Value, metric
 def rate(key: str) -> Metric:
     """The mean over finished runs of one 0-to-1 figure, and its Wilson 95% interval.
 
-    The interval is clustered by seed when there are epochs.
+    The interval is clustered by seed when there are epochs. A figure that is NaN is unknown, and is
+    left out.
     """
 
     def compute(scores: list[SampleScore]) -> Value:
         from wtd_eval.core import intervals
 
         names = (key, f"{key}_lower", f"{key}_upper")
+        values = ((run.sample_id, float(run.score.as_dict()[key] or 0)) for run in finished(scores))
         runs = [
-            intervals.Observation(run.sample_id, place, float(run.score.as_dict()[key] or 0))
-            for place, run in enumerate(finished(scores))
+            intervals.Observation(seed, place, value)
+            for place, (seed, value) in enumerate(values)
+            if not isnan(value)
         ]
         figures = astuple(intervals.rate(runs)) if runs else (nan, nan, nan)
         return dict(zip(names, figures, strict=True))

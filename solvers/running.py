@@ -6,9 +6,11 @@ from typing import TypeVar
 from anyio.to_thread import run_sync
 from inspect_ai.log import transcript
 from inspect_ai.solver import TaskState
+from inspect_ai.util import span
 
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.core.spec import AnyGame, Conversation
+from wtd_eval.core.markdown import escaped
+from wtd_eval.core.spec import AnyGame, Conversation, Narration
 from wtd_eval.games import game_of
 from wtd_eval.solvers.asking import Answer, Asker
 from wtd_eval.solvers.faults import noting_faults
@@ -31,17 +33,26 @@ async def play_run(state: TaskState, answer: Answer) -> None:
     finally:
         conversation.close()
         # One JSON text, since Inspect is slow to log a deep structure.
-        state.store.set(game.store_key, conversation.record(*faults).model_dump_json())
+        record = conversation.record(*faults)
+        state.store.set(game.store_key, record.model_dump_json())
+        verdict = next(iter(game.measures.values())).judge(record)
+        await _tell(Narration("How it ended", escaped(verdict.explanation or "")))
 
 
 async def _play_turn(game: AnyGame, conversation: Conversation, asker: Asker) -> None:
+    """Send all the requests of one action, and then tell what came of it."""
     played = conversation.played
     while conversation.played == played and not conversation.ending:
         reply = await asker.ask(conversation.turn, conversation.request())
         await _call(game, conversation.answer, reply)
     if game.narrate and conversation.played > played:
-        title, text = game.narrate(conversation)
-        transcript().info(text, source=title)
+        await _tell(game.narrate(conversation))
+
+
+async def _tell(narration: Narration) -> None:
+    """The span gives the entry a line in the viewer's outline. Its own "turn" counts requests."""
+    async with span(narration.title, type="story"):
+        transcript().info(narration.markdown)
 
 
 async def _call(game: AnyGame, function: Callable[..., T], *arguments: object) -> T:

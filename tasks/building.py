@@ -11,7 +11,7 @@ from wtd_eval.tasks.batch import batch_options
 if TYPE_CHECKING:
     from wtd_eval.core.setup import Setup
 
-VERSION = "1-A"
+VERSION = "2-A"
 """The number rises when a game, a message or a score changes; the letter, when a parameter does."""
 
 

@@ -1,11 +1,28 @@
 """Each turn of a run, told for the transcript in Inspect's viewer."""
 
 from wtd_eval.adventure.conversation import Conversation
+from wtd_eval.adventure.record import Scene
+from wtd_eval.core.markdown import escaped
 from wtd_eval.core.spec import Narration
 
 
 def narrate(conversation: Conversation) -> Narration:
+    """Any hint, the command, the story's answer, and what that earned."""
     turn = conversation.turns[-1]
-    hints = [f"Hint: {hint}" for hint in turn.hints]
-    output = [turn.scene.output] if turn.scene else []
-    return Narration(f"Turn {turn.number}: {turn.command}", "\n\n".join([*hints, *output]))
+    told = [f"**Hint:** {escaped(hint)}" for hint in turn.hints]
+    if not turn.scene:
+        told.append("Neither reply held a command that could be typed, so the story did not move.")
+        return Narration(f"Turn {turn.number}: a lost turn", "\n\n".join(told))
+    told += [escaped(turn.scene.output), *_gains(turn.scene)]
+    return Narration(f"Turn {turn.number}: {turn.command}", "\n\n".join(told))
+
+
+def _gains(scene: Scene) -> list[str]:
+    facts = [f"**Achievement:** {escaped(name)}" for name in scene.earned]
+    if scene.events:
+        facts.append(f"**Events:** {', '.join(scene.events).replace('_', ' ')}")
+    if score := scene.game_score:
+        facts.append(
+            f"**Score:** {score.points}" + (f" of {score.maximum}" if score.maximum else "")
+        )
+    return facts
