@@ -53,6 +53,8 @@ async def _tell(narration: Narration) -> None:
     """The span gives the entry a line in the viewer's outline. Its own "turn" counts requests."""
     async with span(narration.title, type="story"):
         transcript().info(narration.markdown)
+        if narration.map:
+            transcript().info(narration.map, source="the map")
 
 
 async def _call(game: AnyGame, function: Callable[..., T], *arguments: object) -> T:

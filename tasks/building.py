@@ -24,13 +24,15 @@ def samples_of(setup: "Setup", seeds: list[int]) -> list[Sample]:
     ]
 
 
-def game_task(setup: "Setup", samples: list[Sample], **options: Any) -> Task:
+def game_task(
+    setup: "Setup", samples: list[Sample], keep_going: object = False, **options: Any
+) -> Task:
     """A task that plays these samples. `options` go to Inspect's `Task`, and name its scorers."""
     return Task(
         dataset=MemoryDataset(samples, name=setup.label),
         solver=play(),
         version=VERSION,
         metadata=setup.as_metadata(),
-        **batch_options(),
+        **batch_options(keep_going),
         **options,
     )

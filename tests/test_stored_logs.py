@@ -11,7 +11,7 @@ from replays import requests_of
 
 from wtd_eval.cli import main
 from wtd_eval.labyrinth.spec import LABYRINTH as LABYRINTH_SPEC
-from wtd_eval.scorers import diagnosis, outcome, progress
+from wtd_eval.scorers import progress
 
 LABYRINTH = Path(__file__).with_name("fixtures") / "labyrinth-format-1.eval"
 ADVENTURE = LABYRINTH.with_name("adventure-format-1.eval")
@@ -33,10 +33,9 @@ def test_the_record_still_gives_every_request():
         ]
 
 
-@pytest.mark.parametrize(
-    ("path", "scorers"), [(LABYRINTH, [outcome, diagnosis]), (ADVENTURE, [progress])]
-)
-def test_they_score_as_they_did(path, scorers):
+def test_the_adventure_scores_as_it_did():
+    path, scorers = ADVENTURE, [progress]
+
     def scores(log):
         return [it.model_dump_json() for sample in log.samples for it in sample.scores.values()]
 

@@ -2,12 +2,19 @@
 
 import importlib
 import pkgutil
+from typing import Any
 
 import click
+
+from wtd_eval.core.terminal import tolerate_any_encoding
 
 
 class _Subcommands(click.Group):
     """Imports only the subcommand that runs, so that none waits on another's libraries."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        tolerate_any_encoding()
+        return super().main(*arguments, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [found.name for found in pkgutil.iter_modules(__path__) if found.name[0] != "_"]

@@ -12,13 +12,12 @@ def narrate(conversation: Conversation) -> Narration:
     """The action, its entry in the log, any blunder, and the map as it then stood."""
     entry = conversation.log[-1]
     told = [_STYLES.get(line.kind, "{}").format(line.text) for line in entry.lines]
-    return Narration(entry.heading, "\n\n".join(["  \n".join(told), *_map(conversation)]))
+    return Narration(entry.heading, "  \n".join(told), _map(conversation))
 
 
-def _map(conversation: Conversation) -> list[str]:
-    """The viewer folds a long entry away, so the rows that are still dark are left out."""
-    grids = (line.text for line in chart.drawn(conversation.view.chart) if line.kind == "grid")
-    return [
-        verbatim("\n".join(row for row in grid.split("\n") if row[len(chart.MARGINS[0]) :]))
-        for grid in grids
-    ]
+def _map(conversation: Conversation) -> str:
+    """The rows that are still dark are left out. Where the map is withheld, there is none."""
+    drawn = chart.drawn(conversation.view.chart)
+    grid = "".join(line.text for line in drawn if line.kind == "grid")
+    lit = [row for row in grid.split("\n") if row[len(chart.MARGINS[0]) :]]
+    return verbatim("\n".join(lit)) if lit else ""

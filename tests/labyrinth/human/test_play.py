@@ -19,6 +19,7 @@ from paths import FIXTURES
 from replays import requests_of
 
 from wtd_eval.cli import main
+from wtd_eval.core import locks
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.human import log as logging_step
 from wtd_eval.labyrinth.human.saves import conversation_of, new_save, read_save
@@ -212,6 +213,13 @@ def test_a_second_terminal_cannot_undo_the_first(monkeypatch):
     monkeypatch.setattr("builtins.input", other_terminal_moves_first)
     assert "another terminal" in play([], "--seed", "3").output
     assert read_save(SAVE).replies == ("2",)
+
+
+def test_a_save_that_another_program_holds_is_left_alone(monkeypatch):
+    monkeypatch.setattr(locks, "WAIT_SECONDS", 0)
+    with locks.locked(SAVE):
+        assert "in use in another terminal" in play(["1"], "--seed", "3").output
+    assert not SAVE.exists()
 
 
 def test_a_save_of_format_1_resumes():

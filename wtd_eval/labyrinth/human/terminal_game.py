@@ -3,6 +3,7 @@
 import shlex
 
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.locks import locked
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.terminal import printable
 from wtd_eval.labyrinth.game import Choice
@@ -79,14 +80,17 @@ class TerminalGame:
                     self._screen.note(f"Type {wanted} (or rules, log or quit).", "yellow")
 
     def _keep(self, save: Save) -> None:
-        # A save that is gone was finished elsewhere, if its log is there. If not, it is put back.
-        if self.save_path.exists():
-            overtaken = read_save(self.save_path) != self._save
-        else:
-            overtaken = self._folder.log_path(save).exists()
-        if overtaken:
-            raise BadInput("This game has moved on in another terminal. Run this again to join it.")
-        write_save(self.save_path, save)
+        with locked(self.save_path):
+            # A save that is gone was finished elsewhere, if its log is there. If not, it is put back.
+            if self.save_path.exists():
+                overtaken = read_save(self.save_path) != self._save
+            else:
+                overtaken = self._folder.log_path(save).exists()
+            if overtaken:
+                raise BadInput(
+                    "This game has moved on in another terminal. Run this again to join it."
+                )
+            write_save(self.save_path, save)
         self._save = save
 
     def _finish(self) -> None:
