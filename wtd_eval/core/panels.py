@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from wtd_eval.core.skills import Skill
+
 Colour = Literal["green", "blue", "red", "purple", "amber", "grey"]
 
 
@@ -69,6 +71,15 @@ class Breakdown(Panel):
 @dataclass(frozen=True)
 class Achievements(Panel):
     """A table of how often each achievement was earned, and when."""
+
+
+@dataclass(frozen=True)
+class Profile(Panel):
+    """Each player's skills beside the reference players', and the one where it falls shortest."""
+
+    skills: tuple[Skill, ...]
+    standard: str
+    """The reference player that the others are measured against."""
 
 
 TOKENS = {

@@ -24,9 +24,7 @@ class Result:
     figures: Mapping[str, float] = field(default_factory=dict)
     """The scores and every other number. One that the run cannot give is left out."""
     tallies: Mapping[str, tuple[int, int]] = field(default_factory=dict)
-    """How often each kind of mistake was made, and how many chances there were to make it."""
-    skills: Mapping[str, tuple[float, float]] = field(default_factory=dict)
-    """For each skill, how many events were counted, and out of how many."""
+    """How often each kind of event happened, and how many chances there were for it."""
     changes: tuple[tuple[int, float], ...] = ()
     """The turns on which the run's line in the `ByTurn` plot moves, and by how much."""
     achievements: Mapping[str, int | None] = field(default_factory=dict)

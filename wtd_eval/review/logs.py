@@ -10,7 +10,7 @@ from typing import Literal
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from inspect_ai.log import EvalLog, list_eval_logs, read_eval_log
+from inspect_ai.log import EvalLog, EvalSample, list_eval_logs, read_eval_log, read_eval_log_samples
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.setup import Setup
@@ -25,6 +25,7 @@ Location = Path | str
 _FORMATS: dict[str, Format] = {".eval": "eval", ".json": "json"}
 # Inspect keeps these beside the logs.
 _MANIFESTS = {"logs.json", "listing.json", "eval-set.json"}
+_TRANSCRIPT = {"events", "messages", "attachments", "events_data", "timelines"}
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
@@ -46,6 +47,16 @@ class Log:
     def location(self) -> str:
         """The path or URL to give to Inspect's readers."""
         return _for_inspect(self.path)
+
+    def samples(self) -> Iterator[EvalSample]:
+        """Each sample with its store and its scores, but not its transcript."""
+        with reading(self.path):
+            if self.format == "json":  # Sample by sample, Inspect would parse the file each time.
+                yield from read_eval_log(self.location, format="json").samples or []
+            else:
+                yield from read_eval_log_samples(
+                    self.location, False, format="eval", exclude_fields=_TRANSCRIPT
+                )
 
 
 def find_logs(locations: Iterable[Location]) -> list[Location]:

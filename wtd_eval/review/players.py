@@ -1,0 +1,80 @@
+"""Who played a log's runs: the model, its settings, and any agent that stood in between."""
+
+import json
+import re
+from hashlib import sha256
+from typing import Any
+
+from inspect_ai.log import EvalLog
+
+Settings = tuple[tuple[str, str], ...]
+
+PERSON = "human/"
+
+# These change how a request travels, and not what the model replies.
+_DELIVERY = {
+    *("max_retries", "timeout", "attempt_timeout", "stream_idle_timeout"),
+    *("max_connections", "adaptive_connections", "batch", "cache", "cache_prompt"),
+}
+# A page gets shared, so whatever might hold a credential is shown only as a digest: a value with a
+# telling name, an address, or a value that looks like a key whatever its name.
+_PRIVATE = re.compile(
+    r"key|secret|passw|pwd|credential|auth|bearer|cookie|header|token(?!s|i)|://"
+    r"|\b(?:sk|gsk|xai|hf|gh[pousr])[-_]|(?=[a-z]*\d)[a-z\d]{20}",
+    re.IGNORECASE,
+)
+_LONGEST_SETTING = 48
+_OUR_SOLVER = "wtd_eval/play"
+
+
+def player_name(model: str, settings: Settings) -> str:
+    """A name such as `openai/gpt-5 (reasoning_effort=high)`."""
+    return f"{model} ({listed(settings)})" if settings else model
+
+
+def listed(settings: Settings) -> str:
+    return ", ".join(f"{key}={value}" for key, value in settings)
+
+
+def settings_of(header: EvalLog) -> Settings:
+    """All that can change the model's replies, in a form that is safe to show."""
+    spec = header.eval
+    if spec.model.startswith(PERSON):
+        return ()
+    config = spec.model_generate_config.merge(header.plan.config)
+    settings = config.model_dump(mode="json", exclude_none=True, exclude=_DELIVERY)
+    settings |= {f"-M {key}": value for key, value in spec.model_args.items()}
+    roles = spec.model_dump(mode="json", include={"model_roles"})["model_roles"] or {}
+    settings |= {f"role {role}": model for role, model in roles.items()}
+    shown = {key: _shown(key, value) for key, value in settings.items()}
+    if agent := agent_of(header):
+        shown["solver"] = agent
+    return tuple(sorted(shown.items()))
+
+
+def agent_of(header: EvalLog) -> str | None:
+    """A user's own solvers with their arguments, as in `vote(k=2)`. None if there are none."""
+    calls = []
+    for step in header.plan.steps:
+        if step.solver != _OUR_SOLVER:
+            calls.append(_call(step.solver, step.params))
+        elif agent := step.params.get("agent"):
+            agents = agent if isinstance(agent, list) else [agent]
+            calls += [_shown("agent", each) for each in agents]
+    return "+".join(calls) or None
+
+
+def _call(name: str, arguments: dict[str, Any]) -> str:
+    given = sorted((key, value) for key, value in arguments.items() if value not in (None, {}))
+    shown = listed(tuple((key, _shown(key, value)) for key, value in given))
+    return f"{name}({shown})" if shown else name
+
+
+def _shown(key: str, value: object) -> str:
+    if isinstance(value, dict) and value.keys() == {"type", "name", "params"}:
+        return _call(value["name"], value["params"])  # This is how Inspect logs a solver or a tool.
+    stored = json.dumps(value, sort_keys=True, default=str)
+    text = value if isinstance(value, str) else stored
+    if len(text) > _LONGEST_SETTING or _PRIVATE.search(f"{key} {text}"):
+        return f"#{sha256(stored.encode()).hexdigest()[:8]}"
+    return text
