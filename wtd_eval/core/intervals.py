@@ -41,6 +41,14 @@ def rate(observations: Sequence[Observation]) -> Interval:
     return Interval(mean, min(bounds["lower"], mean), max(bounds["upper"], mean))
 
 
+def evenly(observations: Sequence[Observation]) -> list[Observation]:
+    """One observation for each seed or story: its mean. So each weighs the same in a `rate`."""
+    values = defaultdict(list)
+    for each in observations:
+        values[each.seed].append(each.value)
+    return [Observation(seed, 1, fmean(cluster)) for seed, cluster in values.items()]
+
+
 def clusters_of(observations: Sequence[Observation]) -> list[list[float]]:
     """Values by seed. With one seed only, all that is said is about that seed, so by epoch."""
     one_seed = len({each.seed for each in observations}) == 1

@@ -74,8 +74,8 @@ class References:
     players: tuple[str, ...]
     play: Callable[[Any, str, int, int], BaseModel]
     """Plays a run to its end and gives its record, from the setup, player, seed and epoch."""
-    why_absent: Callable[[Any], str | None] = lambda setup: None
-    """Why they cannot play a setup, or None if they can."""
+    why_absent: Callable[[Any, str], str | None] = lambda setup, player: None
+    """A sentence on why a player cannot play a setup, or None if it can."""
     games: int = 100
     """The most games that each plays for one table, unless all are asked for."""
 
