@@ -2,8 +2,24 @@ import shutil
 from pathlib import Path
 
 import pytest
+from programs import install_missing
 
 SHARED = Path(__file__).parents[2] / "shared"
+
+
+def pytest_sessionstart(session):
+    config = session.config
+    if not hasattr(config, "workerinput"):  # Once, and not again in each worker.
+        say = config.pluginmanager.get_plugin("terminalreporter").write_line
+        install_missing(say, browser="not slow" not in config.option.markexpr)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """The tests leave the user's cache of reference runs alone."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WTD_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 def shared(name):

@@ -2,13 +2,14 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
-from playthroughs import GOLDEN
+from paths import GOLDEN, ROOT
 from programs import unavailable
 
-ROOT = Path(__file__).parents[1]
+pytestmark = pytest.mark.slow
 
 
 def texts(folder):
@@ -18,7 +19,7 @@ def texts(folder):
 def play(python, folder, hash_seed):
     environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": str(ROOT)}
     script = ROOT / "tests" / "support" / "playthroughs.py"
-    subprocess.run([*python, script, folder], env=environment, check=True)
+    subprocess.run([*python, script, folder], env=environment, check=True, timeout=600)
     return texts(folder)
 
 
@@ -32,7 +33,10 @@ def other_python():
     pyenv = Path(os.environ.get("PYENV_ROOT", "~/.pyenv")).expanduser()
     for minor in sorted({11, 12, 13, 14} - {sys.version_info.minor}, reverse=True):
         found = subprocess.run(
-            ["uv", "python", "find", "--no-project", f"3.{minor}"], capture_output=True, text=True
+            ["uv", "python", "find", "--no-project", f"3.{minor}"],
+            capture_output=True,
+            text=True,
+            timeout=60,
         )
         paths = [found.stdout.strip(), *pyenv.glob(f"versions/3.{minor}.*/bin/python")]
         if path := next(filter(None, paths), None):
@@ -44,6 +48,6 @@ def test_playthroughs_are_the_same_on_another_python(tmp_path):
     python = shutil.which("uv") and other_python()
     if not python:
         unavailable("needs uv and a second version of Python: uv python install 3.13")
-    needs = ["--with", "pydantic", "--with", "click"]
+    needs = [f"--with={name}=={version(name)}" for name in ("pydantic", "click")]
     command = ["uv", "run", "--quiet", "--no-project", "--isolated", "--python", python, *needs]
     assert play(command, tmp_path, "1") == texts(GOLDEN)

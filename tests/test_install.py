@@ -6,12 +6,13 @@ import subprocess
 import sys
 import sysconfig
 import zipfile
-from pathlib import Path
 
 import pytest
+from paths import ROOT
 from programs import unavailable
 
-ROOT = Path(__file__).parents[1]
+pytestmark = pytest.mark.slow
+
 SOURCES = ("wtd_eval", "tasks", "solvers", "scorers")
 SUITE = """
 from inspect_ai import Task, eval_set
@@ -27,7 +28,7 @@ print(done, *sorted(log.eval.task for log in logs), wtd_eval.tasks.__file__)
 
 
 def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

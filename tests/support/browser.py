@@ -1,16 +1,11 @@
 """A real Chromium, for tests of the pages."""
 
-import subprocess
-import sys
-import warnings
 from contextlib import contextmanager
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import sync_playwright
-from programs import find, require, unavailable
+from programs import CHROMIUM, find, unavailable
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 DESKTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 390, "height": 844}
 
@@ -52,16 +47,6 @@ def visit(browser, address, viewport=DESKTOP, **options):
 
 
 def _executable(playwright):
-    """The system's, Playwright's own, the package manager's, and at last Playwright's download."""
-    own = Path(playwright.chromium.executable_path)
-    if found := find(NAMES) or (own.exists() and str(own)):
-        return found
-    try:
-        return require(*NAMES, apt=["chromium"])
-    except (pytest.skip.Exception, pytest.fail.Exception):
-        command = [sys.executable, "-m", "playwright", "install", "chromium"]
-        status = subprocess.run(command, capture_output=True, check=False).returncode
-        warnings.warn(f"The tests ran `playwright install` (exit status {status}).", stacklevel=1)
-    if not own.exists():
-        unavailable("Chromium is missing: apt-get install chromium, or playwright install chromium")
-    return str(own)
+    return find([*CHROMIUM, playwright.chromium.executable_path]) or unavailable(
+        "Chromium is missing: apt-get install chromium, or playwright install chromium"
+    )

@@ -77,6 +77,8 @@ class Terminal:
         self.process = subprocess.Popen(
             [sys.executable, "-c", self.TAKE_TERMINAL, "play", "--name", "Ada"],
             stdin=line,
+            stdout=line,
+            stderr=line,
             env={k: v for k, v in os.environ.items() if k != "NO_COLOR"} | {"TERM": "xterm"},
             # A test run started in the background would pass on its deafness to these.
             preexec_fn=lambda: [
@@ -91,7 +93,7 @@ class Terminal:
 
     def __exit__(self, *_):
         self.process.kill()
-        self.process.wait()
+        self.process.wait(60)
         self.close()
 
     def close(self):
@@ -101,7 +103,9 @@ class Terminal:
 
     def type(self, keys, until="\n> "):
         # Python can miss a Ctrl-C that lands between its prompt and its wait for a key.
+        deadline = time.monotonic() + 60
         while psutil.Process(self.process.pid).status() == psutil.STATUS_RUNNING:
+            assert time.monotonic() < deadline, "The game never came to wait for a key."
             time.sleep(0.01)
         os.write(self.keyboard, keys.encode())
         self.wait_for(until)
@@ -136,7 +140,7 @@ def test_a_game_in_a_real_terminal_outlives_ctrl_c_and_a_closed_window_and_is_re
         terminal.type(f"{replies[-1]}\n", until="wtd replay")
         assert terminal.process.wait(60) == 0
 
-    assert list(Path("logs").iterdir()) == logs()
+    assert list(Path("logs").glob("[!.]*")) == logs()
     (log,) = (read_eval_log(path, resolve_attachments="full") for path in logs())
     assert (log.eval.task, log.eval.model) == ("wtd_eval/stirring", "human/ada")
     assert requests_of(log.samples[0]) == requests

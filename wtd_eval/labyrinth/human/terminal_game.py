@@ -81,7 +81,7 @@ class TerminalGame:
 
     def _keep(self, save: Save) -> None:
         with locked(self.save_path):
-            # A save that is gone was finished elsewhere, if its log is there. If not, it is put back.
+            # A save that is gone was finished elsewhere if its log is there, or else is put back.
             if self.save_path.exists():
                 overtaken = read_save(self.save_path) != self._save
             else:

@@ -1,0 +1,51 @@
+"""Ends `inspect eval` on a plain sentence, below Inspect's table of metrics."""
+
+from contextlib import suppress
+from functools import partial
+from math import isnan
+
+import click
+from inspect_ai.log import EvalLog, EvalSpec, list_eval_logs, read_eval_log
+from inspect_ai.util import display_type
+
+from wtd_eval.core.terminal import printable
+
+_NAMES = {"win": "Win rate", "progress": "Mean progress", "correct": "Share solved"}
+
+
+def summarise_at_exit(task: EvalSpec) -> None:
+    """This does nothing in a Python program, or where the output is meant for one."""
+    command = click.get_current_context(silent=True)
+    if not command or command.command.name != "eval" or display_type() in ("none", "log"):
+        return
+    folder = command.params.get("log_dir") or "logs"
+    if not (tasks := command.meta.setdefault(__name__, [])):
+        command.call_on_close(partial(_print_summaries, folder, tasks))
+    tasks.append(task.task_id)
+
+
+def summary_of(log: EvalLog) -> str | None:
+    """The first metric in words. None for a batch that was stopped, whose scores are partial."""
+    if not log.results or log.status == "cancelled":
+        return None
+    metrics = {name: metric.value for name, metric in log.results.scores[0].metrics.items()}
+    name, unfinished = next(iter(metrics)), int(metrics["unfinished"])
+    runs = (log.results.scores[0].scored_samples or 0) - unfinished
+    title = f"{_NAMES.get(name, name)} of {log.eval.model} ({log.eval.dataset.name})"
+    if isnan(metrics[name]):
+        return f"{title}: unknown, as no run was scored."
+    return (
+        f"{title}: {metrics[name]:.0%}, with a 95% interval of "
+        f"{metrics[f'{name}_lower']:.0%} to {metrics[f'{name}_upper']:.0%}. Finished runs: {runs:,}."
+        + (f" Unfinished, and left out: {unfinished:,}." if unfinished else "")
+    )
+
+
+def _print_summaries(folder: str, task_ids: list[str]) -> None:
+    # A log that was scored in some other way still has Inspect's own table.
+    with suppress(LookupError, OSError, ValueError):
+        newest = {log.task_id: log for log in list_eval_logs(folder, descending=False)}
+        logs = (read_eval_log(newest[task_id], header_only=True) for task_id in task_ids)
+        if sentences := list(filter(None, map(summary_of, logs))):
+            click.secho(printable("\n".join(["", *sentences])), bold=True)
+            click.echo(printable(f"To see why, run: wtd report {folder} -o report.html"))
