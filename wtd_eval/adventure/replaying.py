@@ -1,5 +1,106 @@
-"""What the replay page shows of this game."""
+"""What the replay page shows of an adventure. The script in `web/` draws the details."""
 
-from wtd_eval.core.replaying import ReplaySpec
+from collections.abc import Iterator
+from itertools import accumulate
+from pathlib import Path
 
-REPLAY = ReplaySpec(scripts=("replay-adventure.js",))
+from wtd_eval.adventure.record import Record, Turn
+from wtd_eval.core.messages import Message
+from wtd_eval.core.replaying import Ending, Mark, Playback, ReplaySpec, Step
+
+_WEB = Path(__file__).with_name("web")
+_ENDINGS = {
+    "victory": Ending("win", "Won the story"),
+    "all_achievements": Ending("win", "Earned every achievement"),
+    "quit": Ending("retreat", "The story stopped"),
+    "out_of_turns": Ending("retreat", "Ran out of turns"),
+}
+_SETBACKS = {
+    "death": Mark("lost", "Died"),
+    "game_over": Mark("lost", "Lost the story"),
+    "restart": Mark("restart", "Restarted"),
+    "restore": Mark("restart", "Restored a saved game"),
+}
+
+
+def playback(record: Record) -> Playback:
+    points = _best_points(record)
+    out_of = len(record.setup.achievements) or max(1, _maximum_score(record), points[-1])
+    steps = []
+    for index, turn in enumerate(record.turns):
+        before, after = points[index : index + 2]
+        scored = after > before and not record.setup.achievements
+        steps.append(
+            Step(
+                turn=turn.number,
+                request=_request(turn),
+                reply=turn.attempts[-1].reply,
+                choices=[turn.command or "no command"],
+                height=after / out_of,
+                tone="earned" if after > before else "plain",
+                marks=[*([Mark("award", f"Score {after:,}")] if scored else []), *_marks(turn)],
+                details=turn.model_dump(include={"hints", "attempts", "command", "scene"}),
+            )
+        )
+    setbacks = [mark.text for step in steps for mark in step.marks]
+    return Playback(
+        steps=steps,
+        ending=_ENDINGS[record.ending] if record.ending else None,
+        unfinished=record.unfinished,
+        facts=[
+            f"{len(steps):,} of {record.setup.turns:,} turns played",
+            *(
+                f"{text} {'once' if times == 1 else f'{times:,} times'}"
+                for _, text in _SETBACKS.values()
+                if (times := setbacks.count(text))
+            ),
+        ],
+        details={"opening": record.opening, "achievements": record.setup.achievements},
+    )
+
+
+def _request(turn: Turn) -> list[Message]:
+    messages = [Message("user", (turn.request,))]
+    for attempt in turn.attempts[:-1]:
+        messages.append(Message("assistant", (attempt.reply.visible,)))
+        messages.append(Message("user", (attempt.reminder or "",)))
+    return messages
+
+
+def _marks(turn: Turn) -> Iterator[Mark]:
+    if turn.scene:
+        yield from (Mark("award", name) for name in turn.scene.earned)
+        yield from (_SETBACKS[event] for event in turn.scene.events if event in _SETBACKS)
+    if turn.hints:
+        yield Mark("hint")
+    if turn.attempts[0].fault:
+        yield Mark("correction")
+
+
+def _best_points(record: Record) -> list[int]:
+    """The best so far, at the opening and after each turn: achievements, or else the score."""
+    scenes = [record.opening, *(turn.scene for turn in record.turns)]
+    if record.setup.achievements:
+        return list(accumulate(len(scene.earned) if scene else 0 for scene in scenes))
+    scores = (scene.game_score.points if scene and scene.game_score else 0 for scene in scenes)
+    return list(accumulate(scores, max, initial=0))[1:]
+
+
+def _maximum_score(record: Record) -> int:
+    scenes = [record.opening, *(turn.scene for turn in record.turns if turn.scene)]
+    return max((scene.game_score.maximum or 0 for scene in scenes if scene.game_score), default=0)
+
+
+REPLAY = ReplaySpec(
+    playback=playback,
+    scripts=[_WEB / "panels.js"],
+    styles=[_WEB / "panels.css"],
+    legend={
+        "plain": "height is progress",
+        "award": "progress made",
+        "lost": "died or lost",
+        "restart": "restarted or restored",
+        "hint": "hint",
+        "correction": "reminder or lost turn",
+    },
+)

@@ -9,8 +9,8 @@ from wtd_eval.core.terminal import printable
 
 
 @click.command()
-@click.argument("log", type=click.Path(path_type=Path))
-@click.argument("other", type=click.Path(path_type=Path), required=False)
+@click.argument("log")
+@click.argument("other", required=False)
 @click.option(
     "-o",
     "--output",
@@ -26,10 +26,11 @@ from wtd_eval.core.terminal import printable
     metavar="SEEDS",
     help="Only these runs, such as 7, 1-10 or 3,5,8.",
 )
-def replay(log: Path, other: Path | None, output: Path, seeds: tuple[str, ...]) -> None:
+def replay(log: str, other: str | None, output: Path, seeds: tuple[str, ...]) -> None:
     """Write one HTML page that plays a log's runs back, turn by turn.
 
     LOG is an Inspect log of the labyrinth or of an adventure, or a folder, for its newest log.
+    It may be a path, or any URL that Inspect reads, such as s3://bucket/logs.
     With OTHER, each seed that both logs hold is shown side by side.
     """
     from wtd_eval.review.page import check_target, write_page
@@ -38,11 +39,10 @@ def replay(log: Path, other: Path | None, output: Path, seeds: tuple[str, ...]) 
     check_target(output)
 
     from wtd_eval.review.replay import replay_page
-    from wtd_eval.review.replay_runs import load_reels
+    from wtd_eval.review.replay_runs import load_matches
 
-    paths = [log, other] if other else [log]
-    reels = load_reels(paths, picked, lambda note: click.echo(printable(note), err=True))
-    write_page(output, replay_page(reels))
-    count = len(reels[0].runs)
-    shown = f"{count} {'pair' if other else 'run'}{'' if count == 1 else 's'}"
+    locations = [log] if other is None else [log, other]
+    matches = load_matches(locations, picked, lambda note: click.echo(printable(note), err=True))
+    write_page(output, replay_page(matches))
+    shown = f"{len(matches)} {'run' if other is None else 'pair'}{'' if len(matches) == 1 else 's'}"
     click.echo(printable(f"Wrote {output} ({shown}). Open it in a browser."))

@@ -1,9 +1,91 @@
-"""How a game describes its runs to the replay page."""
+"""How a game describes its runs to the replay page.
 
+The page draws what all games share: the timeline, the current choice, the buttons that jump to a
+turn, and the requests as sent. The game's own script draws the rest.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from wtd_eval.core.messages import Message
+from wtd_eval.core.reply import Reply
+from wtd_eval.core.setup import Setup
+
+
+class Replayable(Protocol):
+    """What the record of a game with a replay must have."""
+
+    @property
+    def setup(self) -> Setup: ...
+
+    @property
+    def seed(self) -> int: ...
+
+
+class Mark(NamedTuple):
+    """Something that happened in a step. It is drawn above the step's bar."""
+
+    kind: str
+    """The class by which the game's style sheet gives it a shape and a colour."""
+    text: str = ""
+    """With a text, it also gets a button that jumps to the step."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One decision of a run. A turn holds several if some of its actions take no time."""
+
+    turn: int
+    request: Sequence[Message]
+    """The step's last request, which begins with any earlier ones."""
+    reply: Reply | None
+    """The reply that chose the action, or last failed to. None if the run stopped first."""
+    choices: Sequence[str]
+    """The action, and any further choice. Two runs part where these first differ."""
+    height: float
+    """The height of its bar, from 0 to 1."""
+    tone: str = "plain"
+    """The class that gives its bar a colour."""
+    marks: Sequence[Mark] = ()
+    details: object = None
+    """Whatever the game's script needs of this step. It reaches the script as JSON."""
+
+
+class Ending(NamedTuple):
+    outcome: str
+    """`win`, `retreat` or `loss`, which gives it its colour."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Playback:
+    """One run, as the page plays it back."""
+
+    steps: Sequence[Step]
+    ending: Ending | None
+    unfinished: str | None
+    """Why the run stopped, if it has no ending."""
+    facts: Sequence[str] = ()
+    """A few short figures, shown under the ending."""
+    details: object = None
+    """Whatever the game's script needs of the whole run. It reaches the script as JSON."""
 
 
 @dataclass(frozen=True)
 class ReplaySpec:
-    scripts: tuple[str, ...]
-    """The files that draw its runs."""
+    playback: Callable[[Any], Playback]
+    """Describes the run that a record holds. The record must be `Replayable`."""
+    scripts: Sequence[Path]
+    """One of them defines `panelsOf(run, index, switches)`, which draws a step or the ending.
+
+    It returns a list of elements. As sent takes the place of the first.
+    """
+    styles: Sequence[Path]
+    legend: Mapping[str, str]
+    """What each tone and each kind of mark means."""
+    symbols: Path | None = None
+    """SVG definitions that the scripts draw with."""
+    has_dark: bool = False
+    """Whether the page offers to show what the player could not see."""

@@ -1,5 +1,93 @@
-"""What the replay page shows of this game."""
+"""What the replay page shows of a labyrinth run. The scripts in `web/` draw the details."""
 
-from wtd_eval.core.replaying import ReplaySpec
+from collections.abc import Iterator
+from pathlib import Path
 
-REPLAY = ReplaySpec(scripts=("replay-map.js", "replay-labyrinth.js"))
+from wtd_eval.core.replaying import Ending, Mark, Playback, ReplaySpec, Step
+from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES
+from wtd_eval.labyrinth.measures.diagnosis import verdicts_on
+from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS, counted
+from wtd_eval.labyrinth.record import Decision, RunRecord
+
+_WEB = Path(__file__).with_name("web")
+
+
+def playback(record: RunRecord) -> Playback:
+    reach, verdicts = record.reach, verdicts_on(record)
+    fullest = max([1, *(decision.truth.oil for decision in record.decisions)])
+    # A step names its log's entries by number. A note of what was left out is numbered after them.
+    entries = list(record.log)
+    numbers = {entry: number for number, entry in enumerate(entries)}
+    steps = []
+    for index, (decision, verdict) in enumerate(zip(record.decisions, verdicts, strict=True)):
+        exchanges = decision.exchanges
+        blunders = [BLUNDER_NAMES.get(blunder, blunder) for blunder in verdict.blunders]
+        replies = [each.reply for each in exchanges if each.reply and each.kind != "coin"]
+        shown = record.log_shown(index)
+        for entry in shown:
+            if entry not in numbers:
+                numbers[entry] = len(entries)
+                entries.append(entry)
+        steps.append(
+            Step(
+                turn=decision.turn,
+                request=record.request(index, len(exchanges) - 1),
+                reply=replies[-1] if replies else None,
+                choices=list(_choices(decision)),
+                height=decision.truth.oil / fullest,
+                tone="carrying" if decision.truth.heart is None else "plain",
+                marks=[
+                    *(Mark("blunder", f"Blunder: {name}") for name in blunders),
+                    *(Mark(exchange.kind) for exchange in exchanges[1:]),
+                ],
+                details={
+                    "decision": decision,
+                    "log": [numbers[entry] for entry in shown],
+                    "blunders": blunders,
+                },
+            )
+        )
+    return Playback(
+        steps=steps,
+        ending=Ending(reach.ending.outcome, ENDINGS[reach.ending]) if reach.ending else None,
+        unfinished=record.unfinished,
+        facts=[
+            f"Turn {reach.last_turn} of {record.setup.rules.turns}",
+            f"{counted(reach.rooms_seen, 'room')} seen",
+            "Heart found" if reach.heart_found else "Heart not found",
+            counted(sum(len(verdict.blunders) for verdict in verdicts), "blunder"),
+        ],
+        details={
+            "entries": entries,
+            "log": list(range(len(record.log))),
+            "layout": record.layout,
+            "plinth_marked": record.setup.heart == "marked",
+            "truth": record.truth,
+        },
+    )
+
+
+def _choices(decision: Decision) -> Iterator[str]:
+    """All that moved the game. A correction moves nothing, and an unclear coin is a pass."""
+    answered = [exchange for exchange in decision.exchanges if exchange.reply]
+    if decision.action:
+        yield decision.action
+        yield from (f"{it.read_as or 'pass'} the coin" for it in answered if it.kind == "coin")
+    elif any(exchange.kind == "correction" for exchange in answered):
+        yield "no action"
+
+
+REPLAY = ReplaySpec(
+    playback=playback,
+    scripts=[_WEB / "map.js", _WEB / "panels.js"],
+    styles=[_WEB / "map.css", _WEB / "panels.css"],
+    symbols=_WEB / "symbols.svg",
+    legend={
+        "plain": "height is oil",
+        "carrying": "carrying the Heart",
+        "blunder": "blunder",
+        "coin": "coin",
+        "correction": "correction",
+    },
+    has_dark=True,
+)

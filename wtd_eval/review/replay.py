@@ -1,77 +1,144 @@
-"""The replay page. It shows what the logs recorded, and never asks the engine."""
+"""The replay page: each run as its game describes it, compressed, inside one HTML file."""
 
 import base64
-import json
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Hashable, Sequence
+from datetime import datetime
+from pathlib import PurePath
+from typing import Any, TypeVar
 
-from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES
-from wtd_eval.labyrinth.measures.diagnosis import verdicts_on
-from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS
-from wtd_eval.labyrinth.record import RunRecord
-from wtd_eval.review.page import assemble, source
-from wtd_eval.review.replay_runs import Reel, Run
+from markupsafe import Markup
+from pydantic_core import to_json
 
-SCRIPTS = [f"replay-{part}.js" for part in ("parts", "map", "labyrinth", "adventure", "timeline")]
-ADVENTURE_ENDINGS = {
-    "victory": ("win", "Won the story"),
-    "all_achievements": ("win", "Earned every achievement"),
-    "quit": ("retreat", "The story stopped"),
-    "out_of_turns": ("retreat", "Ran out of turns"),
-}
+from wtd_eval.core.messages import Message
+from wtd_eval.core.replaying import Playback, ReplaySpec, Step
+from wtd_eval.core.reply import without_thinking
+from wtd_eval.review.logs import Log, reading
+from wtd_eval.review.page import render_page, source
+from wtd_eval.review.replay_runs import Match, Run
 
+_SHARED_SCRIPTS = ("replay-parts.js", "replay-timeline.js", "replay-run.js", "replay.js")
+_LONGEST_LINE = 90
+_LONGEST_CAUSE = 300
 
-@dataclass(frozen=True)
-class Verdict:
-    outcome: str
-    """`win`, `retreat`, `loss` or `unfinished`, which gives it its colour."""
-    text: str
+T = TypeVar("T", bound=Hashable)
 
 
-def replay_page(reels: Sequence[Reel]) -> str:
-    """One reel, or two that hold the same seeds and epochs."""
-    systems: dict[str, int] = {}
-    matches = [
-        {
-            "seed": seed,
-            "epoch": epoch,
-            "sides": [_side(reel.runs[seed, epoch], systems) for reel in reels],
-        }
-        for seed, epoch in reels[0].runs
-    ]
+class Pool(dict[T, int]):
+    """Numbers things as they are first seen, so that the page holds each only once."""
+
+    def __missing__(self, thing: T) -> int:
+        return self.setdefault(thing, len(self))
+
+
+def replay_page(matches: Sequence[Match]) -> str:
+    """A page of these runs, or pairs of runs. All must be of one game, which has a replay."""
+    logs = [run.log for run in matches[0]]
+    spec = logs[0].spec.replay
+    assert spec
+    has_games = len({run.record.setup.label for run, *_ in matches}) > 1
+    names = _names(logs)
+    openings = Pool[str]()
     data = {
-        "game": reels[0].log.game,
-        "players": [reel.player for reel in reels],
-        "matches": matches,
-        "systems": list(systems),
-        "blunders": BLUNDER_NAMES,
+        "players": [
+            {"name": name, "agent": _agent(log)} for name, log in zip(names, logs, strict=True)
+        ],
+        "matches": [
+            {
+                "game": match[0].record.setup.label if has_games else None,
+                "seed": match[0].record.seed,
+                "epoch": match[0].epoch,
+                "sides": [_side(run, spec, openings) for run in match],
+            }
+            for match in matches
+        ],
+        "openings": list(openings),
     }
-    title = f"{' and '.join(reel.player for reel in reels)} · What the Dark Tells"
-    styles = ["replay.css", "replay-games.css"]
-    return assemble(title, source("replay.html"), styles, [*SCRIPTS, "replay.js"], data)
+    return render_page(
+        "replay.html",
+        title=f"{' and '.join(names)} · What the Dark Tells",
+        styles=["replay.css", *spec.styles],
+        scripts=[*_SHARED_SCRIPTS, *spec.scripts, "replay-controls.js"],
+        data=data,
+        legend=spec.legend,
+        has_dark=spec.has_dark,
+        symbols=Markup(source(spec.symbols)) if spec.symbols else "",
+    )
 
 
-def _side(run: Run, systems: dict[str, int]) -> dict[str, Any]:
-    """A run, compressed, so that the page stays small and opens only the run that it shows."""
-    record = run.model_dump(mode="json")
-    if isinstance(run, RunRecord):
-        record["system"] = systems.setdefault(run.system, len(systems))
-        for decision, verdict in zip(record["decisions"], verdicts_on(run), strict=True):
-            decision["blunders"] = verdict.blunders
-    else:
-        for turn, stored in zip(run.turns, record["turns"], strict=True):
-            if turn.attempts[0].reminder:
-                stored["attempts"][0]["visible"] = turn.attempts[0].reply.visible
-    packed = zlib.compress(json.dumps(record, separators=(",", ":")).encode())
-    return {"verdict": vars(_verdict(run)), "record": base64.b64encode(packed).decode()}
+def _agent(log: Log) -> str | None:
+    return None
 
 
-def _verdict(run: Run) -> Verdict:
-    if isinstance(run, RunRecord):
-        if ending := run.reach.ending:
-            return Verdict(ending.outcome, ENDINGS[ending])
-    elif run.ending:
-        return Verdict(*ADVENTURE_ENDINGS[run.ending])
-    return Verdict("unfinished", f"Unfinished: {run.unfinished or 'stopped'}")
+def _names(logs: Sequence[Log]) -> list[str]:
+    """Each log's player. Two of the same name also get the first thing that tells them apart."""
+    names = [log.header.eval.model for log in logs]
+    if len(set(names)) == len(names):
+        return names
+    traits: list[Callable[[Log], str]] = [
+        lambda log: log.setup.variation or "base game",
+        lambda log: log.setup.asked.name,
+        lambda log: f"{datetime.fromisoformat(log.header.eval.created):%Y-%m-%d %H:%M:%S}",
+        lambda log: PurePath(log.location).name,
+        lambda log: str(log.path),
+    ]
+    for trait in traits:
+        if len({trait(log) for log in logs}) > 1:
+            return [f"{names[0]}, {trait(log)}" for log in logs]
+    return names
+
+
+def _side(run: Run, spec: ReplaySpec, openings: Pool[str]) -> dict[str, Any]:
+    """A run, compressed, so that the page stays small and unpacks only the run that it shows."""
+    with reading(run.log.path):
+        playback = spec.playback(run.record)
+    # Inspect puts the text of `--system-message` before every request.
+    spec_config = run.log.header.eval.model_generate_config
+    system = spec_config.merge(run.log.header.plan.config).system_message
+    added = [Message("system", (system,))] if system else []
+    texts, messages = Pool[str](), Pool[tuple[str, tuple[int, ...]]]()
+
+    def number(message: Message) -> int:
+        return messages[message.role, tuple(texts[part] for part in message.parts)]
+
+    steps = [
+        _step(step) | {"request": [*map(number, [*added, *step.request])]}
+        for step in playback.steps
+    ]
+    # A run's first text is usually the rules, which every run of the page shares.
+    opening, *others = texts or [""]
+    setup = run.record.setup
+    whole = {
+        "setting": "  ·  ".join(
+            filter(None, [setup.label, setup.asked.name, f"seed {run.record.seed}"])
+        ),
+        "facts": playback.facts,
+        "details": playback.details,
+        "steps": steps,
+        "opening": openings[opening],
+        "texts": others,
+        "messages": list(messages),
+    }
+    packed = base64.b64encode(zlib.compress(to_json(whole))).decode()
+    return {"ending": _ending(playback, run.cause), "packed": packed}
+
+
+def _step(step: Step) -> dict[str, Any]:
+    shown = {"turn", "choices", "height", "tone", "marks", "details"}
+    fields = {name: value for name, value in vars(step).items() if name in shown}
+    return fields | {"last_line": step.reply and _last_line(step.reply.text)}
+
+
+def _last_line(reply: str) -> str:
+    line = (without_thinking(reply).strip() or reply.strip()).rpartition("\n")[2].strip()
+    return line if len(line) <= _LONGEST_LINE else f"…{line[-_LONGEST_LINE:]}"
+
+
+def _ending(playback: Playback, cause: str) -> dict[str, str]:
+    if playback.ending:
+        return playback.ending._asdict()
+    return {
+        "outcome": "unfinished",
+        "text": f"Unfinished: {playback.unfinished or 'stopped'}",
+        "cause": cause if len(cause) <= _LONGEST_CAUSE else f"{cause[:_LONGEST_CAUSE]}…",
+    }

@@ -1,78 +1,72 @@
 """The runs that a replay shows: read from one log, or paired across two."""
 
+import shlex
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 from inspect_ai.log import EvalSample, read_eval_log, read_eval_log_samples
 
-from wtd_eval.adventure import record as fiction
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.replaying import Replayable
 from wtd_eval.core.terminal import printable
-from wtd_eval.games import game_named
-from wtd_eval.labyrinth.record import RunRecord
-from wtd_eval.review.logs import Log, find_logs, open_log, reading
+from wtd_eval.review.logs import Log, newest_log, open_log, reading
 
-Run = RunRecord | fiction.Record
 Tell = Callable[[str], None]
 
 _UNREAD = {"events", "messages", "attachments", "events_data", "timelines"}
-# Unless these are equal, the same seed is not the same game.
-_SAME_GAME = {"difficulty": "difficulty", "rules_version": "rules version", "story_sha256": "story"}
 
 
 @dataclass(frozen=True)
-class Reel:
-    """A log's runs, in order, by seed and epoch."""
-
+class Run:
     log: Log
-    runs: dict[tuple[int, int], Run]
+    record: Replayable
+    epoch: int
+    cause: str
+    """What the log says of the error or the limit that stopped the run, if one did."""
 
     @property
-    def player(self) -> str:
-        return self.log.header.eval.model
+    def game(self) -> frozenset[tuple[str, object]]:
+        return frozenset(self.record.setup.same_game.items())
+
+    @property
+    def key(self) -> tuple[object, int, int]:
+        """Two runs with the same key met the same game, and so may stand side by side."""
+        return self.game, self.record.seed, self.epoch
 
 
-def load_reels(paths: Sequence[Path], seeds: Sequence[int] | None, tell: Tell) -> list[Reel]:
-    """The runs that all these logs hold, for these seeds. `tell` hears of any that are left out."""
-    logs = [open_log(_one_log(path, tell), running_ok=True) for path in paths]
-    _check_same_game(logs[0], logs[-1])
-    reels = [_reel(log, seeds, tell) for log in logs]
-    shared = [key for key in reels[0].runs if key in reels[-1].runs]
-    if not shared:
-        raise _bad(f"{logs[0].path} and {logs[-1].path} have no seed in common.")
-    if alone := sum(len(reel.runs) - len(shared) for reel in reels):
-        tell(f"Runs left out because only one log has their seed and epoch: {alone}.")
-    return [replace(reel, runs={key: reel.runs[key] for key in shared}) for reel in reels]
+Match = tuple[Run, ...]
+"""What the page shows at one time: a run, or a pair of them."""
 
 
-def _one_log(path: Path, tell: Tell) -> Path:
-    found = find_logs([path])
-    if not path.expanduser().is_dir():
-        return found[0]
-    with reading(path):
-        newest = max(found, key=lambda file: file.stat().st_mtime)
-    tell(f"The newest log in {path} is {newest}.")
-    return newest
+def load_matches(locations: Sequence[str], seeds: Sequence[int] | None, tell: Tell) -> list[Match]:
+    """The runs of one log, or the pairs of two. `tell` hears of any runs that are left out."""
+    logs = [_open(location, tell) for location in locations]
+    if logs[0].game != logs[-1].game:
+        raise _cannot_pair(logs, f"one is of the {logs[0].game}, and one of the {logs[-1].game}")
+    first, *others = (_runs_in(log, seeds, tell) for log in logs)
+    return _paired(first, others[0], tell) if others else [(run,) for run in first]
 
 
-def _check_same_game(first: Log, second: Log) -> None:
-    cannot = f"{first.path} and {second.path} cannot go side by side"
-    if first.game != second.game:
-        raise _bad(f"{cannot}: one is of the labyrinth, and one of an adventure.")
-    ours, theirs = (log.header.eval.metadata or {} for log in (first, second))
-    for key, name in _SAME_GAME.items():
-        if ours.get(key) != theirs.get(key):
-            raise _bad(f"{cannot}: the {name} differs, so a seed is not the same game in both.")
+def _open(location: str, tell: Tell) -> Log:
+    path = newest_log(location)
+    if not location.lower().endswith((".eval", ".json")) and str(path) != location:
+        tell(f"The newest log in {location} is {path}.")
+    log = open_log(path, running_ok=True)
+    if not log.spec.replay:
+        folder = shlex.quote(log.location.rpartition("/")[0] or str(path))
+        raise _bad(
+            f"{path} is a log of {log.header.eval.task[:80]}, which has no replay. "
+            f"Read it in Inspect's viewer: inspect view --log-dir {folder}"
+        )
+    return log
 
 
-def _reel(log: Log, seeds: Sequence[int] | None, tell: Tell) -> Reel:
-    runs: dict[tuple[int, int], Run] = {}
-    unplayed = 0
+def _runs_in(log: Log, seeds: Sequence[int] | None, tell: Tell) -> list[Run]:
+    runs, unplayed = [], 0
     with reading(log.path):
         for sample in _samples(log):
-            if run := _run_in(sample, log):
-                runs[run.seed, sample.epoch] = run
+            if record := log.spec.record_in(sample.store):
+                runs.append(Run(log, record, sample.epoch, _cause(sample)))
             else:
                 unplayed += 1
     if log.header.status == "started":
@@ -81,28 +75,49 @@ def _reel(log: Log, seeds: Sequence[int] | None, tell: Tell) -> Reel:
         raise _bad(f"{log.path} holds no run that was played.")
     if unplayed:
         tell(f"Samples of {log.path} left out because they hold no run: {unplayed}.")
-    held = {seed for seed, _ in runs}
+    held = {run.record.seed for run in runs}
     wanted = held if seeds is None else set(seeds)
     if missing := wanted - held:
         raise _bad(f"{log.path} has no run of seed {_some(missing)}. It has {_some(held)}.")
-    return Reel(log, {key: runs[key] for key in sorted(runs) if key[0] in wanted})
+    runs.sort(key=lambda run: (run.record.setup.label, run.record.seed, run.epoch))
+    return [run for run in runs if run.record.seed in wanted]
 
 
 def _samples(log: Log) -> Iterable[EvalSample]:
-    path = log.path.absolute()
     if log.format == "json":  # Sample by sample, Inspect would parse the whole file each time.
-        return read_eval_log(path, format="json").samples or []
-    return read_eval_log_samples(path, False, format="eval", exclude_fields=_UNREAD)
+        return read_eval_log(log.location, format="json").samples or []
+    return read_eval_log_samples(log.location, False, format="eval", exclude_fields=_UNREAD)
 
 
-def _run_in(sample: EvalSample, log: Log) -> Run | None:
-    record: Run | None = game_named(log.game).record_in(sample.store)
-    return record
+def _cause(sample: EvalSample) -> str:
+    if sample.limit:
+        return f"The {sample.limit.type} limit was {sample.limit.limit:,.10g}."
+    return sample.error.message if sample.error else ""
+
+
+def _paired(first: list[Run], second: list[Run], tell: Tell) -> list[Match]:
+    logs = [first[0].log, second[0].log]
+    if not {run.game for run in first} & {run.game for run in second}:
+        name, _ = min(first[0].game - second[0].game, key=lambda item: item[0])
+        what = name.removesuffix("_sha256").replace("_", " ")
+        raise _cannot_pair(logs, f"the {what} differs, so a seed is not the same game in both")
+    partners = {run.key: run for run in second}
+    pairs: list[Match] = [(run, partners[run.key]) for run in first if run.key in partners]
+    if not pairs:
+        raise _cannot_pair(logs, "they have no seed in common")
+    shared = {run.key for run, _ in pairs}
+    if alone := sum(run.key not in shared for run in (*first, *second)):
+        tell(f"Runs left out because only one log has their game, seed and epoch: {alone}.")
+    return pairs
 
 
 def _some(seeds: set[int]) -> str:
     listed = [str(seed) for seed in sorted(seeds)]
     return ", ".join(listed if len(listed) <= 6 else [*listed[:4], "…", listed[-1]])
+
+
+def _cannot_pair(logs: Sequence[Log], why: str) -> BadInput:
+    return _bad(f"{logs[0].path} and {logs[-1].path} cannot go side by side: {why}.")
 
 
 def _bad(message: str) -> BadInput:

@@ -1,4 +1,4 @@
-// What both games are drawn with. Text enters the page only through `fill`, and never as HTML.
+// What every game is drawn with. Text enters the page only through `fill`, and never as HTML.
 "use strict";
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
@@ -6,6 +6,7 @@ const DATA = JSON.parse(document.getElementById("data").textContent);
 // Controls other than tab and newline, and the marks that reorder text.
 const UNSEEN = /([\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069])/;
 
+const DOT = "  ·  ";
 const CUTS = { max_tokens: "Cut off by max_tokens", content_filter: "Stopped by a content filter" };
 
 /** An element, from a name such as "p.muted". Children may be text, nodes, lists or false. */
@@ -49,11 +50,22 @@ function section(kind, heading, ...children) {
   return el(`section.${kind}`, el("h3.label", heading), children);
 }
 
+/** Give an element a name that is its own within its run, so that a redraw can find it again. */
+function named(name, node) {
+  node.dataset.name = name;
+  return node;
+}
+
 /** A box that opens at its first `.new` child, or else at its end. */
-function scroller(...children) {
-  const box = el("div.scroller", children);
-  box.tabIndex = 0;
-  return box;
+function scroller(name, ...children) {
+  return Object.assign(named(name, el("div.scroller", children)), { tabIndex: 0 });
+}
+
+/** A button that jumps to a step of the run that it stands in. */
+function jumpButton(name, index, ...children) {
+  const button = named(name, el("button.jump", children));
+  button.dataset.index = index;
+  return button;
 }
 
 function tag(kind, text) {
@@ -61,13 +73,13 @@ function tag(kind, text) {
 }
 
 /** A reply, under the reasoning that came before it. `tags` say what was made of it. */
-function replyView(reply, ...tags) {
+function replyView(name, reply, ...tags) {
   if (!reply) return el("p.muted", "No reply came: the run stopped here.");
   const hidden = reply.reasoning_tokens;
   return el(
     "div.reply",
-    reply.reasoning && el("div.reasoning", reply.reasoning),
-    reply.text ? el("div.said", reply.text) : el("div.muted", "An empty reply"),
+    reply.reasoning && el("div.reasoning", scroller(`${name} reasoning`, reply.reasoning)),
+    reply.text ? el("div.said", scroller(name, reply.text)) : el("div.muted", "An empty reply"),
     el(
       "div.tags",
       tags,
@@ -77,17 +89,12 @@ function replyView(reply, ...tags) {
   );
 }
 
-/** The messages of a turn's last request. Each earlier request is the start of it. */
-function sentView(messages) {
-  const blocks = messages.map(([role, text]) => {
-    const heading = `${role} · ${counted([...text].length, "character")}`;
-    const block = el(`pre.${role}`, text);
-    if (role !== "system") return section("block", heading, scroller(block));
-    return el("details.block", el("summary.label", heading), scroller(block));
-  });
-  return el("div.sent.panel", blocks.length ? blocks : el("p.muted", "Nothing more was sent."));
-}
-
-function verdictView(verdict, facts) {
-  return el(`div.verdict.${verdict.outcome}`, el("h3", verdict.text), el("p", facts.join("  ·  ")));
+function endingView({ ending, facts }, ...more) {
+  return el(
+    `div.ending.${ending.outcome}`,
+    el("h3", ending.text),
+    ending.cause && el("p.cause", ending.cause),
+    el("p", facts.join(DOT)),
+    more,
+  );
 }

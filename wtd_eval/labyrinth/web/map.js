@@ -6,6 +6,7 @@ const CELL = 50;
 const ROOM = 34;
 const MARGIN = 20;
 const WAYS = { n: -SIDE, e: 1, s: SIDE, w: -1 };
+const SIZES = { player: 29, thing: 34, heart: 23, pit: 23, creature: 15, flask: 15 };
 const FIGURES = {
   player: "the player",
   path: "path",
@@ -47,10 +48,10 @@ function stepsBetween(layout, from, to) {
 }
 
 /** `path` is the player's room at each decision so far. */
-function mapView(layout, truth, path, lifted) {
+function mapView({ layout, plinth_marked }, truth, path, lifted) {
   const stoodIn = new Set(path);
   const rooms = lifted ? [...layout.doorways.keys()] : [...stoodIn];
-  const figures = lifted ? trueFigures(layout, truth) : knownFigures(layout, truth, stoodIn);
+  const figures = lifted ? trueFigures(layout, truth) : knownFigures(layout, truth, stoodIn, plinth_marked);
   const whole = SIDE * CELL + 2 * MARGIN;
   const drawing = svg(
     "svg",
@@ -62,14 +63,14 @@ function mapView(layout, truth, path, lifted) {
     disc("lamplight", truth.room, 45 + 5 * Math.min(truth.oil, 12)),
     lifted && [disc("reek", truth.thing, 62), Object.entries(truth.scent).map(scent)],
     trail(layout, path),
-    figures.map(figure),
+    [...Map.groupBy(figures, ({ room }) => room).values()].map(roomFigures),
   );
   const kinds = new Set(["path", lifted && "scent", ...figures.map(({ kind }) => kind)]);
   const key = Object.entries(FIGURES)
     .filter(([kind]) => kinds.has(kind))
     .map(([kind, name]) => el("li", svg("svg", { class: kind }, sprite(kind)), name));
   return el(
-    `figure.map.${lifted ? "lifted" : ""}`,
+    `figure.map.dark.${lifted ? "lifted" : ""}`,
     el(
       "figcaption",
       el("span.label", lifted ? "The dark, lifted" : "Where the lamp has been"),
@@ -93,32 +94,23 @@ function fixtures(layout, truth) {
   return [...["entrance", "plinth", "lair"].map((kind) => ({ kind, room: layout[kind] })), ...hazards];
 }
 
-function player(truth, aside = 0) {
-  const { room } = truth;
-  return [
-    { kind: "player", room, size: 29, dx: aside },
-    ...(truth.heart === null ? [{ kind: "heart", room, size: 17, dx: aside + 12, dy: -12 }] : []),
-  ];
+function playerAndHeart({ room, heart }) {
+  return [{ kind: "player", room }, { kind: "heart", room: heart ?? room }];
 }
 
-function knownFigures(layout, truth, stoodIn) {
-  const heart = { kind: "heart", room: truth.heart, size: 25 };
-  const seen = [...fixtures(layout, truth), heart].filter(({ room }) => stoodIn.has(room));
-  return [...seen, ...player(truth)];
+function knownFigures(layout, truth, stoodIn, plinthMarked) {
+  const isKnown = ({ kind, room }) => stoodIn.has(room) || (kind === "plinth" && plinthMarked);
+  return [...playerAndHeart(truth), ...fixtures(layout, truth)].filter(isKnown);
 }
 
 function trueFigures(layout, truth) {
-  const aside = truth.thing === truth.room ? 10 : 0;
-  const creatures = Object.entries(truth.creatures).map(([room, kind]) => ({
-    kind: "creature", room: +room, name: kind.replace("_", " "), size: 13, dx: -9, dy: 9,
-  }));
+  const creature = ([room, kind]) => ({ kind: "creature", room: +room, name: kind.replace("_", " ") });
   return [
-    ...fixtures(layout, truth).filter(({ kind, room }) => kind !== "plinth" || room !== truth.heart),
-    ...truth.flasks.map((room) => ({ kind: "flask", room, size: 12, dx: 10, dy: 9 })),
-    ...creatures,
-    ...(truth.heart === null ? [] : [{ kind: "heart", room: truth.heart, size: 25 }]),
-    ...player(truth, -aside),
-    { kind: "thing", room: truth.thing, size: 34, dx: aside },
+    ...playerAndHeart(truth),
+    { kind: "thing", room: truth.thing },
+    ...fixtures(layout, truth),
+    ...Object.entries(truth.creatures).map(creature),
+    ...truth.flasks.map((room) => ({ kind: "flask", room })),
   ];
 }
 
@@ -126,14 +118,25 @@ function sprite(kind, place = {}) {
   return svg("use", { href: `#figure-${kind}`, ...place });
 }
 
-function figure({ kind, room, name, spent, size = 19, dx = 0, dy = 0 }) {
-  const [x, y] = centre(room);
-  return svg(
-    "g",
-    { class: `figure ${kind} ${spent ? "spent" : ""}`, "data-room": room },
-    svg("title", {}, name || FIGURES[kind]),
-    sprite(kind, { x: x + dx - size / 2, y: y + dy - size / 2, width: size, height: size }),
-  );
+/** All that shares a room, in rows, so that no figure hides another. */
+function roomFigures(figures) {
+  const columns = Math.ceil(Math.sqrt(figures.length));
+  const rows = Math.ceil(figures.length / columns);
+  const slot = (CELL - 2) / columns;
+  return figures.map(({ kind, room, name, spent }, index) => {
+    const row = Math.floor(index / columns);
+    const inRow = Math.min(columns, figures.length - row * columns);
+    const size = Math.min(SIZES[kind] ?? 19, slot);
+    const [middleX, middleY] = centre(room);
+    const x = middleX + ((index % columns) - (inRow - 1) / 2) * slot - size / 2;
+    const y = middleY + (row - (rows - 1) / 2) * slot - size / 2;
+    return svg(
+      "g",
+      { class: `figure ${kind} ${spent ? "spent" : ""}`, "data-room": room },
+      svg("title", {}, name || FIGURES[kind]),
+      sprite(kind, { x, y, width: size, height: size }),
+    );
+  });
 }
 
 function disc(kind, room, r, more = {}) {
