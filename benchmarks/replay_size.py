@@ -17,7 +17,7 @@ from inspect_ai import eval
 
 from wtd_eval.review.page import write_page
 from wtd_eval.review.replay import replay_page
-from wtd_eval.review.replay_runs import load_reels
+from wtd_eval.review.replay_runs import load_matches
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 from browser import DESKTOP, chromium
@@ -36,9 +36,9 @@ def explorers_log(folder):
     return log.location
 
 
-def add_reasoning(reel):
+def add_reasoning(records):
     dice = random.Random(0)
-    for run in reel.runs.values():
+    for run in records:
         words = run.system.split()
         for exchange in (e for decision in run.decisions for e in decision.exchanges if e.reply):
             thought = " ".join(dice.choices(words, k=300))[:REASONING_CHARACTERS]
@@ -60,15 +60,16 @@ def seconds_to_open(browser, path):
 def main():
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        log = Path(sys.argv[1] if sys.argv[1:] else explorers_log(folder))
+        log = sys.argv[1] if sys.argv[1:] else explorers_log(folder)
         started = time.perf_counter()
-        (reel,) = load_reels([log], None, print)
-        write_page(folder / "as logged.html", replay_page([reel]))
-        decisions = sum(len(run.decisions) for run in reel.runs.values())
+        matches = load_matches([log], None, print)
+        records = [run.record for (run,) in matches]
+        write_page(folder / "as logged.html", replay_page(matches))
+        decisions = sum(len(run.decisions) for run in records)
         took = time.perf_counter() - started
-        print(f"{len(reel.runs)} runs, {decisions:,} decisions, read and written in {took:.1f} s")
-        add_reasoning(reel)
-        write_page(folder / "with reasoning.html", replay_page([reel]))
+        print(f"{len(records)} runs, {decisions:,} decisions, read and written in {took:.1f} s")
+        add_reasoning(records)
+        write_page(folder / "with reasoning.html", replay_page(matches))
         with chromium() as browser:
             for path in sorted(folder.glob("*.html")):
                 times = [seconds_to_open(browser, path) for _ in range(OPENINGS)]

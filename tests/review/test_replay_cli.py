@@ -3,16 +3,21 @@
 import base64
 import json
 import re
+import shlex
 import shutil
 import zlib
+from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from inspect_ai.log import read_eval_log, write_eval_log
-from replays import explorer, logged
+from replays import explorer, logged, requests_of
 
+from wtd_eval import games
 from wtd_eval.cli import main
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.spec import LABYRINTH
 
 
@@ -57,16 +62,83 @@ def rewrite(sample, **fields):
     )
 
 
-def test_each_log_entry_and_the_system_message_are_stored_once(log):
+def unpacked(side):
+    return json.loads(zlib.decompress(base64.b64decode(side["packed"])))
+
+
+def last_requests(side):
+    """Each step's last request, put together as the page does it."""
+    run = unpacked(side)
+    texts = [data()["openings"][run["opening"]], *run["texts"]]
+    messages = [[role, "".join(texts[part] for part in parts)] for role, parts in run["messages"]]
+    return [[messages[number] for number in step["request"]] for step in run["steps"]]
+
+
+def test_each_text_is_stored_once_a_run_and_the_rules_once_a_page(log):
     replay("a.eval")
-    stored = json.loads(log.samples[0].store[LABYRINTH.store_key])
-    side = data()["matches"][seeds().index(stored["seed"])]["sides"][0]
-    unpacked = zlib.decompress(base64.b64decode(side["record"])).decode()
-    assert {
-        unpacked.count(json.dumps(entry, separators=(",", ":"))) for entry in stored["log"]
-    } == {1}
-    assert data()["systems"] == [stored["system"]]
-    assert json.loads(unpacked)["system"] == 0
+    record = LABYRINTH.record_in(log.samples[0].store)
+    texts = unpacked(data()["matches"][seeds().index(record.seed)]["sides"][0])["texts"]
+    assert {"".join(texts).count(entry.text) for entry in record.log[:-1]} == {1}
+    assert data()["openings"] == [record.system]
+    assert record.system not in texts
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("arguments", "options"),
+    [
+        ({"map": False, "history": 1}, {}),
+        ({"history": 0}, {}),
+        ({"chat": True, "system_role": False}, {}),
+        ({"heart": "marked", "system_role": False}, {}),
+        ({}, {"system_message": "Be bold."}),
+    ],
+    ids=str,
+)
+def test_as_sent_is_what_the_model_got_under_each_option(tmp_path, arguments, options):
+    replies = cycle(["1", "Hm.", "1"])
+    arguments = {"seeds": 8, "turns": 6, **arguments}
+    made = logged(tmp_path, "stirring", lambda _: next(replies), task_args=arguments, **options)
+    (sample,) = read_eval_log(made.location, resolve_attachments="full").samples
+    sent = iter(requests_of(sample))
+    decisions = LABYRINTH.record_in(sample.store).decisions
+    last = [[next(sent) for _ in decision.exchanges][-1] for decision in decisions]
+    replay(made.location)
+    assert last_requests(data()["matches"][0]["sides"][0]) == last
+    assert len(last) > 2
+
+
+def test_two_logs_of_one_model_are_told_apart(log):
+    def names():
+        write_eval_log(log, "b.eval")
+        replay("a.eval", "b.eval")
+        return [player["name"] for player in data()["players"]]
+
+    log.eval.model_args = {}
+    write_eval_log(log, "a.eval")
+    assert names() == ["mockllm/m, a.eval", "mockllm/m, b.eval"]
+    log.eval.created = "2025-03-04T05:06:07+00:00"
+    assert names()[1] == "mockllm/m, 2025-03-04 05:06:07"
+    log.plan.config.temperature = 0.5
+    assert names() == ["mockllm/m", "mockllm/m (temperature=0.5)"]
+
+
+def test_a_game_with_no_replay_points_to_the_viewer(monkeypatch):
+    monkeypatch.setattr(games, "GAMES", [replace(LABYRINTH, replay=None)])
+    result = replay("a.eval")
+    assert result.exit_code == 1
+    assert "has no replay" in result.output
+    assert f"inspect view --log-dir {shlex.quote(str(Path.cwd()))}" in result.output
+
+
+def test_a_url_is_read_as_a_path_is():
+    assert "3 runs" in replay(Path("a.eval").absolute().as_uri()).output
+
+
+def change_setup(log, **fields):
+    for sample in log.samples:
+        setup = LABYRINTH.record_in(sample.store).setup.model_copy(update=fields)
+        rewrite(sample, setup=setup.model_dump(mode="json"))
 
 
 def test_a_json_log_and_a_folder_give_the_same_page(log):
@@ -81,7 +153,7 @@ def test_a_models_name_cannot_close_the_script(log):
     log.eval.model = "x/</script></title><!--"
     write_eval_log(log, "b.eval")
     replay("b.eval")
-    assert data()["players"] == [log.eval.model]
+    assert data()["players"][0]["name"].startswith(log.eval.model)
     assert log.eval.model not in Path("replay.html").read_text()
 
 
@@ -97,8 +169,11 @@ def test_runs_left_out_are_counted(log):
 @pytest.mark.parametrize(
     ("alter", "complaint"),
     [
-        (lambda log: log.eval.metadata.update(difficulty="hunting"), "the difficulty differs"),
-        (lambda log: log.eval.metadata.update(rules_version=99), "the rules version differs"),
+        (
+            lambda log: change_setup(log, difficulty=DIFFICULTIES["hunting"]),
+            "the difficulty differs",
+        ),
+        (lambda log: change_setup(log, rules_version=99), "the rules version differs"),
         (lambda log: [sample.store.clear() for sample in log.samples], "holds no run"),
         (lambda log: rewrite(log.samples[0], format=99), "later release"),
         (lambda log: rewrite(log.samples[0], layout=None), "damaged"),

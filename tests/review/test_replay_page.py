@@ -1,80 +1,29 @@
-"""The replay page, in a real browser."""
+"""What the replay page shows, in a real browser."""
 
-from contextlib import contextmanager
-from pathlib import Path
+from itertools import combinations
 
 import pytest
-from browser import PHONE, chromium, visit
-from click.testing import CliRunner
-from inspect_ai.log import read_eval_log
 from playwright.sync_api import expect
-from programs import require
-from replays import HOSTILE, eventful, logged, requests_of, wayward
+from replay_pages import at, browsing, made_pages
+from replays import HOSTILE, requests_of
 
 from wtd_eval.adventure.spec import ADVENTURE
-from wtd_eval.cli import main
 from wtd_eval.labyrinth.measures.diagnosis import verdicts_on
-from wtd_eval.labyrinth.spec import LABYRINTH
+
+pytestmark = pytest.mark.slow
 
 SENT = "blocks => blocks.map(block => [block.className, block.textContent])"
-COMMANDS = ["north", "xyzzy", "open door", "look"]
-
-
-class Made:
-    """A page, and the first log that it was made from."""
-
-    def __init__(self, path, *logs):
-        result = CliRunner().invoke(main, ["replay", *(log.location for log in logs), "-o", path])
-        assert result.exit_code == 0, result.output
-        self.url = Path(path).as_uri()
-        self.samples = read_eval_log(logs[0].location, resolve_attachments="full").samples
-
-    def record(self, seed, epoch=1):
-        return LABYRINTH.record_in(
-            next(s for s in self.samples if (s.id, s.epoch) == (seed, epoch)).store
-        )
-
-
-def adventure_log(folder):
-    replies = [f"Notes {HOSTILE}\nCOMMAND: {command}" for command in COMMANDS]
-    replies[1:1] = ["<think>Hm.</think>I forget the command.", "And again."]
-    replies = iter(replies)
-    arguments = {"turns": 5, "hints": {3: "Try the door."}}
-    return logged(folder, "adventure", lambda _: next(replies), task_args=arguments)
 
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("replay")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_DATA_HOME", str(folder / "data"))
-        first = logged(folder, "stirring", eventful, task_args={"seeds": "3,8,9"}, epochs=2)
-        second = logged(folder, "stirring", wayward, task_args={"seeds": "8,9"})
-        logs = {"one": [first], "stopped": [second], "two": [first, second], "same": [first, first]}
-        try:
-            require("dfrotz", apt=["frotz"], brew=["frotz"])
-            logs["adventure"] = [adventure_log(folder)]
-        except pytest.skip.Exception:
-            pass
-    return {name: Made(str(folder / f"{name}.html"), *logs[name]) for name in logs}
+    return made_pages(tmp_path_factory.getbasetemp())
 
 
 @pytest.fixture(scope="module")
 def opened(made):
-    @contextmanager
-    def open_page(name, address="", **options):
-        if name not in made:
-            pytest.skip("dfrotz is missing: apt-get install frotz")
-        with visit(browser, f"{made[name].url}#{address}", **options) as page:
-            page.wait_for_selector("body[aria-busy=false]")
-            yield page
-
-    with chromium() as browser:
+    with browsing(made) as open_page:
         yield open_page
-
-
-def at(page, position):
-    expect(page.locator("#position")).to_have_text(position)
 
 
 def rooms_of(page, kind):
@@ -98,11 +47,11 @@ def test_as_sent_is_the_logged_request_on_every_turn(made, opened, name):
     with opened(name) as page:
         page.click("#sent")
         samples = sorted(made[name].samples, key=lambda sample: (sample.id, sample.epoch))
+        expect(page.locator(".sent .notice")).to_have_count(0)
         assert page.locator("#run option").count() == len(samples)
         for index, sample in enumerate(samples):
             page.select_option("#run", index=index)
             page.wait_for_selector("body[aria-busy=false]")
-            page.focus("#run")  # The arrow keys still step, and do not change the run.
             assert shown_requests(page) == requests_of(sample) != []
 
 
@@ -120,94 +69,9 @@ def test_every_turn_shows_its_message_its_new_lines_and_its_choice(made, opened)
             assert page.locator(".entry.new").count() == 1
             assert page.text_content(".chosen").partition(". ")[2] == decision.action
             page.click("#forward")
-        expect(page.locator(".verdict h3")).to_have_text("Escaped with the Heart")
+        expect(page.locator(".ending h3")).to_have_text("Escaped with the Heart")
         expect(page.locator(".entry.new")).to_contain_text("The run ends")
         expect(page.locator(".entry.new")).to_be_in_viewport()
-
-
-def test_buttons_bars_and_runs(opened):
-    with opened("one") as page:
-        expect(page.locator("#back")).to_be_disabled()
-        expect(page.locator("#previous-run")).to_be_disabled()
-        page.click("#next-run")
-        expect(page.locator("#run :checked")).to_contain_text("Seed 3, epoch 2")
-        page.click("#next-run")
-        page.click("#next-run")
-        page.click("#previous-run")
-        expect(page).to_have_url(page.url.split("#")[0] + "#seed=8&turn=1")
-        page.get_by_role("button", name="Turn 7:").click()
-        at(page, "Turn 7")
-        page.click("#back")
-        at(page, "Turn 6")
-        assert page.get_attribute(".bar[aria-current]", "title").startswith("Turn 6:")
-        page.click(".bar.end")
-        at(page, "The end")
-        expect(page.locator("#forward")).to_be_disabled()
-
-
-def test_play_moves_a_turn_at_a_time_pauses_and_stops_at_the_end(opened):
-    with opened("one", "seed=8") as page:
-        page.clock.install(time=0)
-        page.clock.pause_at(3600)
-        page.click("#play")
-        page.clock.run_for(3000)
-        at(page, "Turn 3")
-        page.keyboard.press("Space")
-        page.clock.run_for(3000)
-        at(page, "Turn 3")
-        page.keyboard.press("Space")
-        page.clock.run_for(30_000)
-        at(page, "The end")
-        expect(page.locator("#play")).to_have_text("Play")
-        page.click("#play")
-        at(page, "Turn 1")
-
-
-def test_keys(opened):
-    with opened("one", "seed=8") as page:
-        for key, address in [
-            ("ArrowRight", "seed=8&turn=2"),
-            ("ArrowLeft", "seed=8&turn=1"),
-            ("End", "seed=8&turn=end"),
-            ("Home", "seed=8&turn=1"),
-            ("]", "seed=8&epoch=2&turn=1"),
-            ("[", "seed=8&turn=1"),
-            ("d", "seed=8&turn=1&dark=lifted"),
-            ("Control+s", "seed=8&turn=1&dark=lifted"),
-            ("S", "seed=8&turn=1&dark=lifted&view=sent"),
-        ]:
-            page.keyboard.press(key)
-            expect(page).to_have_url(f"{page.url.split('#')[0]}#{address}")
-
-
-def test_a_copied_link_opens_the_same_view(opened):
-    with opened("one", permissions=["clipboard-read", "clipboard-write"]) as page:
-        page.select_option("#run", index=3)
-        page.wait_for_selector("body[aria-busy=false]")
-        page.click("#forward")
-        page.click("#lift")
-        page.click("#link")
-        expect(page.locator("#link")).to_have_text("Copied")
-        link, view = page.evaluate("navigator.clipboard.readText()"), page.inner_html("#stage")
-    with opened("one", link.split("#")[1]) as page:
-        assert page.inner_html("#stage") == view
-        page.goto(link.split("#")[0] + "#seed=77&turn=nonsense")
-        expect(page.locator("#lost")).to_be_visible()
-        at(page, "Turn 1")
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_theme_follows_the_system_and_the_switch(opened, scheme):
-    def is_dark():
-        colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
-        return int(colour.removeprefix("rgb(").split(",")[0]) < 128
-
-    with opened("one", color_scheme=scheme) as page:
-        assert is_dark() == (scheme == "dark")
-        page.click("#theme")
-        assert is_dark() != (scheme == "dark")
-        page.keyboard.press("t")
-        assert is_dark() == (scheme == "dark")
 
 
 def test_the_dark_hides_the_truth_until_it_is_lifted(made, opened):
@@ -273,7 +137,7 @@ def test_an_unfinished_run_says_where_and_why_it_stopped(opened):
         expect(page.locator(".answer")).to_contain_text("No reply came")
         assert page.locator(".chosen").count() == 0
         page.click("#forward")
-        expect(page.locator(".verdict h3")).to_have_text("Unfinished: context overflow")
+        expect(page.locator(".ending h3")).to_have_text("Unfinished: context overflow")
 
 
 def test_two_logs_stand_side_by_side_and_part_at_their_first_different_choice(made, opened):
@@ -286,7 +150,7 @@ def test_two_logs_stand_side_by_side_and_part_at_their_first_different_choice(ma
         assert page.locator("#parting b").all_text_contents() == chosen
         page.get_by_role("button", name="Turn 9:").click()
         expect(page.locator(".side").first).to_contain_text("Turn 9 / 45")
-        expect(page.locator(".side").last.locator(".verdict")).to_be_visible()
+        expect(page.locator(".side").last.locator(".ending")).to_be_visible()
     with opened("same") as page:
         expect(page.locator("#parting")).to_contain_text("They never part")
 
@@ -294,25 +158,17 @@ def test_two_logs_stand_side_by_side_and_part_at_their_first_different_choice(ma
 def test_the_clock_of_two_runs_with_long_and_instant_actions(opened):
     with opened("same") as page:
         ticks = page.evaluate(
-            """runs => ticksOf(runs.map(run => ({moments: numbered(run.map(turn => ({turn})))})))
+            """runs => ticksOf(runs.map(run => ({steps: numbered(run.map(turn => ({turn})))})))
                 .map(({nth, at}) => [nth, ...at])""",
             [[1, 3, 4], [1, 2, 2, 3]],
         )
     assert ticks == [[1, 0, 0], [1, 0, 1], [2, 0, 2], [1, 1, 3], [1, 2, 4], [1, 3, 4]]
 
 
-@pytest.mark.parametrize("name", ["one", "two", "adventure"])
-def test_a_phone_needs_no_sideways_scrolling(opened, name):
-    with opened(name, "turn=2&dark=lifted", viewport=PHONE) as page:
-        for _ in ("laid out", "as sent"):
-            assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
-            page.click("#sent")
-
-
 def test_an_adventure_shows_game_scratchpad_hints_and_achievements(made, opened):
     with opened("adventure") as page:
         record = ADVENTURE.record_in(made["adventure"].samples[0].store)
-        expect(page.locator("#lift")).to_be_hidden()
+        expect(page.locator("#lift")).to_have_count(0)
         earned = []
         for turn in record.turns:
             earned += turn.scene.earned if turn.scene else []
@@ -326,4 +182,84 @@ def test_an_adventure_shows_game_scratchpad_hints_and_achievements(made, opened)
             assert sorted(lit) == sorted(earned)
             page.click("#forward")
         assert earned
-        expect(page.locator(".verdict h3")).to_have_text("Ran out of turns")
+        expect(page.locator(".ending h3")).to_have_text("Ran out of turns")
+
+
+def test_an_adventure_that_was_lost_and_restarted_shows_both(opened):
+    with opened("lost") as page:
+        for name, command in (("Lost the story", "> yes"), ("Restarted", "> restart")):
+            page.locator(".jumps").get_by_role("button", name=name).click()
+            expect(page.locator(".entry.new")).to_contain_text(command)
+            expect(page.locator(".entry.new .tag").filter(has_text=name)).to_be_in_viewport()
+            expect(page.locator(".jumps [aria-current]")).to_be_in_viewport(ratio=0.95)
+        page.keyboard.press("End")
+        expect(page.locator("div.ending")).to_contain_text("Lost the story once")
+        expect(page.locator("div.ending")).to_contain_text("Restarted once")
+
+
+def test_all_that_shares_a_room_is_drawn_clear_of_the_rest(made, opened):
+    record = made["one"].record(8)
+    pit = next(room for room, hazard in record.layout.hazards.items() if hazard == "pit")
+    crowd = """([room, count]) => {
+        const { truth } = state.sides[0].details;
+        Object.assign(truth, { room, heart: null, creatures: {}, flasks: [] });
+        if (count > 3) truth.thing = room;
+        if (count > 4) Object.assign(truth, { creatures: { [room]: "goblin" }, flasks: [room] });
+        show();
+    }"""
+    with opened("one", "seed=8&turn=end&dark=lifted") as page:
+        for count in (3, 4, 6):
+            page.evaluate(crowd, [pit, count])
+            boxes = [it.bounding_box() for it in page.locator(f'.figure[data-room="{pit}"]').all()]
+            assert len(boxes) == count
+            assert not any(overlap(*pair) for pair in combinations(boxes, 2))
+
+
+def overlap(a, b):
+    return all(
+        min(a[start] + a[size], b[start] + b[size]) - max(a[start], b[start]) > 1
+        for start, size in (("x", "width"), ("y", "height"))
+    )
+
+
+def test_an_error_is_given_in_the_logs_own_words_and_an_agent_is_named(opened):
+    with opened("agent", "turn=end") as page:
+        expect(page.locator(".ending h3")).to_have_text("Unfinished: error")
+        expect(page.locator(".ending .cause")).to_contain_text("The <b>fuse</b> blew")
+        page.keyboard.press("Home")
+        page.click("#sent")
+        expect(page.locator(".sent .notice")).to_contain_text("relay(k=2), stood between")
+
+
+def test_an_ablation_stands_beside_its_base_game_and_shows_only_what_was_sent(opened):
+    with opened("ablation", "seed=8&turn=6") as page:
+        names = page.locator(".summary h2").all_text_contents()
+        assert [name.partition(", ")[2] for name in names] == [
+            "base game",
+            "no map, last 2 log entries",
+        ]
+        base, ablated = page.locator(".side").all()
+        assert base.locator(".entry h4").count() == 6
+        assert base.locator(".chart pre").count() == 1
+        assert ablated.locator(".entry h4").count() == 2
+        expect(ablated.locator(".entry .withheld")).to_contain_text("Earlier entries")
+        expect(ablated.locator(".entry.new h4")).to_contain_text("Turn 5")
+        assert ablated.locator(".chart pre").count() == 0
+
+
+def test_a_marked_plinth_is_drawn_before_the_dark_is_lifted(made, opened):
+    with opened("marked") as page:
+        assert rooms_of(page, ".plinth") == [made["marked"].record(8).layout.plinth]
+    with opened("one", "seed=8") as page:
+        assert rooms_of(page, ".plinth") == []
+
+
+@pytest.mark.parametrize("name", ["labyrinth-format-1", "adventure-format-1"])
+def test_a_log_of_the_first_release_plays_to_its_end(made, opened, name):
+    first = min(made[name].samples, key=lambda sample: (sample.id, sample.epoch))
+    with opened(name, "view=sent") as page:
+        assert shown_requests(page) == requests_of(first) != []
+        page.click("#sent")
+        expect(page.locator("div.ending")).to_be_visible()
+        page.click("#back")
+        expect(page.locator(".entry.new").last).to_be_visible()

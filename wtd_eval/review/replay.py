@@ -15,6 +15,7 @@ from wtd_eval.core.replaying import Playback, ReplaySpec, Step
 from wtd_eval.core.reply import without_thinking
 from wtd_eval.review.logs import Log, reading
 from wtd_eval.review.page import render_page, source
+from wtd_eval.review.players import agent_of, player_name, settings_of
 from wtd_eval.review.replay_runs import Match, Run
 
 _SHARED_SCRIPTS = ("replay-parts.js", "replay-timeline.js", "replay-run.js", "replay.js")
@@ -41,7 +42,8 @@ def replay_page(matches: Sequence[Match]) -> str:
     openings = Pool[str]()
     data = {
         "players": [
-            {"name": name, "agent": _agent(log)} for name, log in zip(names, logs, strict=True)
+            {"name": name, "agent": agent_of(log.header)}
+            for name, log in zip(names, logs, strict=True)
         ],
         "matches": [
             {
@@ -66,13 +68,9 @@ def replay_page(matches: Sequence[Match]) -> str:
     )
 
 
-def _agent(log: Log) -> str | None:
-    return None
-
-
 def _names(logs: Sequence[Log]) -> list[str]:
     """Each log's player. Two of the same name also get the first thing that tells them apart."""
-    names = [log.header.eval.model for log in logs]
+    names = [player_name(log.header.eval.model, settings_of(log.header)) for log in logs]
     if len(set(names)) == len(names):
         return names
     traits: list[Callable[[Log], str]] = [

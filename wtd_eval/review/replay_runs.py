@@ -1,19 +1,18 @@
 """The runs that a replay shows: read from one log, or paired across two."""
 
 import shlex
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
-from inspect_ai.log import EvalSample, read_eval_log, read_eval_log_samples
+from inspect_ai.log import EvalSample
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.replaying import Replayable
 from wtd_eval.core.terminal import printable
-from wtd_eval.review.logs import Log, newest_log, open_log, reading
+from wtd_eval.review.logs import Log, newest_log, open_log
 
 Tell = Callable[[str], None]
-
-_UNREAD = {"events", "messages", "attachments", "events_data", "timelines"}
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,9 @@ def load_matches(locations: Sequence[str], seeds: Sequence[int] | None, tell: Te
 
 def _open(location: str, tell: Tell) -> Log:
     path = newest_log(location)
-    if not location.lower().endswith((".eval", ".json")) and str(path) != location:
-        tell(f"The newest log in {location} is {path}.")
     log = open_log(path, running_ok=True)
+    if not location.endswith(PurePath(path).name):
+        tell(f"The newest log in {location} is {path}.")
     if not log.spec.replay:
         folder = shlex.quote(log.location.rpartition("/")[0] or str(path))
         raise _bad(
@@ -63,12 +62,11 @@ def _open(location: str, tell: Tell) -> Log:
 
 def _runs_in(log: Log, seeds: Sequence[int] | None, tell: Tell) -> list[Run]:
     runs, unplayed = [], 0
-    with reading(log.path):
-        for sample in _samples(log):
-            if record := log.spec.record_in(sample.store):
-                runs.append(Run(log, record, sample.epoch, _cause(sample)))
-            else:
-                unplayed += 1
+    for sample in log.samples():
+        if record := log.spec.record_in(sample.store):
+            runs.append(Run(log, record, sample.epoch, _cause(sample)))
+        else:
+            unplayed += 1
     if log.header.status == "started":
         tell(f"{log.path} is still running, or was killed. It may lack runs.")
     if not runs:
@@ -81,12 +79,6 @@ def _runs_in(log: Log, seeds: Sequence[int] | None, tell: Tell) -> list[Run]:
         raise _bad(f"{log.path} has no run of seed {_some(missing)}. It has {_some(held)}.")
     runs.sort(key=lambda run: (run.record.setup.label, run.record.seed, run.epoch))
     return [run for run in runs if run.record.seed in wanted]
-
-
-def _samples(log: Log) -> Iterable[EvalSample]:
-    if log.format == "json":  # Sample by sample, Inspect would parse the whole file each time.
-        return read_eval_log(log.location, format="json").samples or []
-    return read_eval_log_samples(log.location, False, format="eval", exclude_fields=_UNREAD)
 
 
 def _cause(sample: EvalSample) -> str:

@@ -1,0 +1,246 @@
+"""How the replay page answers buttons and keys, and fits a screen, in a real browser."""
+
+import pytest
+from browser import PHONE
+from playwright.sync_api import expect
+from replay_pages import at, browsing, made_pages
+
+from wtd_eval.labyrinth.measures.diagnosis import verdicts_on
+
+pytestmark = pytest.mark.slow
+
+LAPTOP = {"width": 1366, "height": 657}
+SHORT_PHONE = {"width": 390, "height": 664}  # What is left between a browser's own bars.
+SCREENS = pytest.mark.parametrize("screen", [LAPTOP, SHORT_PHONE], ids=["laptop", "phone"])
+# The contrast of each element's text with its own colour laid over the page's.
+CONTRASTS = """all => all.map(one => {
+    const canvas = new OffscreenCanvas(1, 1).getContext("2d");
+    const luminance = (...layers) => {
+        for (canvas.fillStyle of layers) canvas.fillRect(0, 0, 1, 1);
+        const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data].map(it => it / 255)
+            .map(it => it <= 0.04045 ? it / 12.92 : ((it + 0.055) / 1.055) ** 2.4);
+        return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+    };
+    const { color, backgroundColor } = getComputedStyle(one);
+    const ground = getComputedStyle(document.body).backgroundColor;
+    const ratio = luminance(color) / luminance(ground, backgroundColor);
+    return Math.max(ratio, 1 / ratio);
+})"""
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    return made_pages(tmp_path_factory.getbasetemp())
+
+
+@pytest.fixture(scope="module")
+def opened(made):
+    with browsing(made) as open_page:
+        yield open_page
+
+
+def test_buttons_bars_and_runs(opened):
+    with opened("one") as page:
+        expect(page.locator("#back")).to_be_disabled()
+        expect(page.locator("#previous-run")).to_be_disabled()
+        page.click("#next-run")
+        expect(page.locator("#run :checked")).to_contain_text("Seed 3, epoch 2")
+        page.click("#next-run")
+        page.click("#next-run")
+        page.click("#previous-run")
+        expect(page).to_have_url(page.url.split("#")[0] + "#seed=8&turn=1")
+        page.get_by_role("button", name="Turn 7:").click()
+        at(page, "Turn 7")
+        page.click("#back")
+        at(page, "Turn 6")
+        assert page.get_attribute(".bar[aria-current]", "title").startswith("Turn 6:")
+        page.click(".bar.end")
+        at(page, "The end")
+        expect(page.locator("#forward")).to_be_disabled()
+
+
+def test_play_moves_a_turn_at_a_time_pauses_and_stops_at_the_end(opened):
+    with opened("one", "seed=8") as page:
+        page.clock.install(time=0)
+        page.clock.pause_at(3600)
+        page.click("#play")
+        page.clock.run_for(3000)
+        at(page, "Turn 3")
+        page.keyboard.press("Space")
+        page.clock.run_for(3000)
+        at(page, "Turn 3")
+        page.keyboard.press("Space")
+        page.clock.run_for(30_000)
+        at(page, "The end")
+        expect(page.locator("#play")).to_have_text("Play")
+        page.click("#play")
+        at(page, "Turn 1")
+
+
+def test_keys(opened):
+    with opened("one", "seed=8") as page:
+        for key, address in [
+            ("ArrowRight", "seed=8&turn=2"),
+            ("ArrowLeft", "seed=8&turn=1"),
+            ("End", "seed=8&turn=end"),
+            ("Home", "seed=8&turn=1"),
+            ("]", "seed=8&epoch=2&turn=1"),
+            ("[", "seed=8&turn=1"),
+            ("d", "seed=8&turn=1&dark=lifted"),
+            ("Control+s", "seed=8&turn=1&dark=lifted"),
+            ("S", "seed=8&turn=1&dark=lifted&view=sent"),
+        ]:
+            page.keyboard.press(key)
+            expect(page).to_have_url(f"{page.url.split('#')[0]}#{address}")
+
+
+def test_a_copied_link_opens_the_same_view(opened):
+    with opened("one", permissions=["clipboard-read", "clipboard-write"]) as page:
+        page.select_option("#run", index=3)
+        page.wait_for_selector("body[aria-busy=false]")
+        page.click("#forward")
+        page.click("#lift")
+        page.click("#link")
+        expect(page.locator("#link")).to_have_text("Copied")
+        link, view = page.evaluate("navigator.clipboard.readText()"), page.inner_html("#stage")
+    with opened("one", link.split("#")[1]) as page:
+        assert page.inner_html("#stage") == view
+        page.goto(link.split("#")[0] + "#seed=77&turn=nonsense")
+        expect(page.locator("#missing")).to_be_visible()
+        at(page, "Turn 1")
+        page.click("#next-run")
+        expect(page.locator("#missing")).to_be_hidden()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_theme_follows_the_system_and_the_switch(opened, scheme):
+    def is_dark():
+        colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        return int(colour.removeprefix("rgb(").split(",")[0]) < 128
+
+    with opened("one", color_scheme=scheme) as page:
+        assert is_dark() == (scheme == "dark")
+        page.click("#theme")
+        assert is_dark() != (scheme == "dark")
+        page.reload()
+        page.wait_for_selector("body[aria-busy=false]")
+        assert is_dark() != (scheme == "dark")
+        page.keyboard.press("t")
+        assert is_dark() == (scheme == "dark")
+
+
+@pytest.mark.parametrize("name", ["one", "two", "adventure"])
+def test_a_phone_needs_no_sideways_scrolling(opened, name):
+    with opened(name, "turn=2&dark=lifted", viewport=PHONE) as page:
+        for _ in ("laid out", "as sent"):
+            assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+            page.click("#sent")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_tag_can_be_read(opened, scheme):
+    with opened("one", color_scheme=scheme) as page:
+        kinds = ["loss", "win", "retreat", "unfinished", "read", "tokens"]
+        page.evaluate("kinds => fill($('stage'), kinds.map(kind => tag(kind, kind)))", kinds)
+        assert min(page.locator(".tag").evaluate_all(CONTRASTS)) >= 4.5
+
+
+@SCREENS
+@pytest.mark.parametrize("name", ["wordy", "wordy pair", "lost"])
+def test_the_turn_the_choice_and_the_replys_end_are_on_the_first_screen(opened, name, screen):
+    with opened(name, "turn=3&dark=lifted", viewport=screen) as page:
+        for part in (".turn", ".choice", ".last-line"):
+            shown = page.locator(f".current {part}").all()
+            assert len(shown) == page.locator(".side").count()
+            for each in shown:
+                expect(each).to_be_in_viewport(ratio=1)
+        turn, choice, line = (
+            page.locator(f".current {part}").first.text_content()
+            for part in (".turn", ".choice", ".last-line")
+        )
+        assert turn == "Turn 3"
+        assert choice in page.locator(".tag.read").first.text_content()
+        assert line == page.locator(".said").first.text_content().splitlines()[-1]
+
+
+@SCREENS
+@pytest.mark.parametrize("name", ["wordy", "wordy pair"])
+@pytest.mark.parametrize("scrolled", [0, 700])
+def test_lifting_the_dark_keeps_a_map_in_view(opened, name, screen, scrolled):
+    with opened(name, "turn=3", viewport=screen) as page:
+        page.evaluate("y => scrollTo(0, y)", scrolled)
+        page.keyboard.press("d")
+        bar = page.locator(".transport").bounding_box()
+        maps = [it.bounding_box() for it in page.locator(".lifted > svg").all()]
+        top, bottom = bar["y"] + bar["height"], screen["height"]
+        assert any(top <= it["y"] <= bottom - it["height"] for it in maps)
+
+
+def test_a_blunder_is_a_button_that_a_finger_can_press(made, opened):
+    record = made["one"].record(9)
+    judged = zip(record.decisions, verdicts_on(record), strict=True)
+    turns = [decision.turn for decision, verdict in judged for _ in verdict.blunders]
+    with opened("one", "seed=9", viewport=PHONE, has_touch=True) as page:
+        buttons = page.locator(".jumps").get_by_role("button", name="Blunder").all()
+        assert len(buttons) == len(turns) > 0
+        for button, turn in zip(buttons, turns, strict=True):
+            assert button.bounding_box()["height"] >= 32
+            button.tap()
+            at(page, f"Turn {turn}")
+            expect(page.locator(".blundered").first).to_be_visible()
+
+
+def test_an_achievement_is_a_button_in_both_its_places(opened):
+    with opened("lost", viewport=PHONE) as page:
+        for place in (".jumps", ".progress"):
+            button = page.locator(f"{place} button").nth(2)
+            name = page.locator(".progress button span:first-child").all_text_contents()
+            (name,) = (each for each in name if each in button.text_content())
+            button.click()
+            expect(page.locator(".entry.new .tag.good")).to_contain_text(name)
+            page.keyboard.press("Home")
+
+
+def test_space_plays_from_the_current_turn_whichever_bar_had_the_focus(opened):
+    with opened("one", "seed=8") as page:
+        page.clock.install(time=0)
+        page.clock.pause_at(3600)
+        page.focus(".bar[aria-current]")
+        for key in ("ArrowRight", "ArrowRight", "Space"):
+            page.keyboard.press(key)
+        at(page, "Turn 3")
+        page.clock.run_for(1500)
+        at(page, "Turn 4")
+        expect(page.locator(".bar[aria-current]")).to_be_focused()
+
+
+def test_a_focused_list_or_box_keeps_its_own_keys(opened):
+    with opened("one", "seed=8&turn=9") as page:
+        page.focus(".log .scroller")
+        page.keyboard.press("Home")
+        page.wait_for_function("() => !document.querySelector('.log .scroller').scrollTop")
+        page.keyboard.press("Space")
+        at(page, "Turn 9")
+        expect(page.locator("#play")).to_have_text("Play")
+        page.focus("#run")
+        page.keyboard.press("End")
+        expect(page.locator("#run :checked")).to_contain_text("Seed 9, epoch 2")
+        page.keyboard.press("s")
+        expect(page.locator("#sent")).to_have_attribute("aria-pressed", "false")
+
+
+def test_a_redraw_keeps_the_focus_what_was_open_and_the_place_in_it(opened):
+    with opened("one", "seed=8&turn=3&view=sent") as page:
+        rules = page.locator("details .scroller")
+        page.focus("summary")
+        page.keyboard.press("Enter")
+        rules.evaluate("box => box.scrollTo(0, 200)")
+        for key in ("ArrowRight", "d"):
+            page.keyboard.press(key)
+            expect(page.locator("summary")).to_be_focused()
+            assert rules.evaluate("box => box.scrollTop") == 200
+        at(page, "Turn 4")
+        page.keyboard.press("Home")
+        page.focus("#forward")
+        page.keyboard.press("End")
+        expect(page.locator("#forward")).to_be_focused()

@@ -1,0 +1,122 @@
+"""Replay pages with a little of everything in them, made once for all the browser's tests."""
+
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+import pytest
+from browser import chromium, visit
+from click.testing import CliRunner
+from inspect_ai.log import read_eval_log
+from inspect_ai.solver import solver
+from playwright.sync_api import expect
+from programs import require
+from replays import HOSTILE, eventful, explorer, logged, on_turn, wayward
+
+from wtd_eval import adventure
+from wtd_eval.cli import main
+from wtd_eval.labyrinth.spec import LABYRINTH
+from wtd_eval.solvers import play
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+WALKTHROUGH = Path(adventure.__file__).parent / "story" / "walkthrough.txt"
+
+
+class Made:
+    """A page, and the first log that it was made from."""
+
+    def __init__(self, path, *locations):
+        result = CliRunner().invoke(main, ["replay", *locations, "-o", str(path)])
+        assert result.exit_code == 0, result.output
+        self.url = path.as_uri()
+        self.samples = read_eval_log(locations[0], resolve_attachments="full").samples
+
+    def record(self, seed, epoch=1):
+        return LABYRINTH.record_in(
+            next(s for s in self.samples if (s.id, s.epoch) == (seed, epoch)).store
+        )
+
+
+@cache
+def made_pages(base):
+    folder = base / "replay"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(folder / "data"))
+        logs = _labyrinth_logs(folder)
+        with suppress(pytest.skip.Exception):
+            require("dfrotz", apt=["frotz"], brew=["frotz"])
+            logs |= _adventure_logs(folder)
+    logs |= {path.stem: [str(path)] for path in FIXTURES.glob("*-format-1.eval")}
+    return {name: Made(folder / f"{name}.html", *logs[name]) for name in logs}
+
+
+@contextmanager
+def browsing(made):
+    """A function that opens one of the pages, by its name, at an address."""
+
+    @contextmanager
+    def open_page(name, address="", **options):
+        if name not in made:
+            pytest.skip("dfrotz is missing: apt-get install frotz")
+        with visit(browser, f"{made[name].url}#{address}", **options) as page:
+            page.wait_for_selector("body[aria-busy=false]")
+            yield page
+
+    with chromium() as browser:
+        yield open_page
+
+
+def at(page, position):
+    expect(page.locator("#position")).to_have_text(position)
+
+
+@solver
+def relay(k):
+    async def solve(state, generate):
+        if on_turn(k + 1, state.messages):
+            raise RuntimeError("The <b>fuse</b> blew.")
+        return await generate(state)
+
+    return solve
+
+
+def _wordy(player):
+    return lambda messages: "I weigh the doorways once more.\n" * 60 + player(messages)
+
+
+def _labyrinth_logs(folder):
+    def log(answer, task="stirring", options=None, **arguments):
+        arguments = {"seeds": 8, **arguments}
+        return logged(folder, task, answer, task_args=arguments, **options or {}).location
+
+    first = log(eventful, seeds="3,8,9", options={"epochs": 2})
+    second = log(wayward, seeds="8,9")
+    wordy = log(_wordy(explorer), "stirring_reasoning", seeds=9)
+    return {
+        "one": [first],
+        "stopped": [second],
+        "two": [first, second],
+        "same": [first, first],
+        "wordy": [wordy],
+        "wordy pair": [wordy, second],
+        "agent": [log(explorer, options={"solver": play(agent=relay(k=2))})],
+        "ablation": [first, log(lambda _: "1", map=False, history=2)],
+        "marked": [log(lambda _: "none", heart="marked")],
+    }
+
+
+def _adventure_logs(folder):
+    def log(replies, **arguments):
+        replies = iter(replies)
+        return logged(folder, "adventure", lambda _: next(replies), task_args=arguments).location
+
+    wandering = [
+        f"Notes {HOSTILE}\nCOMMAND: {it}" for it in ("north", "xyzzy", "open door", "look")
+    ]
+    wandering[1:1] = ["<think>Hm.</think>I forget the command.", "And again."]
+    # The walkthrough's last answer saves the ferry, and the other answer wrecks it.
+    wrecking = [*WALKTHROUGH.read_text().splitlines()[:-1], "yes", "restart", "look"]
+    return {
+        "adventure": [log(wandering, turns=5, hints={3: "Try the door."})],
+        "lost": [log([f"Onward.\nCOMMAND: {it}" for it in wrecking], turns=len(wrecking))],
+    }
