@@ -34,10 +34,11 @@ def summary_of(log: EvalLog) -> str | None:
     title = f"{_NAMES.get(name, name)} of {log.eval.model} ({log.eval.dataset.name})"
     if isnan(metrics[name]):
         return f"{title}: unknown, as no run was scored."
+    interval = f"{metrics[f'{name}_lower']:.0%} to {metrics[f'{name}_upper']:.0%}"
+    left_out = f" Unfinished, and left out: {unfinished:,}." if unfinished else ""
     return (
-        f"{title}: {metrics[name]:.0%}, with a 95% interval of "
-        f"{metrics[f'{name}_lower']:.0%} to {metrics[f'{name}_upper']:.0%}. Finished runs: {runs:,}."
-        + (f" Unfinished, and left out: {unfinished:,}." if unfinished else "")
+        f"{title}: {metrics[name]:.0%}, with a 95% interval of {interval}.\n"
+        f"Finished runs: {runs:,}.{left_out}"
     )
 
 
