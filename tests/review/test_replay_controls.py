@@ -227,6 +227,9 @@ def test_a_focused_list_or_box_keeps_its_own_keys(opened):
         expect(page.locator("#run :checked")).to_contain_text("Seed 9, epoch 2")
         page.keyboard.press("s")
         expect(page.locator("#sent")).to_have_attribute("aria-pressed", "false")
+        page.dispatch_event("#run", "pointerdown")
+        page.select_option("#run", index=2)
+        expect(page.locator("#run")).not_to_be_focused()
 
 
 def test_a_redraw_keeps_the_focus_what_was_open_and_the_place_in_it(opened):

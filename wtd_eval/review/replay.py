@@ -90,10 +90,7 @@ def _side(run: Run, spec: ReplaySpec, openings: Pool[str]) -> dict[str, Any]:
     """A run, compressed, so that the page stays small and unpacks only the run that it shows."""
     with reading(run.log.path):
         playback = spec.playback(run.record)
-    # Inspect puts the text of `--system-message` before every request.
-    spec_config = run.log.header.eval.model_generate_config
-    system = spec_config.merge(run.log.header.plan.config).system_message
-    added = [Message("system", (system,))] if system else []
+    added = _added_by_inspect(run.log)
     texts, messages = Pool[str](), Pool[tuple[str, tuple[int, ...]]]()
 
     def number(message: Message) -> int:
@@ -119,6 +116,12 @@ def _side(run: Run, spec: ReplaySpec, openings: Pool[str]) -> dict[str, Any]:
     }
     packed = base64.b64encode(zlib.compress(to_json(whole))).decode()
     return {"ending": _ending(playback, run.cause), "packed": packed}
+
+
+def _added_by_inspect(log: Log) -> list[Message]:
+    """Inspect puts the text of `--system-message` before every request."""
+    config = log.header.eval.model_generate_config.merge(log.header.plan.config)
+    return [Message("system", (config.system_message,))] if config.system_message else []
 
 
 def _step(step: Step) -> dict[str, Any]:

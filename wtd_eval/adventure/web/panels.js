@@ -28,12 +28,12 @@ function panelsOf(run, index) {
 function sceneView(scene) {
   if (!scene) return el("p.muted", "A lost turn: nothing was typed.");
   return [
-    el("p.output", scene.output),
     el(
       "p.tags",
       scene.earned.map((name) => tag("good", `★ ${name}`)),
       scene.events.map((event) => tag(...(EVENTS[event] ?? ["", capitalised(event)]))),
     ),
+    el("p.output", scene.output),
   ];
 }
 

@@ -181,6 +181,6 @@ function rulers() {
   return Array.from({ length: SIDE }, (_, index) => {
     const along = (index + 0.5) * CELL;
     const number = (x, y) => svg("text", { class: "ruler", x, y }, `${index + 1}`);
-    return [number(along, -5), number(-7, along)];
+    return [number(along, -7), number(-9, along)];
   });
 }

@@ -95,8 +95,9 @@ function listRuns() {
   }
   // After a choice by pointer, the keys go back to the page. A keyboard user keeps the list.
   let byPointer = false;
-  list.onpointerdown = () => (byPointer = true);
-  list.onkeydown = list.onblur = () => (byPointer = false);
+  for (const type of ["pointerdown", "keydown", "blur"]) {
+    list.addEventListener(type, () => (byPointer = type === "pointerdown"));
+  }
   list.onchange = () => {
     if (byPointer) list.blur();
     openMatch(list.selectedIndex);
