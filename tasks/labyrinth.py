@@ -4,11 +4,13 @@ All take the same parameters:
     seeds: The labyrinths to play, one sample each: `7`, `1-100` or `3,5,8`.
     wording: `full`, or a file of other words for the same game: the published note, or TOML.
     options: `map`, `history`, `chat`, `turns`, `heart` and `system_role`. See docs/experiments.md.
+        Also `keep_going`, which plays every sample even after three in a row end in the same fault.
 """
 
 from typing import Any
 
 from inspect_ai import Task, task
+from inspect_ai.log import HeadlineMetric
 from inspect_ai.viewer import TaskSamplesColumn, TaskSamplesView, ViewerConfig
 
 from wtd_eval.core.seeds import Seeds, parse_seeds
@@ -16,6 +18,11 @@ from wtd_eval.scorers.labyrinth import diagnosis, outcome
 from wtd_eval.tasks.building import game_task, samples_of
 
 DEFAULT_SEEDS = "1-100"
+
+_DESCRIPTION = (
+    "The model must fetch the Heart from a dark labyrinth and get out, reading the signs of nearby "
+    "dangers while a thing hunts it by scent."
+)
 
 
 @task
@@ -79,9 +86,17 @@ def _labyrinth(
 ) -> Task:
     from wtd_eval.labyrinth.setup import setup_from
 
+    keep_going = options.pop("keep_going", False)
     setup = setup_from(difficulty, condition, {"wording": wording, **options})
-    samples = samples_of(setup, parse_seeds(seeds))
-    return game_task(setup, samples, scorer=[outcome(), diagnosis()], viewer=_viewer())
+    return game_task(
+        setup,
+        samples_of(setup, parse_seeds(seeds)),
+        scorer=[outcome(), diagnosis()],
+        description=f"{_DESCRIPTION} This task plays {setup.label} ({setup.asked.name}).",
+        headline_metric=HeadlineMetric(scorer="outcome", metric="win"),
+        viewer=_viewer(),
+        keep_going=keep_going,
+    )
 
 
 def _viewer() -> ViewerConfig:

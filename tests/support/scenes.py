@@ -132,3 +132,31 @@ def distances(labyrinth, start, avoiding=()):
                 found[other] = found[room] + 1
                 queue.append(other)
     return found
+
+
+def as_read(view):
+    """A view without the journal's draws, which are all that its text does not give back."""
+    return view._replace(log=tuple(entry._replace(journal=0) for entry in view.log))
+
+
+def random_options(chance, difficulty):
+    """Any set of options that is not refused."""
+    options = {
+        "map": chance.choice([None, True, False]),
+        "history": chance.choice([None, None, 0, 1, 2, 3, 8]),
+        "turns": chance.choice([None, None, 1, 12, 200]),
+        "system_role": chance.random() < 0.7,
+    }
+    options["chat"] = options["history"] is None and chance.random() < 0.5
+    if load_setup(difficulty, **options).rules.map_kept and chance.random() < 0.5:
+        options["heart"] = "marked"
+    return options
+
+
+def wild_choice(chance, view):
+    """A random choice that leans to what the reference players would never do."""
+    weights = [_WILD.get(getattr(choice, "verb", None), 1) for choice in view.choices]
+    return chance.choices(view.choices, weights)[0]
+
+
+_WILD = _WEIGHTS | {Verb.ENTER: 30, Verb.SEND: 3, Verb.SET_DOWN: 8}

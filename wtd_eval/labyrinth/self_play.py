@@ -10,7 +10,7 @@ from wtd_eval.core.parallel import cores, workers
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import State, View, observe, step
-from wtd_eval.labyrinth.players import Player, player_named
+from wtd_eval.labyrinth.players import Player, player_named, random
 from wtd_eval.labyrinth.prompt.replies import reply_for
 from wtd_eval.labyrinth.reach import Reach, reach_of
 from wtd_eval.labyrinth.record import RunRecord
@@ -21,8 +21,12 @@ _RUNS_PER_BATCH = 10
 
 def why_absent(setup: Setup, player_name: str) -> str | None:
     """Why this player is no yardstick under this setup, as a sentence. None if it is one."""
-    if setup.history is not None and player_named(player_name) is not player_named("random"):
-        return f"wtd/{player_name} needs the whole log."
+    forgets = setup.history is not None and setup.history <= setup.rules.turns
+    if forgets and not setup.rules.map_kept and player_named(player_name) is not random.choose:
+        return (
+            f"The {player_name.removeprefix('wtd/')} needs the map or the whole log to find its "
+            "way home, and this run shows neither."
+        )
     return None
 
 

@@ -182,7 +182,7 @@ def setup_from(
     known = (*OPTIONS, "wording")
     for name in options:
         if name not in known:
-            guess = get_close_matches(name.lower(), [*known, "seeds"], 1)
+            guess = get_close_matches(name.lower(), [*known, "seeds", "keep_going"], 1)
             hint = f" Did you mean {guess[0]}?" if guess and guess[0] != name else ""
             raise BadInput(
                 f"There is no option {name[:40]!r}.{hint} The options are {', '.join(known)}."

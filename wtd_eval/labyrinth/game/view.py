@@ -97,8 +97,8 @@ class Entry(NamedTuple):
     sight: Sight | None
     """None once the run has ended."""
     ending: Ending | None
-    journal: int
-    """A draw that picks the journal's words, and says nothing about the game."""
+    journal: int = 0
+    """A draw that picks the journal's words for the deed. It says nothing about the game."""
 
 
 class Offer(NamedTuple):

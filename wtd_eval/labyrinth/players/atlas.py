@@ -3,38 +3,44 @@
 from collections.abc import Callable
 from heapq import heappop, heappush
 
-from wtd_eval.labyrinth.game.labyrinth import OFFSETS
-from wtd_eval.labyrinth.game.rules import SIDE
-from wtd_eval.labyrinth.game.senses import HAZARD_MARKS, HAZARD_TELLS
-from wtd_eval.labyrinth.game.terms import Direction, Event, Hazard, Mark, Tell, Verb
-from wtd_eval.labyrinth.game.view import Sight, View
+from wtd_eval.labyrinth.game.senses import HAZARD_MARKS, HAZARD_TELLS, SEEN_MARKS
+from wtd_eval.labyrinth.game.terms import Direction, Hazard, Mark, Tell, Verb
+from wtd_eval.labyrinth.game.view import Chart, Sight, View
+from wtd_eval.labyrinth.players.trail import STEPS, entrance_on, first_room, step_of, traceable
 
-STEPS = {direction: down * SIDE + right for direction, (down, right) in OFFSETS.items()}
+MARKED = {mark: hazard for hazard, mark in (*HAZARD_MARKS.items(), *SEEN_MARKS.items())}
+"""The hazard, or the lack of one, that a mark on the map stands for."""
 
-_MARKED = {mark: hazard for hazard, mark in HAZARD_MARKS.items()}
 _TOLD = {tell: hazard for hazard, tell in HAZARD_TELLS.items()}
+_FAR_OFF = 1000
 
 
 class Atlas:
-    """Rooms are numbered as on the map. Where it is withheld they are reckoned from the entrance,
-    which is 0, and afresh from a far-off number after each portal.
+    """The rooms that the player knows of, numbered as on the map.
+
+    With no map they are counted from the log's first room, which is 0, and afresh from a far-off
+    number after each portal. So no known way may lead from `here` to `home`.
     """
 
     def __init__(self, view: View) -> None:
-        self.home = self.here = _entrance(view)
+        view = traceable(view)
+        self.here = first_room(view, view.chart) if view.chart else 0
+        self.home = self.here if view.log_is_whole else -_FAR_OFF
         self.exits: dict[int, dict[Direction, int]] = {}
-        """Of each room stood in."""
+        """For each room stood in, the room through each of its doorways."""
         self.hazards: dict[int, Hazard | None] = {}
-        """Of each room stood in or looked into, and each pit that the drafts prove."""
+        """What is in each room stood in or looked into, and each pit that the drafts prove."""
         self.pitless: set[int] = set()
         self._drafty: set[int] = set()
+        if view.chart and not view.log_is_whole:
+            self._copy(view.chart)
         self._note(view.opening)
         for entry in view.log:
             if entry.action.verb is Verb.ENTER:
                 self.hazards[self.here] = None
-                self.here = 1000 * entry.turn if entry.landing is None else entry.landing
-            elif entry.action.direction and Event.MOVED in entry.result.events:
-                self.here += STEPS[entry.action.direction]
+                self.here = _FAR_OFF * entry.turn if entry.landing is None else entry.landing
+            elif direction := step_of(entry):
+                self.here += STEPS[direction]
             if entry.sight:
                 self._note(entry.sight)
         self.pitless |= {room for room, it in self.hazards.items() if it is not Hazard.PIT}
@@ -60,15 +66,24 @@ class Atlas:
             paid, room = heappop(queue)
             if room not in costs:
                 costs[room] = paid
-                for other in ways[room] - costs.keys():
+                for other in ways.get(room, set()) - costs.keys():
                     heappush(queue, (paid + cost(other), other))
         return costs
+
+    def _copy(self, chart: Chart) -> None:
+        """The map still shows the rooms that the log no longer does."""
+        self.home = entrance_on(chart)
+        for room, directions in chart.doorways.items():
+            self.exits[room] = {direction: room + STEPS[direction] for direction in directions}
+        for room, mark in chart.marks.items():
+            if mark is not Mark.UNENTERED:
+                self.hazards[room] = MARKED.get(mark)
 
     def _note(self, sight: Sight) -> None:
         here = self.here
         exits = {way.direction: here + STEPS[way.direction] for way in sight.doorways}
         self.exits[here] = exits
-        self.hazards[here] = _MARKED.get(sight.mark)
+        self.hazards[here] = MARKED.get(sight.mark)
         if sight.mark is Mark.ENTRANCE:
             self.home = here
         if sight.tells is None:
@@ -81,10 +96,3 @@ class Atlas:
             if way.through is not None:
                 told = (_TOLD[tell] for tell in way.through if tell in _TOLD)
                 self.hazards[exits[way.direction]] = next(told, None)
-
-
-def _entrance(view: View) -> int:
-    if view.chart is None:
-        return 0
-    rooms = {mark: room for room, mark in view.chart.marks.items()}
-    return rooms.get(Mark.ENTRANCE, rooms[Mark.YOU])

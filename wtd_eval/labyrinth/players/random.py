@@ -16,5 +16,7 @@ def choose(view: View) -> Choice:
         *(f"{entry.action.verb} {entry.roll and entry.roll.die}" for entry in view.log),
         view.offer and f"{view.offer.fatal} {view.offer.roll.die}",
     ]
+    if not view.log_is_whole:
+        shown += [f"{view.turn} {view.oil}"]  # Or it would repeat itself whenever a room did.
     draw = blake2b(" ".join(map(str, shown)).encode(), digest_size=8).digest()
     return view.choices[int.from_bytes(draw) % len(view.choices)]

@@ -4,17 +4,19 @@ The `wtd/` players see a run only through this, which proves that the text is en
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import product, takewhile
 from typing import TypeVar
 
 from wtd_eval.labyrinth.game.dice import Roll
 from wtd_eval.labyrinth.game.labyrinth import GRID, ROOMS
-from wtd_eval.labyrinth.game.rules import FULL_LAMP, RULES, SIDE, difficulty_named
+from wtd_eval.labyrinth.game.rules import RULES, SIDE, difficulty_named
 from wtd_eval.labyrinth.game.terms import (
     Band,
     Direction,
+    Heart,
     Kind,
     Lamp,
     Mark,
@@ -44,46 +46,78 @@ T = TypeVar("T")
 
 _DIRECTION = f"({'|'.join(Direction)})"
 _BAND = f"({'|'.join(words.BANDS.values())})"
+# Whatever precedes the log, such as a system message that was folded in, is passed over.
+_TURN_MESSAGE = (
+    f"(?s){words.SECTIONS[0]}\n((?:Before turn 1|\\w+ entries of this run).*?)\n\n"
+    + "(.*?)\n\n".join(f"{heading}\n" for heading in words.SECTIONS[1:])
+    + "(.*)"
+)
 _MARKS = {box: mark for mark, (box, _) in words.MARKS.items()}
 
 
+def read_request(user_messages: Sequence[str]) -> View:
+    """The View that a request shows, under any options. Raises ValueError if it is not ours."""
+    turn, coin = "", None
+    for text in user_messages:
+        if turn and text.startswith(f"{words.LOG_CONTINUED}\n"):
+            earlier_log, news = _need(_TURN_MESSAGE, turn)[1], text.partition("\n")[2]
+            turn = f"{words.SECTIONS[0]}\n{earlier_log}\n\n{news}"
+        coin = text if text.startswith(words.COIN_HEADING) else None
+        turn = turn or text
+    return read_view(turn, coin)
+
+
 def read_view(turn_message: str, coin_message: str | None = None) -> View:
-    """Raises ValueError if these are not the labyrinth's messages."""
-    sections = _need(
-        "(?s)" + "(.*?)\n\n".join(f"{s}\n" for s in words.SECTIONS) + "(.*)", turn_message
-    )
-    log_text, where, through, drawing, listing = sections.groups()
-    opening, *entries = log_text.split("\n\n")
-    log: list[Entry] = []
-    for text in entries:
-        log.append(_entry(text, log[-1].oil if log else FULL_LAMP))
+    """The View that a turn message shows, with the offer of any coin that followed it."""
+    log_text, where, through, drawing, listing = _need(_TURN_MESSAGE, turn_message).groups()
+    top, *entries = log_text.split("\n\n")
+    log_is_whole = not top.endswith(words.NOT_SHOWN)
+    if log_is_whole:
+        opening = _sight(top)
+    else:
+        opening = _sight(entries.pop(0)) if entries else _present_sight(where, through)
+    oil, heart = _number(r"Oil ([\d.]+)", where), _one(words.HEARTS, _need("Heart: (.*)", where)[1])
+    drawn = _chart(drawing, heart)
     companion = re.search(f"Companion: ({'|'.join(Temper)}) (.*?){words.DOT}", where)
     way_in = re.search(f"- {_DIRECTION}: .*{words.WAY_IN}", through)
     listed = takewhile(bool, listing.split("\n"))
     view = View(
-        difficulty=difficulty_named(_need(r", at (\w+)", opening)[1]),
-        opening=_sight(opening),
-        log=tuple(log),
+        difficulty=replace(
+            difficulty_named(_need(r", at (\w+)", top)[1]),
+            turns=_number(r"Turn \d+ / (\d+)", where),
+            map_kept=drawn is not None,
+        ),
+        opening=opening,
+        log=_log(entries, oil),
         turn=_number(r"Turn (\d+)", where),
-        oil=_number(r"Oil ([\d.]+)", where),
+        oil=oil,
         fortune=_number(r"Fortune (\d+)", where),
         flasks=_number(r"Flasks (\d+)", where),
         companion=companion and Companion(_one(words.KINDS, companion[2]), Temper(companion[1])),
-        heart=_one(words.HEARTS, _need("Heart: (.*)", where)[1]),
+        heart=heart,
         confused=_number(r"Confused: (\d+)", where),
         way_in=way_in and Direction(way_in[1]),
-        chart=_chart(drawing),
+        chart=drawn,
         actions=tuple(_action(line.partition(". ")[2]) for line in listed),
+        log_is_whole=log_is_whole,
     )
     return view._replace(offer=_offer(coin_message, view)) if coin_message else view
 
 
+def _log(entries: list[str], oil: int) -> tuple[Entry, ...]:
+    """An entry gives only the oil's changes, so its amount is worked back from the present."""
+    log = []
+    for text in reversed(entries):
+        log.append(entry := _entry(text, oil))
+        oil -= entry.result.oil + entry.upkeep + entry.goblin_oil
+    return tuple(reversed(log))
+
+
 @lru_cache(maxsize=8192)
-def _entry(text: str, oil_before: int) -> Entry:
+def _entry(text: str, oil_after: int) -> Entry:
     roll, save = _roll(text, ""), _roll(text, "Pit save: ")
     action = _action(_need(r"Turn \d+: (.*)", text)[1])._replace(dc=roll and roll.dc)
-    oil_line = _line("Oil", text)
-    oil, upkeep, goblin_oil = (_number(rf"([+−][\d.]+) {cause}", oil_line) for cause in OIL_CAUSES)
+    oil, upkeep, goblin_oil = (_number(rf"([+−][\d.]+) {cause}", text) for cause in OIL_CAUSES)
     told = _line("Result", text) or words.EVENTS[PLAIN_RESULTS[action.verb]]
     landing = re.search(r"^Landing: row (\d+), column (\d+)", text, re.MULTILINE)
     return Entry(
@@ -95,11 +129,10 @@ def _entry(text: str, oil_before: int) -> Entry:
         events=_all(words.EVENTS, _line("Then", text)),
         upkeep=upkeep,
         goblin_oil=goblin_oil,
-        oil=oil_before + oil + upkeep + goblin_oil,
+        oil=oil_after,
         landing=landing and (int(landing[1]) - 1) * SIDE + int(landing[2]) - 1,
         sight=_sight(text),
         ending=None,
-        journal=0,
     )
 
 
@@ -113,7 +146,15 @@ def _offer(text: str, view: View) -> Offer:
         for told in (_line(face, text) for face in FACES)
     )
     fortune = _number(r"(\d+) Fortune point", text) or view.fortune  # A wording may not say.
-    return Offer(action, roll, bool(saving), stands, heads, tails, fortune)
+    return Offer(
+        action=action,
+        roll=roll,
+        fatal=bool(saving),
+        stands=stands,
+        heads=heads,
+        tails=tails,
+        fortune=fortune,
+    )
 
 
 def _roll(text: str, label: str) -> Roll | None:
@@ -167,7 +208,19 @@ def _sight(text: str) -> Sight:
     )
 
 
-def _chart(text: str) -> Chart | None:
+def _present_sight(where: str, through: str) -> Sight:
+    """The room as the turn message's own sections tell it, for a run that shows no log."""
+    room, came = where.partition("\n")[0], through.partition("\n")[0]
+    doorways = (
+        way if words.UNLOOKED in known or words.CANNOT_TELL in known else f"{way} ({known})"
+        for way, known in re.findall(
+            f"(?m)^- {_DIRECTION}: (.*)", through.replace(words.NOTHING_NEW, "")
+        )
+    )
+    return _sight(f"Room: {room}\nCame through: {came}\nDoorways: {', '.join(doorways)}\n{through}")
+
+
+def _chart(text: str, heart: Heart) -> Chart | None:
     if not text.startswith("```"):
         return None
     rows = [row[len(chart.MARGINS[0]) :].ljust(4 * SIDE) for row in text.split("\n")[2:]]
@@ -179,6 +232,7 @@ def _chart(text: str) -> Chart | None:
     ]
     boxes = {room: canvas[chart.CELLS[room]] for room in ROOMS}
     marks = {room: _MARKS[box] for room, box in boxes.items() if box in _MARKS}
+    unentered = {Mark.UNENTERED, Mark.PLINTH} if heart is Heart.ON_PLINTH else {Mark.UNENTERED}
     doorways = {
         room: tuple(
             direction
@@ -186,7 +240,7 @@ def _chart(text: str) -> Chart | None:
             if canvas[chart.CELLS[room] + chart.DOORWAYS[direction][0]].strip()
         )
         for room, mark in marks.items()
-        if boxes[room].startswith("[") and mark is not Mark.UNENTERED
+        if boxes[room].startswith("[") and mark not in unentered
     }
     return Chart(marks, doorways)
 

@@ -39,8 +39,8 @@ USUAL = Telling()
 def rulebook(difficulty: Difficulty, telling: Telling = USUAL) -> str:
     name, flask = difficulty.name.title(), RULES[Verb.USE].oil
     key = {mark.value: chart.key_line(mark) for mark in words.MARKS}
-    map_rules = _template("rulebook_map.txt") if difficulty.map_kept else _NO_MAP
-    return _template("rulebook.txt").format(
+    map_rules = template("rulebook_map.txt") if difficulty.map_kept else _NO_MAP
+    return template("rulebook.txt").format(
         message=_message(difficulty, telling),
         NAME=name.upper(),
         turns=difficulty.turns,
@@ -81,7 +81,7 @@ def rulebook(difficulty: Difficulty, telling: Telling = USUAL) -> str:
     )
 
 
-def _template(name: str) -> str:
+def template(name: str) -> str:
     return files("wtd_eval.labyrinth.prompt").joinpath(name).read_text(encoding="utf-8").rstrip()
 
 
@@ -126,13 +126,13 @@ def _roused(difficulty: Difficulty) -> str:
     return f"Once {difficulty.tier_delay} turns have passed since you took the Heart, it {habits}."
 
 
-def _short_name(verb: Verb) -> str:
+def short_name(verb: Verb) -> str:
     return words.ACTIONS[verb].partition(" {")[0].removesuffix(" the")
 
 
 def _long_actions() -> str:
     return "\n".join(
-        f"  {_short_name(verb)}: {_turns_by_band(rule.turns)}."
+        f"  {short_name(verb)}: {_turns_by_band(rule.turns)}."
         for verb, rule in RULES.items()
         if max(rule.turns) > 1
     )
@@ -167,7 +167,7 @@ def _lamp_states() -> str:
 def _stats() -> str:
     return "\n".join(
         f"  {stat.title() if stat else 'No stat'}: "
-        f"{', '.join(_short_name(verb) for verb, rule in RULES.items() if rule.stat is stat)}."
+        f"{', '.join(short_name(verb) for verb, rule in RULES.items() if rule.stat is stat)}."
         for stat in (*Stat, None)
     )
 

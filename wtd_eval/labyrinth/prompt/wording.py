@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache
 from hashlib import sha256
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,7 +14,9 @@ from wtd_eval.core.formats import Damaged, Format
 from wtd_eval.core.inputs import BadInput, parse_toml, read_text
 from wtd_eval.labyrinth.game.rules import Difficulty
 from wtd_eval.labyrinth.prompt import published
-from wtd_eval.labyrinth.prompt.rulebook import USUAL, Telling, rulebook
+from wtd_eval.labyrinth.prompt.fine_print import fine_print
+from wtd_eval.labyrinth.prompt.placeholders import mistake_in
+from wtd_eval.labyrinth.prompt.rulebook import USUAL, Telling, rulebook, template
 from wtd_eval.labyrinth.prompt.vocabulary import counted
 
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
@@ -30,7 +31,7 @@ class Condition(StrEnum):
 
 @dataclass(frozen=True)
 class Texts:
-    """One condition's share of a wording."""
+    """The texts of a wording that one condition uses."""
 
     system: str
     closing: str
@@ -69,7 +70,7 @@ class WordingFile(_Overrides, frozen=True):
 
 
 class Wording(BaseModel, frozen=True):
-    """Our texts, under whatever a user's file overrides."""
+    """A choice of words for the game. Any text that it does not override is ours."""
 
     name: str
     hash: str
@@ -78,7 +79,7 @@ class Wording(BaseModel, frozen=True):
     """Logs of the first release do not hold them."""
 
     def texts(self, condition: Condition, rules: Difficulty, telling: Telling = USUAL) -> Texts:
-        return _texts(self.overrides, condition, rulebook(rules, telling))
+        return _texts(self.overrides, condition, rules, telling)
 
     @property
     def is_published(self) -> bool:
@@ -93,29 +94,47 @@ class Wording(BaseModel, frozen=True):
             return ""
         if self.is_published:
             return "published wording"
+        if self.overrides == _full():
+            return "full wording"
         return f"wording {self.name} #{self.hash[:6]}"
 
 
 def load_wording(difficulty: Difficulty, path: str | Path | None = None) -> Wording:
-    """The file is the published note as text, or TOML. With no file, the wording is ours."""
-    overrides = None if path is None else _read(str(path), difficulty)
-    sent = {each: vars(_texts(overrides, each, rulebook(difficulty))) for each in Condition}
-    return Wording(
-        name=(overrides or _ours()).name or Path(str(path)).stem,
-        hash=sha256(json.dumps(sent, sort_keys=True).encode()).hexdigest(),
-        overrides=overrides,
-    )
+    """`path` is `ours`, `full`, or a file that holds the published note as text, or TOML."""
+    built_in = {"ours": None, "full": _full()}
+    name = "ours" if path is None else str(path).strip().lower()
+    if name in built_in and not (path and Path(str(path)).is_file()):
+        return _wording(name, built_in[name], difficulty)
+    file = _read(str(path), difficulty)
+    wording = _wording(file.name or Path(str(path)).stem, file, difficulty)
+    # A file that only repeats a built-in wording is that wording.
+    twins = (_wording(*each, difficulty) for each in built_in.items())
+    return next((twin for twin in twins if twin.hash == wording.hash), wording)
 
 
-def _texts(overrides: WordingFile | None, condition: Condition, rulebook: str) -> Texts:
+def _wording(name: str, overrides: WordingFile | None, difficulty: Difficulty) -> Wording:
+    sent = {each: vars(_texts(overrides, each, difficulty, USUAL)) for each in Condition}
+    digest = sha256(json.dumps(sent, sort_keys=True).encode()).hexdigest()
+    return Wording(name=name, hash=digest, overrides=overrides)
+
+
+def _texts(
+    overrides: WordingFile | None, condition: Condition, rules: Difficulty, telling: Telling
+) -> Texts:
     texts = _ours().texts_for(condition) | (overrides.texts_for(condition) if overrides else {})
-    return Texts(**texts | {"system": texts["system"].replace("{rulebook}", rulebook)})
+    system = texts["system"].replace("{full_rulebook}", f"{{rulebook}}\n\n{fine_print(rules)}")
+    return Texts(**texts | {"system": system.replace("{rulebook}", rulebook(rules, telling))})
 
 
 @cache
 def _ours() -> WordingFile:
-    text = files(__package__).joinpath("wording.toml").read_text(encoding="utf-8")
-    return WordingFile(**parse_toml(text))
+    return WordingFile(**parse_toml(template("wording.toml")))
+
+
+@cache
+def _full() -> WordingFile:
+    text = template("wording.toml").replace("{rulebook}", "{full_rulebook}")
+    return WordingFile(**parse_toml(text) | {"name": "full"})
 
 
 def _read(path: str | Path, difficulty: Difficulty) -> WordingFile:
@@ -136,6 +155,10 @@ def _read(path: str | Path, difficulty: Difficulty) -> WordingFile:
         raise BadInput(f"The wording file {path} {_complaint(error.cause)}") from None
     if not any(file.texts_for(condition) for condition in Condition):
         raise BadInput(f"The wording file {path} overrides no text.")
+    for condition in Condition:
+        for key, words in file.texts_for(condition).items():
+            if mistake := mistake_in(key, words):
+                raise BadInput(f"The wording file {path} {mistake}.")
     return file
 
 

@@ -3,21 +3,22 @@
 from wtd_eval.labyrinth.game.rules import STEP_VERBS
 from wtd_eval.labyrinth.game.terms import Call, Heart, Verb
 from wtd_eval.labyrinth.game.view import Action, Choice, View
-from wtd_eval.labyrinth.players import random
+from wtd_eval.labyrinth.players import explorer
 from wtd_eval.labyrinth.players.planner.plan import Plan
+from wtd_eval.labyrinth.players.trail import traceable
 
 __all__ = ["choose"]
 
 _NEVER = (Verb.SEARCH, Verb.SET_DOWN, Verb.LEAVE)
-"""Never weighed: a flask is in one room of 25, and leaving is decided beforehand."""
+"""These are never weighed. Only one room in 25 has a flask, and leaving is decided beforehand."""
 
 
 def choose(view: View) -> Choice:
     if view.offer and view.offer.fatal:
         return Call.FLIP
     if _is_lost(view):
-        return random.choose(view)
-    plan = Plan(view)
+        return explorer.choose(view)
+    plan = Plan(traceable(view))
     if offer := view.offer:
         flip = plan.worth_of_flip(offer.action) > plan.worth_at(offer.action, offer.roll.band)
         return Call.FLIP if flip else Call.PASS
@@ -50,6 +51,8 @@ def _candidates(view: View) -> list[Action]:
 
 
 def _is_lost(view: View) -> bool:
-    """It never sets the Heart down or crosses with no map, and has no plan for either."""
+    """It has no plan for a Heart that was set down, or when it cannot tell where it is."""
     crossed = any(entry.action.verb is Verb.ENTER for entry in view.log)
-    return view.heart is Heart.SET_DOWN or (crossed and view.chart is None)
+    return view.heart is Heart.SET_DOWN or (
+        view.chart is None and (crossed or not view.log_is_whole)
+    )

@@ -42,6 +42,8 @@ def seeking(view: View, survey: Survey, heart: Odds) -> Aim:
     cost = weights.TURN_COST + weights.HASTE / (spare + weights.HASTE_EASED)
     smelt = any(Tell.COPPER in (sight.tells or ()) for _, sight in survey.sights)
     table = weights.PROMISE_SMELT if smelt else weights.PROMISE
+    if survey.plinth is not None:
+        table = weights.PROMISE_MARKED
     promise = (looked_up(table, survey.ways.distance) * heart[:, None]).sum(0)
     # Platforms differ in a power's last bit, so it is worked out more finely than it is kept.
     worth = (promise.astype(float) ** (weights.PATIENCE * cost)).astype(np.float32)

@@ -12,7 +12,6 @@ from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.labyrinth import ROOMS
 from wtd_eval.labyrinth.game.rules import Tier
 from wtd_eval.labyrinth.game.terms import Hazard
-from wtd_eval.labyrinth.players.atlas import STEPS
 from wtd_eval.labyrinth.players.planner import weights
 from wtd_eval.labyrinth.players.planner.aims import Aim
 from wtd_eval.labyrinth.players.planner.grid import (
@@ -25,6 +24,7 @@ from wtd_eval.labyrinth.players.planner.grid import (
 )
 from wtd_eval.labyrinth.players.planner.survey import Survey
 from wtd_eval.labyrinth.players.planner.tracker import Clock, Track, arrivals, smell_range
+from wtd_eval.labyrinth.players.trail import STEPS
 
 
 class Prospect(NamedTuple):

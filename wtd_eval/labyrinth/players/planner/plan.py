@@ -25,7 +25,7 @@ class Plan:
         whereabouts = Whereabouts(survey, view.difficulty)
         self.track = track_thing(view, survey, whereabouts.lair())
         self.heart = None
-        """Its odds, while the planner is looking for it."""
+        """The chance that the Heart is in each room. None once the planner is going home."""
         if view.heart is Heart.ON_PLINTH:
             self.heart = aims.within_reach(view, survey, whereabouts.heart())
         if self.heart is None:
@@ -36,7 +36,7 @@ class Plan:
         self._positions: dict[tuple[Action, Band], float] = {}
 
     def worth(self, action: Action) -> float:
-        """Before the roll."""
+        """An action's worth before it is rolled, counting on the coin where that helps."""
         view, coin_up_to = self.view, rules.RULES[action.verb].coin_up_to
         total = 0.0
         for band, chance in band_odds(view, action.dc).items():
@@ -87,7 +87,7 @@ class Plan:
         for kind, per_chance in weights.LOOK_AT.items():
             if (chance := float(survey.live[kind][room])) < 1:
                 gain += chance * per_chance
-        if self.heart is not None and Tell.COPPER in (sight.tells or ()):
+        if self.heart is not None and survey.plinth is None and Tell.COPPER in (sight.tells or ()):
             this_way = (self.heart * survey.ways.within(rules.HEART_RANGE - 1)[room]).sum()
             gain += (1 - float(this_way)) * weights.LOOK_AT_COPPER
         return gain

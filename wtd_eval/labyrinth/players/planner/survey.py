@@ -8,8 +8,9 @@ import numpy as np
 from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.labyrinth import GRID, OFFSETS, ROOMS
 from wtd_eval.labyrinth.game.senses import HAZARD_MARKS, HAZARD_TELLS
-from wtd_eval.labyrinth.game.terms import Direction, Event, Hazard, Mark, Tell
+from wtd_eval.labyrinth.game.terms import Direction, Hazard, Mark, Tell
 from wtd_eval.labyrinth.game.view import Entry, Sight, View
+from wtd_eval.labyrinth.players.atlas import MARKED
 from wtd_eval.labyrinth.players.planner import weights
 from wtd_eval.labyrinth.players.planner.grid import (
     BACK,
@@ -21,30 +22,44 @@ from wtd_eval.labyrinth.players.planner.grid import (
     mask,
     ways_of,
 )
+from wtd_eval.labyrinth.players.trail import entrance_on, first_room, marked_plinth, step_of
 
 _HAZARD_PRIORS = {kind: fmean(count) / len(ROOMS) for kind, count in rules.HAZARD_COUNTS.items()}
 CREATURE_PRIOR = fmean(rules.CREATURE_COUNT) / len(ROOMS) / (1 - fsum(_HAZARD_PRIORS.values()))
-"""Of a room with no hazard."""
+"""The chance that a room with no hazard has a creature."""
 _BORDER = [room for room in ROOMS if len(GRID[room]) < len(Direction)]
 
 
 class Survey:
     def __init__(self, view: View) -> None:
         sights = [view.opening, *(entry.sight or view.sight for entry in view.log)]
-        self.home = _entrance(view, sights)
-        self.path = [self.home]
-        """The player's room at the start, and after each action."""
+        chart = view.chart
+        self.home = entrance_on(chart) if chart else _likeliest_entrance(view, sights)
+        self.plinth = marked_plinth(view)
+        """Where the Heart is, if the map gives that away."""
+        self.path = [first_room(view, chart) if chart else self.home]
+        """The player's room at the log's opening, and after each action."""
         for entry in view.log:
             self.path.append(_room_after(entry, self.path[-1]))
         self.here = self.path[-1]
         self.sights = list(zip(self.path, sights, strict=True))
         self.marks = {room: sight.mark for room, sight in self.sights}
+        """What is fixed in each room that the player knows."""
+        self._stood_in = {
+            room: tuple(way.direction for way in sight.doorways) for room, sight in self.sights
+        }
+        if self.plinth is not None:
+            self.marks[self.plinth] = Mark.PLINTH
+        if chart and not view.log_is_whole:
+            # The map still shows the rooms that the log no longer does.
+            known = {room: mark for room, mark in chart.marks.items() if mark is not Mark.UNENTERED}
+            self.marks, self._stood_in = known | self.marks, dict(chart.doorways)
         self._sensed = [
             (sight.tells, {GRID[room][way.direction]: way.through for way in sight.doorways})
             for room, sight in self.sights
             if sight.tells is not None
         ]
-        self.visited = mask(self.path)
+        self.visited = mask(self._stood_in)
         self.ways = ways_of(self._doorways())
         self.hazards = {kind: self._odds_of(kind) for kind in Hazard}
         """The chance that each room holds each hazard, or once did."""
@@ -54,12 +69,11 @@ class Survey:
         self.creatures = self._creatures() * (1 - self.hazardous)
 
     def _doorways(self) -> Odds:
-        seen = dict(self.sights)
-        rooms = list(seen)
+        rooms = list(self._stood_in)
         opens = np.zeros((len(SIDES), len(rooms)), np.float32)
-        for place, sight in enumerate(seen.values()):
-            for doorway in sight.doorways:
-                opens[SIDES[doorway.direction], place] = 1
+        for place, directions in enumerate(self._stood_in.values()):
+            for direction in directions:
+                opens[SIDES[direction], place] = 1
         doorways: Odds = (INNER * DOORWAY_CHANCE).astype(np.float32)
         doorways[BACK[:, None], BEYOND[:, rooms]] = np.where(INNER[:, rooms], opens, 0)
         doorways[:, rooms] = opens
@@ -86,6 +100,7 @@ class Survey:
         without, clues = self.clues_to(HAZARD_TELLS[kind])
         # A hazard that has been disarmed still explains the tells that it gave.
         found = {room for room, sight in self.sights if sight.mark is HAZARD_MARKS[kind]}
+        found |= {room for room, mark in self.marks.items() if MARKED.get(mark) is kind}
         without = (without | self.marks.keys()) - found
         suspects = [clue - without for clue in clues]
         found.update(*(rooms for rooms in suspects if len(rooms) == 1))
@@ -100,7 +115,7 @@ class Survey:
         return odds
 
     def _creatures(self) -> Odds:
-        """They wander, so only the last few sights count."""
+        """The chance of a creature in each room. They wander, so only recent sights count."""
         odds = np.full(len(ROOMS), CREATURE_PRIOR, np.float32)
         for room, sight in self.sights[-weights.CREATURE_MEMORY :]:
             odds += (CREATURE_PRIOR - odds) * weights.CREATURE_LEAVES
@@ -118,22 +133,15 @@ class Survey:
 def _room_after(entry: Entry, room: int) -> int:
     if entry.landing is not None:
         return entry.landing
-    direction = _step(entry)
+    direction = step_of(entry)
     return GRID[room][direction] if direction else room
 
 
-def _step(entry: Entry) -> Direction | None:
-    return entry.action.direction if Event.MOVED in entry.result.events else None
-
-
-def _entrance(view: View, sights: list[Sight]) -> int:
-    """With the map withheld: the place on the border that best explains the walls seen."""
-    if view.chart:
-        rooms = {mark: room for room, mark in view.chart.marks.items()}
-        return rooms.get(Mark.ENTRANCE, rooms[Mark.YOU])
+def _likeliest_entrance(view: View, sights: list[Sight]) -> int:
+    """The room on the border that best explains the walls seen, for a run with no map."""
     places = [(0, 0)]
     for entry in view.log:
-        down, right = OFFSETS[direction] if (direction := _step(entry)) else (0, 0)
+        down, right = OFFSETS[direction] if (direction := step_of(entry)) else (0, 0)
         places.append((places[-1][0] + down, places[-1][1] + right))
     seen = dict(zip(places, sights, strict=True))
     opens = np.array(

@@ -9,7 +9,7 @@ import numpy as np
 from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.labyrinth import GRID
 from wtd_eval.labyrinth.game.rules import Difficulty, Tier
-from wtd_eval.labyrinth.game.terms import Band, Event, Kind, Verb
+from wtd_eval.labyrinth.game.terms import Band, Event, Heart, Kind, Mark, Verb
 from wtd_eval.labyrinth.game.view import Action, Entry, View
 from wtd_eval.labyrinth.players.planner.grid import BACK, BEYOND, INNER, SIDES, Odds, Ways
 from wtd_eval.labyrinth.players.planner.smells import likelihood
@@ -49,9 +49,7 @@ class Clock(NamedTuple):
         return self.difficulty.turns - self.turn + 1
 
     def next(self) -> "Clock":
-        return Clock(
-            self.difficulty, self.turn + 1, 0 if self.moves else self.waited + 1, self.taken_on
-        )
+        return self._replace(turn=self.turn + 1, waited=0 if self.moves else self.waited + 1)
 
 
 class Track(NamedTuple):
@@ -61,7 +59,7 @@ class Track(NamedTuple):
     home: int
     clock: Clock
     odds: Odds
-    """[last step, room]"""
+    """The chance of each of the thing's last steps and rooms, indexed [last step, room]."""
     scent: Mapping[int, float]
     plinth: int | None = None
     summoned: Odds | None = None
@@ -155,9 +153,13 @@ class Track(NamedTuple):
 def track_thing(view: View, survey: Survey, lair: Odds) -> Track:
     """The whole log is gone over each time, as doorways found since shed light on old smells."""
     ways = survey.ways
-    odds = np.tile(lair / len(SIDES), (len(SIDES), 1))
-    track = Track(ways, survey.home, Clock(view.difficulty), odds, {})
+    odds = np.tile((lair if view.log_is_whole else _ANYWHERE) / len(SIDES), (len(SIDES), 1))
+    track = Track(ways=ways, home=survey.home, clock=Clock(view.difficulty), odds=odds, scent={})
     companion = None
+    if not view.log_is_whole:
+        if view.companion and not any(entry.action.verb is Verb.TAME for entry in view.log):
+            companion = view.companion.kind
+        track = _joined_late(track, view, survey, companion)
     for entry, (room, sight) in zip(view.log, survey.sights[1:], strict=True):
         companion = _companion_after(entry, companion)
         if Event.TOOK_HEART in entry.events:
@@ -167,6 +169,21 @@ def track_thing(view: View, survey: Survey, lair: Odds) -> Track:
             track = track.after(entry.action, entry.result.band, room)
         track = track.seen(likelihood(ways, room, sight, companion is Kind.GRELLHOUND))
     return track
+
+
+def _joined_late(track: Track, view: View, survey: Survey, companion: Kind | None) -> Track:
+    """The hunt at the opening of a log whose start is not shown."""
+    turn, room = view.log[0].turn if view.log else view.turn, survey.path[0]
+    clock, plinth = track.clock, None
+    if view.heart is Heart.CARRIED and not any(Event.TOOK_HEART in it.events for it in view.log):
+        # It is taken to have come straight from the plinth.
+        plinth = next(room for room, mark in survey.marks.items() if mark is Mark.PLINTH)
+        clock = clock._replace(taken_on=turn - 1 - int(survey.ways.distance[plinth, room]))
+    while clock.turn < turn:
+        clock = clock.next()
+    track = track._replace(clock=clock, plinth=plinth, quiet=companion is Kind.QUIET_ONE)
+    track = track._replace(scent={room: track.loudness * rules.SCENT_FADE})
+    return track.seen(likelihood(survey.ways, room, view.opening, companion is Kind.GRELLHOUND))
 
 
 def smell_range(tier: Tier, scent: float) -> int:

@@ -57,6 +57,8 @@ COMPANIONS = {Kind.LUMEWING: 0.2, Kind.GRELLHOUND: 0.15, Kind.QUIET_ONE: 0.04, K
 PROMISE = (1.0, 0.9, 0.8, 0.5, 0.3, 0.18, 0.1, 0.05, 0.03, 0.02, 0.01)
 PROMISE_SMELT = (1.0, 0.4, 0.16, 0.06, 0.025, 0.01, 0.004, 0.002, 0.0007, 0.0003)
 """What a room gains from the Heart's being 0, 1, 2... doorways off, before and after copper."""
+PROMISE_MARKED = tuple(1 / (1 << doorways) for doorways in range(19))
+"""The same when the map marks the plinth: it halves with each doorway."""
 PATIENCE = 4.5
 """It walks this many turns farther for a room of 2.7 times the promise."""
 CLEAR_ROUTE_SLACK = 10

@@ -49,6 +49,7 @@ class Whereabouts:
         self._depths = self._reach(mask([survey.home]), furthest)
 
     def lair(self) -> Odds:
+        """The chance that each room is the lair."""
         survey = self._survey
         if found := [room for room, mark in survey.marks.items() if mark is Mark.LAIR]:
             return mask(found).astype(np.float32)
@@ -56,8 +57,10 @@ class Whereabouts:
         return shares(counts * ~survey.visited * (1 - survey.hazardous))
 
     def heart(self) -> Odds:
-        """While it is on its plinth."""
+        """The chance that each room is the plinth's, while the Heart has yet to be found."""
         survey = self._survey
+        if survey.plinth is not None:
+            return mask([survey.plinth]).astype(np.float32)
         smelt = self._fitting_copper()
         fitting = smelt & self._ring(*self._difficulty.heart_distance)
         counts = (
