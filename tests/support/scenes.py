@@ -136,7 +136,7 @@ def distances(labyrinth, start, avoiding=()):
 
 def as_read(view):
     """A view without the journal's draws, which are all that its text does not give back."""
-    return view._replace(log=tuple(entry._replace(journal=0) for entry in view.log))
+    return view._replace(log=tuple(entry._replace(journal=0, scenery=0) for entry in view.log))
 
 
 def random_options(chance, difficulty):

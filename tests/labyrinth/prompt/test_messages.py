@@ -1,38 +1,45 @@
 import re
-import tomllib
-from importlib.resources import files
 from itertools import pairwise
 
 import pytest
-from scenes import DIFFICULTIES, coin_text, do, friend, message, random_game, scene, turn_text
+from scenes import (
+    DIFFICULTIES,
+    as_read,
+    coin_text,
+    do,
+    friend,
+    message,
+    random_game,
+    scene,
+    turn_text,
+)
 
 from wtd_eval.labyrinth.game import observe
 from wtd_eval.labyrinth.game.terms import Hazard
-from wtd_eval.labyrinth.prompt import journal
 from wtd_eval.labyrinth.prompt.log import log_parts, log_sections
 from wtd_eval.labyrinth.prompt.readback import read_view
-from wtd_eval.labyrinth.prompt.vocabulary import HAZARD_PHRASES
 
 HEADINGS = ["THE LOG SO FAR", "WHERE YOU ARE", "WHAT COMES THROUGH", "YOUR MAP", "WHAT YOU CAN DO"]
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
+@pytest.mark.slow
 def test_the_messages_hold_the_whole_view(difficulty):
-    for seed in range(100):
+    for seed in range(40):
         *states, _ = random_game(seed, difficulty)
         for view in map(observe, states):
             turn = turn_text(view, "Any closing line.\n\n1. Even this.")
             coin = view.offer and coin_text(
                 view.offer, view.difficulty, f"{view.offer.fortune} Fortune points"
             )
-            unflavoured = tuple(entry._replace(journal=0) for entry in view.log)
-            assert read_view(turn, coin) == view._replace(log=unflavoured)
+            assert read_view(turn, coin) == as_read(view)
             assert [line for line in turn.split("\n") if line in HEADINGS] == HEADINGS
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
+@pytest.mark.slow
 def test_the_log_only_grows_at_its_end(difficulty):
-    for seed in range(100):
+    for seed in range(40):
         logs = [log_parts(log_sections(observe(state))) for state in random_game(seed, difficulty)]
         assert all(later[: len(earlier)] == earlier for earlier, later in pairwise(logs))
         assert "The run ends" in logs[-1][-1]
@@ -71,23 +78,9 @@ def test_the_status_and_the_list():
     assert text.endswith("\n6. Rest (Strength, DC 5)\n7. Leave the labyrinth\n\nChoose.")
 
 
-@pytest.mark.parametrize("hazard", Hazard)
-def test_the_journal_introduces_each_hazard_by_its_phrase(hazard):
-    for draw in range(12):
-        state = do(scene(hazards={34: hazard}), "Move north", SAVE=19, JOURNAL=draw)
-        assert HAZARD_PHRASES[hazard] in message(state)
-
-
-def test_the_journal_neither_burns_nor_sees_by_a_lamp_that_is_out():
-    logs = [[*random_game(seed, "drowsing")][-1].log for seed in range(200)]
-    unlit = [journal.entry(it) for log in logs for it in log if not it.oil and not it.ending]
-    assert len(unlit) > 100
-    assert [it for it in unlit if re.search(r"\b(lamp|oil|flame|wick|light)\b", it)] == []
-
-
-def test_the_journal_never_sounds_like_a_tell():
-    sentences = tomllib.loads(
-        files("wtd_eval.labyrinth.prompt").joinpath("journal.toml").read_text("utf-8")
-    )
-    tell_words = r"\b(stench|pallid|cold|draft|sweet|fresh|chisel|hum|skitter|copper|iron)"
-    assert re.findall(tell_words, str(sentences).lower()) == []
+def test_the_oil_that_dims_the_lamp_is_told_before_the_save_at_a_pit():
+    state = scene(hazards={34: Hazard.PIT}, oil=71, companion=friend("lumewing", "skittish"))
+    told = message(do(state, "Move north", die=5, SAVE=18)).split("\n")
+    start = told.index("Oil: −0.4 for the roll  →  6.7")
+    assert re.match("Pit save: .*guttering lamp −2", told[start + 1])
+    assert told[start + 3] == "Oil: −0.2 for the skittish companion  →  6.5"

@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 from hashlib import sha256
+from itertools import product
 
 import pytest
 from paths import FIXTURES
@@ -10,7 +11,7 @@ from wtd_eval.core.inputs import BadInput
 from wtd_eval.labyrinth.game import new_game, observe, rules, step
 from wtd_eval.labyrinth.game.terms import Kind
 from wtd_eval.labyrinth.players import player_named
-from wtd_eval.labyrinth.prompt.rulebook import rulebook
+from wtd_eval.labyrinth.prompt.rulebook import rulebook, template
 from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
 from wtd_eval.labyrinth.setup import load_setup
 
@@ -168,3 +169,105 @@ def test_an_unreadable_wording_file_is_explained(tmp_path):
         load_wording(STIRRING, tmp_path / "absent")
     with pytest.raises(BadInput, match="Save it as UTF-8"):
         load_wording(STIRRING, saved(tmp_path, 'closing = "é"', "cp1252"))
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "complaint"),
+    [
+        ("system", "{Rulebook} Go.", "has {Rulebook} in system.*Write {rulebook}"),
+        *(
+            ("system", f"{typed} Go.", "Write {rulebook}")
+            for typed in (
+                "{RULEBOOK}", "{{ rulebook }}", "{rule_book}", "{rulebok}", "{rules}", "{rulebook",
+                "rulebook}", "[rulebook]", "<rulebook>", "$rulebook", "%(rulebook)s",
+                "\uff5brulebook\uff5d",
+            )
+        ),
+        ("system", "{full rulebook}", "Write {full_rulebook}"),
+        ("closing", "{rulebook}", "filled in only in system"),
+        ("closing", "One of the {n} actions.", "filled in only in correction"),
+        ("closing", "From 1 to {N}.", "filled in only in correction"),
+        ("system", "{rulebook} You have {fortune}.", "only in coin_odds and coin_closing"),
+        ("correction", "There are {N}.", "Write {n}"),
+        ("correction", "Between 1 and {max}.", "Write {n}"),
+        ("coin_odds", "You have {Fortune}.", "Write {fortune}"),
+    ],
+)  # fmt: skip
+def test_a_misspelt_or_misplaced_placeholder_is_refused(tmp_path, key, text, complaint):
+    with pytest.raises(BadInput, match=complaint):
+        load_wording(STIRRING, saved(tmp_path, f"[reasoning]\n{key} = '{text}'"))
+
+
+@pytest.mark.parametrize(
+    ("key", "text"),
+    [
+        ("closing", r"End with \boxed{n}, or ANSWER: {n}, or {N}, or {number}."),
+        ("closing", 'Reply {"action": 3} or {"n": 3}.'),
+        ("correction", r"End with \boxed{N}."),
+        ("system", "<rulebook>My own rules.</rulebook>"),
+        ("system", "There is no rulebook. Guess."),
+    ],
+)
+def test_other_braces_are_sent_as_they_are(tmp_path, key, text):
+    assert vars(texts_of(saved(tmp_path, f"{key} = '{text}'"))["baseline"])[key] == text
+
+
+def test_two_wordings_never_share_a_label(tmp_path):
+    files = [f'name = "{name}"\nclosing = "{it}"' for name in ("ours", "full") for it in "ab"]
+    labels = {load_setup(wording=saved(tmp_path, text)).variation for text in files}
+    assert len(labels - {"", "full wording"}) == 4
+    assert load_setup(wording=saved(tmp_path, template("wording.toml"))) == load_setup()
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_the_system_message_is_true_under_every_combination(difficulty):
+    axes = {
+        "map": [True, False], "history": [None, 0, 1, 7], "chat": [False, True],
+        "turns": [None, 77], "heart": ["hidden", "marked"], "wording": [None, "full"],
+    }  # fmt: skip
+    for values in product(*axes.values()):
+        shown, history, chat, turns, heart, wording = values
+        if (chat and history is not None) or (heart == "marked" and not shown):
+            continue
+        system = load_setup(difficulty, **dict(zip(axes, values, strict=True))).texts.system
+        claims = {
+            "The map is kept": shown,
+            "your map,": shown,
+            "The map has each room": shown,
+            "The map is withheld": not shown,
+            "You get no map": not shown,
+            "the log of the run so far": history is None and not chat,
+            "what is new in the log": chat,
+            "is never shown to you": history == 0,
+            "the last entry of": history == 1,
+            "the last 7 entries of": history == 7,
+            "plinth is on it from the start": heart == "marked",
+            "A Move always gets you through": bool(wording),
+        }
+        assert {claim: claim in system for claim in claims} == claims
+        limits = re.findall(r"(?:lasts|Turn n /|would pass) (\d+)", system)
+        assert limits == [str(turns or rules.DIFFICULTIES[difficulty].turns)] * 3
+        assert not re.search("[{}]", system)
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_what_the_full_wording_adds_is_true_of_real_games(difficulty):
+    system = texts_of("full", difficulty)["baseline"].system
+    assert system.startswith(rulebook(rules.DIFFICULTIES[difficulty]))
+
+    def told(pattern):
+        least, most = re.search(pattern.replace("#", r"(\d+)(?: to (\d+))?"), system).groups()
+        return set(range(int(least), int(most or least) + 1))
+
+    def first_move(state):
+        while state.thing == state.labyrinth.lair:
+            state = do(state, "Rest")
+        return state.turn - 1
+
+    games = [new_game(seed, difficulty) for seed in range(40)]
+    mazes = [game.labyrinth for game in games]
+    assert told("The Heart is # rooms") == {it.distance(it.entrance, it.plinth) for it in mazes}
+    assert told("starts # rooms") == {it.distance(it.entrance, it.lair) for it in mazes}
+    assert told("with # doorways") == {sum(map(len, it.exits)) // 2 for it in mazes}
+    assert told("# pits") == {[*it.hazards.values()].count("pit") for it in mazes}
+    assert told("first move is on turn #") == set(map(first_move, games))

@@ -28,6 +28,17 @@ def draws(seed: int, epoch: int, turn: int) -> Draws:
     return _ROW.unpack(shake_128(b"dice %d %d %d" % (seed, epoch, turn)).digest(_ROW.size))
 
 
+def journal_draw(row: Draws, entries: int) -> int:
+    """Odd and even by turns, as the log grows, so that the journal need never repeat itself."""
+    return 2 * row[JOURNAL] + entries % 2
+
+
+def scenery_draw(seed: int, room: int) -> int:
+    """Fixed for the room. It is odd and even like the squares of a chessboard."""
+    draw = shake_128(b"scenery %d %d" % (seed, room)).digest(1)[0]
+    return 2 * draw + (sum(divmod(room, rules.SIDE)) + seed) % 2
+
+
 @cache
 def lamp_of(oil: int) -> Lamp:
     return next(lamp for lamp, floor in rules.LAMP_FLOORS.items() if oil >= floor)
@@ -42,14 +53,16 @@ class Roll(NamedTuple):
     stat: Stat | None
     lamp: Lamp
     goblin: int
+    """What a goblin companion added."""
     total: int
     dc: int
     band: Band
-    """As rolled, after a natural 1 or 20 and before the coin."""
+    """The band as it was rolled, counting a natural 1 or 20 but not the coin."""
     coin: Coin | None = None
 
     @property
     def final(self) -> Band:
+        """The band once any coin has been flipped."""
         return _FACES.get(self.coin, self.band) if self.coin else self.band
 
 
@@ -62,4 +75,4 @@ def rolled(die: int, stat: Stat | None, bonus: int, oil: int, goblin: int, dc: i
         band = min(band, Band.FAILURE)
     elif die == 20:
         band = max(band, Band.SUCCESS)
-    return Roll(die, stat, lamp, goblin, total, dc, band)
+    return Roll(die=die, stat=stat, lamp=lamp, goblin=goblin, total=total, dc=dc, band=band)

@@ -36,14 +36,15 @@ def resolve(state: State, action: Action, die: int, band: Band) -> Result:
 
     effect = Event.TAMED_BRAVE if die == 20 and action.verb is Verb.TAME else rule.effect[band]
     carry_out = _EFFECTS.get(effect)
-    events = (carry_out and carry_out(state, action, effect)) or (effect,)
+    seen_instead = carry_out(state, action, effect) if carry_out else None
+    events = seen_instead or (effect,)
     if band is Band.CRITICAL_FAILURE:
         if not state.cover:
             events = (Event.LOUDER, *events)
         if companion and companion.temper is Temper.SKITTISH:
             state.companion = None
             events += (Event.COMPANION_BOLTS,)
-    return Result(band, events, oil, rule.turns[band], confused)
+    return Result(band=band, events=events, oil=oil, turns=rule.turns[band], confused=confused)
 
 
 def look(state: State, doorways: frozenset[Direction]) -> None:
@@ -117,9 +118,7 @@ def _disarm(state: State, *_: object) -> None:
 
 
 def _without(contents: Mapping[int, T], room: int) -> dict[int, T]:
-    remaining = dict(contents)
-    del remaining[room]
-    return remaining
+    return {other: it for other, it in contents.items() if other != room}
 
 
 # Each returns what the player sees, where that is other than the effect itself.

@@ -76,6 +76,8 @@ def step(state: State, choice: Choice) -> State:
 
 
 class _CoinOffered(Exception):
+    """Stops an action at a coin that the player has yet to answer."""
+
     def __init__(self, offer: Offer) -> None:
         self.offer = offer
 
@@ -83,17 +85,17 @@ class _CoinOffered(Exception):
 class _Act:
     """One action, worked out on a state of its own."""
 
-    save: Roll | None = None
-    events: tuple[Event, ...] = ()
-    upkeep = goblin_oil = 0
-
     def __init__(self, state: State, action: Action, calls: tuple[Call, ...]) -> None:
         self.state, self.action, self.calls = state, action, calls
+        self.save: Roll | None = None
+        self.events: tuple[Event, ...] = ()
+        self.upkeep = self.goblin_oil = 0
         state.offer, state.calls = None, ()
 
     def run(self) -> State:
         state, action = self.state, self.action
-        turn, room, journal = state.turn, state.room, state.draws[dice.JOURNAL]
+        turn, room = state.turn, state.room
+        journal = dice.journal_draw(state.draws, len(state.log))
         roll, result = self._unrolled() if action.dc is None else self._rolled(action.dc)
         sight = None
         if state.ending:
@@ -119,6 +121,7 @@ class _Act:
             sight=sight,
             ending=state.ending,
             journal=journal,
+            scenery=dice.scenery_draw(state.seed, state.room),
         )
         state.log += (entry,)
         return state
@@ -166,7 +169,17 @@ class _Act:
                 _saved(band) if fatal else resolve(state.copy(), self.action, roll.die, band)
                 for band in (roll.band, Band.CRITICAL_SUCCESS, Band.CRITICAL_FAILURE)
             )
-            raise _CoinOffered(Offer(self.action, roll, fatal, stands, heads, tails, state.fortune))
+            raise _CoinOffered(
+                Offer(
+                    action=self.action,
+                    roll=roll,
+                    fatal=fatal,
+                    stands=stands,
+                    heads=heads,
+                    tails=tails,
+                    fortune=state.fortune,
+                )
+            )
         call, self.calls = self.calls[0], self.calls[1:]
         if call is Call.PASS:
             return roll._replace(coin=Coin.PASSED)

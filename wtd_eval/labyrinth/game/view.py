@@ -99,6 +99,8 @@ class Entry(NamedTuple):
     ending: Ending | None
     journal: int = 0
     """A draw that picks the journal's words for the deed. It says nothing about the game."""
+    scenery: int = 0
+    """The same for the room's description, and the same on every visit."""
 
 
 class Offer(NamedTuple):

@@ -1,10 +1,10 @@
 """The adventurer's own words in the log. They tell nothing that the entry's other lines do not."""
 
-import re
 import tomllib
 from importlib.resources import files
 
-from wtd_eval.labyrinth.game.terms import Event
+from wtd_eval.labyrinth.game.dice import lamp_of
+from wtd_eval.labyrinth.game.terms import Band, Ending, Event, Lamp, Mark
 from wtd_eval.labyrinth.game.view import Entry, Sight
 from wtd_eval.labyrinth.prompt import vocabulary as words
 
@@ -13,7 +13,6 @@ _JOURNAL: dict[str, dict[str, list[str]]] = tomllib.loads(
 )
 _HAZARDS = {mark.value: phrase for mark, phrase in words.HAZARD_PHRASES.items()}
 _MOODS = ("awful", "poor", "fair", "fair", "fine", "fine")
-_LAMPLIT = re.compile(r"\b(?:lamp|lamplight|oil|flame|wick|light|shadow)\b")
 _ARRIVALS = {Event.MOVED, Event.CROSSED_WELL, Event.CROSSED_BADLY}
 
 
@@ -24,35 +23,58 @@ def opening(sight: Sight) -> str:
 def entry(entry: Entry) -> str:
     """A sentence on the deed, and one on what came of it if anything did."""
     effect = next(event for event in entry.result.events if event is not Event.LOUDER)
-    deeds = _JOURNAL[entry.action.verb]
-    deed = deeds.get(effect) or deeds[_MOODS[entry.result.band or 0]]
-    sentences = [_pick(deed, entry.journal, entry)]
-    if sequel := _sequel(entry, arrived=effect in _ARRIVALS):
-        sentences.append(_pick(sequel, entry.journal // len(deed), entry))
-    creature = entry.action.creature or (entry.sight and entry.sight.creature)
-    return " ".join(sentences).format(
-        direction=entry.action.direction,
-        creature=words.KINDS[creature] if creature else None,
-        **_HAZARDS,
-    )
+    arrived, deeds = effect in _ARRIVALS, _JOURNAL[entry.action.verb]
+    band = entry.result.band or Band.CRITICAL_FAILURE
+    if arrived and _walked_into_trouble(entry):
+        band = min(band, Band.SUCCESS)  # However good the roll, that is nothing to boast of.
+    deed = _pick(deeds.get(effect) or deeds[_MOODS[band]], entry.journal, entry)
+    creature = entry.action.creature and words.KINDS[entry.action.creature]
+    told = deed.format(direction=entry.action.direction, creature=creature)
+    if sequel := _sequel(entry, arrived):
+        creature = entry.sight and entry.sight.creature and words.KINDS[entry.sight.creature]
+        told += " " + sequel.format(creature=creature, **_HAZARDS)
+    return told
+
+
+def _walked_into_trouble(entry: Entry) -> bool:
+    if not entry.sight:
+        return entry.ending is not Ending.ESCAPED
+    return bool(entry.sight.creature) or entry.sight.mark in (Mark.PIT, Mark.BLOOM, Mark.SNARE)
+
+
+def _sequel(entry: Entry, arrived: bool) -> str | None:
+    if entry.ending:
+        endings = _JOURNAL["ending"].get(entry.ending)
+        return _pick(endings, entry.journal, entry) if endings else None
+    if event := _chief_event(entry):
+        return _pick(_JOURNAL["event"][event], entry.journal, entry)
+    if not (arrived and (sight := entry.sight)):
+        return None
+    if sight.creature:
+        met = "hostile" if sight.hostile else "creature"
+        return _pick(_JOURNAL["found"][met], entry.journal, entry)
+    looks = _JOURNAL["found"].get(sight.mark) or _JOURNAL["region"][sight.region]
+    return _pick(looks, entry.scenery, entry)
+
+
+def _chief_event(entry: Entry) -> str | None:
+    """The key of the event that is most worth a sentence."""
+    events = (*entry.events, *entry.result.events)
+    event = next((event for event in events if event in _JOURNAL["event"]), None)
+    if event not in (Event.CREATURE_CAME, Event.CREATURE_WENT):
+        return event
+    # In a long action, a creature may both come and go. The room shows how that ended.
+    if not (entry.sight and entry.sight.creature):
+        return Event.CREATURE_WENT if event is Event.CREATURE_WENT else "creature_passed"
+    return "hostile_came" if entry.sight.hostile else Event.CREATURE_CAME
 
 
 def _pick(sentences: list[str], draw: int, entry: Entry) -> str:
-    """Where there is a choice, none speaks of a lamp that is out, or of oil that was not burnt."""
-    if not entry.oil:
-        sentences = [it for it in sentences if not _LAMPLIT.search(it)] or sentences
-    elif not entry.result.oil:
-        sentences = [it for it in sentences if " oil" not in it] or sentences
-    return sentences[draw % len(sentences)]
-
-
-def _sequel(entry: Entry, arrived: bool) -> list[str] | None:
-    if entry.ending:
-        return _JOURNAL["ending"].get(entry.ending)
-    for event in (*entry.events, *entry.result.events):
-        if event in _JOURNAL["event"]:
-            return _JOURNAL["event"][event]
-    if not (arrived and entry.sight):
-        return None
-    found = "creature" if entry.sight.creature else entry.sight.mark
-    return _JOURNAL["found"].get(found) or _JOURNAL["region"][entry.sight.region]
+    """An even draw picks among a list's even places, and an odd draw among its odd ones."""
+    oil_after_roll = entry.oil - entry.upkeep - entry.goblin_oil
+    least_oil = min(entry.oil, oil_after_roll, oil_after_roll - entry.result.oil)
+    lit = lamp_of(least_oil) is not Lamp.DARK
+    holds = {"": True, "lit": lit, "burnt": lit and entry.result.oil < 0}
+    half = (sentence.rpartition("| ") for sentence in sentences[draw % 2 :: 2] or sentences)
+    true = [text for condition, _, text in half if holds[condition.strip()]]
+    return true[draw // 2 % len(true)]

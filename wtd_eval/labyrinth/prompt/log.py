@@ -54,13 +54,15 @@ def entry_section(entry: Entry, difficulty: Difficulty) -> Section:
     if entry.landing is not None:
         row, column = divmod(entry.landing, SIDE)
         told.append(_fact(f"Landing: row {row + 1}, column {column + 1} of the map."))
+    changes = [entry.result.oil, entry.upkeep, entry.goblin_oil]
     if entry.save:
+        # The step's oil was paid before the save, and may have dimmed the lamp for it.
+        told += _oil([entry.result.oil, 0, 0], entry.oil - entry.upkeep - entry.goblin_oil)
+        changes[0] = 0
         told += _roll("Pit save: ", entry.save, difficulty)
     if entry.events:
         told.append(_fact(f"Then: {', '.join(words.EVENTS[event] for event in entry.events)}."))
-    changes = zip((entry.result.oil, entry.upkeep, entry.goblin_oil), OIL_CAUSES, strict=True)
-    if oil := [f"{words.oil_change(change)} {cause}" for change, cause in changes if change]:
-        told.append(_fact(f"Oil: {', '.join(oil)}  →  {words.oil_amount(entry.oil)}"))
+    told += _oil(changes, entry.oil)
     told.append(Line("journal", journal.entry(entry)))
     if entry.sight:
         told += _sight(entry.sight)
@@ -71,6 +73,12 @@ def entry_section(entry: Entry, difficulty: Difficulty) -> Section:
 
 def _fact(text: str) -> Line:
     return Line("fact", text)
+
+
+def _oil(changes: list[int], left: int) -> list[Line]:
+    caused = zip(changes, OIL_CAUSES, strict=True)
+    told = [f"{words.oil_change(change)} {cause}" for change, cause in caused if change]
+    return [_fact(f"Oil: {', '.join(told)}  →  {words.oil_amount(left)}")] if told else []
 
 
 def _roll(label: str, roll: Roll, difficulty: Difficulty) -> list[Line]:
