@@ -14,6 +14,7 @@ from inspect_ai.log import HeadlineMetric
 from inspect_ai.viewer import TaskSamplesColumn, TaskSamplesView, ViewerConfig
 
 from wtd_eval.core.seeds import Seeds, parse_seeds
+from wtd_eval.scorers.ending import ending
 from wtd_eval.scorers.labyrinth import diagnosis, outcome
 from wtd_eval.tasks.building import game_task, samples_of
 
@@ -91,7 +92,7 @@ def _labyrinth(
     return game_task(
         setup,
         samples_of(setup, parse_seeds(seeds)),
-        scorer=[outcome(), diagnosis()],
+        scorer=[outcome(), diagnosis(), ending()],
         description=f"{_DESCRIPTION} This task plays {setup.label} ({setup.asked.name}).",
         headline_metric=HeadlineMetric(scorer="outcome", metric="win"),
         viewer=_viewer(),
@@ -100,13 +101,16 @@ def _labyrinth(
 
 
 def _viewer() -> ViewerConfig:
+    hidden = [("outcome", key) for key in ("win", "retreat", "loss")]
+    hidden += [("diagnosis", key) for key in ("rooms_seen", "heart_found", "way_home")]
     columns = [
         *(
             TaskSamplesColumn(id=column)
             for column in ("sampleStatus", "sampleId", "input", "answer")
         ),
-        *(TaskSamplesColumn.score("outcome", key) for key in ("win", "retreat", "loss")),
+        TaskSamplesColumn.score("ending"),
         *(TaskSamplesColumn.score("diagnosis", key) for key in ("progress", "blunders")),
+        *(TaskSamplesColumn.score(*each, visible=False) for each in hidden),
         TaskSamplesColumn(id="target", visible=False),
     ]
     return ViewerConfig(
