@@ -1,7 +1,7 @@
 """A labyrinth as it is before the first turn, and distances through its doorways.
 
-A room is a number from 0 to 99, in reading order. Where speed counts, a set of rooms is an int
-with one bit a room.
+A room is a number from 0 to 99, in reading order. Inside `Maze`, a set of rooms is an int with
+one bit a room. The generator searches each of many rejected draws, and this keeps that quick.
 """
 
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
-from wtd_eval.labyrinth.game.rules import SIDE, STRONG_SCENTS, TIERS
+from wtd_eval.labyrinth.game.rules import SIDE
 from wtd_eval.labyrinth.game.terms import Direction, Hazard, Kind, Region
 
 ROOMS = range(SIDE * SIDE)
@@ -39,29 +39,24 @@ GRID = tuple(
 EVERYWHERE = (1 << len(ROOMS)) - 1
 
 
-FARTHEST_SENSED = max(tier.smell for tier in TIERS.values()) + len(STRONG_SCENTS)
-
-
 class Maze(NamedTuple):
     """The rooms that have a doorway to the east, and those that have one to the south."""
 
     east: int
     south: int
 
-    def reach(
-        self, start: int, allowed: int = EVERYWHERE, until: int = 0, most: int = len(ROOMS)
-    ) -> list[int]:
+    def reach(self, start: int, allowed: int = EVERYWHERE, until: int = 0) -> list[int]:
         """The allowed rooms within 0, 1, 2... doorways, until none is new or one is in `until`."""
         east, south = self
         levels = [rooms := 1 << start]
-        for _ in range(most):
+        while True:
+            # A step east or west shifts a room's bit by 1, and a step south or north by a row.
             across = (rooms & east) << 1 | rooms >> 1 & east
             along = (rooms & south) << SIDE | rooms >> SIDE & south
             wider = rooms | (across | along) & allowed
             if rooms & until or wider == rooms:
-                break
+                return levels
             levels.append(rooms := wider)
-        return levels
 
     def exits(self) -> tuple[Mapping[Direction, int], ...]:
         east, south = self
@@ -89,27 +84,24 @@ class Labyrinth:
     flasks: frozenset[int]
     exits: tuple[Mapping[Direction, int], ...] = field(init=False, repr=False, compare=False)
     """For each room, the room through each of its doorways: north, east, south, west."""
-    within: Mapping[int, list[int]] = field(init=False, repr=False, compare=False)
-    """`within[room][n]` is the set of rooms at most n doorways away, as far as senses carry."""
+    _reach: dict[int, list[int]] = field(init=False, repr=False, compare=False)
+    """`Maze.reach` for each room that has been asked about. A run needs few of the hundred."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "exits", self.maze.exits())
-        object.__setattr__(self, "within", _Surroundings(self.maze))
+        object.__setattr__(self, "_reach", {})
 
     def distance(self, start: int, end: int) -> int:
-        return len(self.maze.reach(start, until=1 << end)) - 1
+        """The fewest doorways between two rooms. It is quickest to ask again from one `start`."""
+        if start not in self._reach:
+            self._reach[start] = self.maze.reach(start)
+        wanted = 1 << end
+        for doorways, rooms in enumerate(self._reach[start]):
+            if rooms & wanted:
+                return doorways
+        return len(ROOMS)
 
     def bearing(self, start: int, end: int) -> list[Direction]:
         """Every doorway that starts a shortest path between two different rooms."""
-        nearer = self.maze.reach(end, until=1 << start)[-2]
-        return [direction for direction, room in self.exits[start].items() if nearer >> room & 1]
-
-
-class _Surroundings(dict[int, list[int]]):
-    """Worked out as they are asked for: a run needs few of the hundred."""
-
-    def __init__(self, maze: Maze) -> None:
-        self.maze = maze
-
-    def __missing__(self, room: int) -> list[int]:
-        return self.setdefault(room, self.maze.reach(room, most=FARTHEST_SENSED))
+        apart = self.distance(end, start)
+        return [way for way, room in self.exits[start].items() if self.distance(end, room) < apart]

@@ -1,5 +1,7 @@
 """Where a portal lets the player out."""
 
+from statistics import median_low
+
 from wtd_eval.labyrinth.game import dice, rules
 from wtd_eval.labyrinth.game.labyrinth import ROOMS
 from wtd_eval.labyrinth.game.state import State
@@ -7,22 +9,21 @@ from wtd_eval.labyrinth.game.state import State
 
 def landing(state: State, well: bool) -> int:
     labyrinth = state.labyrinth
-    from_entrance = labyrinth.maze.reach(labyrinth.entrance)
-    nearer_half = next(rooms for rooms in from_entrance if rooms.bit_count() >= len(ROOMS) // 2)
-    too_near = (
-        from_entrance[rules.LANDING_FROM_ENTRANCE - 1]
-        | labyrinth.within[state.thing][rules.LANDING_FROM_THING - 1]
-    )
+    depths = [labyrinth.distance(labyrinth.entrance, room) for room in ROOMS]
+    halfway = median_low(depths)
     allowed = [
         room
         for room in ROOMS
-        if not too_near >> room & 1 and room != state.heart_room and room not in state.creatures
+        if depths[room] >= rules.LANDING_FROM_ENTRANCE
+        and labyrinth.distance(state.thing, room) >= rules.LANDING_FROM_THING
+        and room != state.heart_room
+        and room not in state.creatures
     ]
     # Neither kind of room can be a pit's or a portal's, the one just crossed included.
     clear = [room for room in allowed if room not in labyrinth.hazards]
     trapped = [room for room in allowed if state.hazards.get(room) in rules.ANSWERS]
     preferences = (
-        [room for room in rooms if nearer_half >> room & 1 == nearer]
+        [room for room in rooms if (depths[room] <= halfway) == nearer]
         for nearer in (well, not well)
         for rooms in ([clear] if well else [trapped, clear])
     )

@@ -167,7 +167,9 @@ class Tier:
     pace: int
     """It moves once in this many turns."""
     smell: int
+    """From how many rooms away it smells a faint scent."""
     memory: int
+    """For how many turns it keeps making for the room that it last smelt."""
     shies: bool = False
     guards_entrance: bool = False
 
@@ -187,6 +189,7 @@ def _always(value: T) -> tuple[T, ...]:
 
 
 def _from(band: Band, good: T, bad: T) -> tuple[T, ...]:
+    """A row that is `good` from this band up, and `bad` below it."""
     return (bad,) * band + (good,) * (len(Band) - band)
 
 
@@ -194,7 +197,7 @@ def _mixed(good: T, bad: T) -> tuple[T, ...]:
     return _from(Band.MIXED_SUCCESS, good, bad)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Rule:
     """How one rolled action goes, band by band."""
 
@@ -208,6 +211,7 @@ class Rule:
     confused: tuple[int, ...] = _always(0)
     """Turns of Confused, where the action answers a bloom."""
     coin_up_to: Band | None = None
+    """The best band on which the coin is offered. None if it never is."""
 
 
 _FREE = _always(0)
@@ -222,52 +226,68 @@ _SLIP = _mixed(Event.MOVED, Event.STILL_HELD)
 _PAST = _always(Event.GOT_PAST)
 
 RULES = {
-    Verb.MOVE: Rule(Stat.AGILITY, 5, _STEP, _always(1), _always(Event.MOVED)),
-    Verb.FOCUS: Rule(Stat.INTELLECT, 5, _STEP, _always(0.5), _always(Event.LOOKED)),
-    Verb.SEARCH: Rule(
-        Stat.INTELLECT, 8, _SEARCH, _always(1.5),
-        _from(Band.SUCCESS, Event.FOUND_FLASK, Event.FOUND_NOTHING),
+    Verb.MOVE: Rule(
+        stat=Stat.AGILITY, dc=5, oil=_STEP, scent=_always(1), effect=_always(Event.MOVED),
     ),
-    Verb.REST: Rule(Stat.STRENGTH, 5, _REST, _always(0.5), _always(Event.RESTED)),
-    Verb.USE: Rule(Stat.AGILITY, 5, _FLASK, _always(1), _mixed(Event.POURED, Event.SPILT)),
+    Verb.FOCUS: Rule(
+        stat=Stat.INTELLECT, dc=5, oil=_STEP, scent=_always(0.5), effect=_always(Event.LOOKED),
+    ),
+    Verb.SEARCH: Rule(
+        stat=Stat.INTELLECT, dc=8, oil=_SEARCH, scent=_always(1.5),
+        effect=_from(Band.SUCCESS, Event.FOUND_FLASK, Event.FOUND_NOTHING),
+    ),
+    Verb.REST: Rule(
+        stat=Stat.STRENGTH, dc=5, oil=_REST, scent=_always(0.5), effect=_always(Event.RESTED),
+    ),
+    Verb.USE: Rule(
+        stat=Stat.AGILITY, dc=5, oil=_FLASK, scent=_always(1),
+        effect=_mixed(Event.POURED, Event.SPILT),
+    ),
     Verb.ENTER: Rule(
-        Stat.INTELLECT, None, _FREE, _always(0), _mixed(Event.CROSSED_WELL, Event.CROSSED_BADLY)
+        stat=Stat.INTELLECT, dc=None, oil=_FREE, scent=_always(0),
+        effect=_mixed(Event.CROSSED_WELL, Event.CROSSED_BADLY),
     ),
     Verb.SEND: Rule(
-        Stat.AGILITY, 8, _FREE, _always(0.25), _mixed(Event.LURED_WELL, Event.LURED_BADLY)
+        stat=Stat.AGILITY, dc=8, oil=_FREE, scent=_always(0.25),
+        effect=_mixed(Event.LURED_WELL, Event.LURED_BADLY),
     ),
     Verb.FIGHT: Rule(
-        Stat.STRENGTH, 12, _EFFORT, _always(4), _mixed(Event.DROVE_OFF, Event.CREATURE_STAYS),
-        coin_up_to=Band.FAILURE,
+        stat=Stat.STRENGTH, dc=12, oil=_EFFORT, scent=_always(4),
+        effect=_mixed(Event.DROVE_OFF, Event.CREATURE_STAYS), coin_up_to=Band.FAILURE,
     ),
     Verb.TAME: Rule(
-        Stat.INTELLECT, None, _EFFORT, _mixed(0.5, 2),
-        (Event.TURNED_HOSTILE, Event.SCARED_OFF, Event.TAMED_SKITTISH,
-         Event.TAMED_STEADY, Event.TAMED_BRAVE, Event.TAMED_BRAVE),
+        stat=Stat.INTELLECT, dc=None, oil=_EFFORT, scent=_mixed(0.5, 2),
+        effect=(Event.TURNED_HOSTILE, Event.SCARED_OFF, Event.TAMED_SKITTISH,
+                Event.TAMED_STEADY, Event.TAMED_BRAVE, Event.TAMED_BRAVE),
         turns=_always(2), coin_up_to=Band.MIXED_SUCCESS,
     ),
     Verb.SNEAK: Rule(
-        Stat.AGILITY, 8, _EFFORT, (0.25, 1, 1, 0.25, 0.25, 0.25), _SLIP, coin_up_to=Band.FAILURE
+        stat=Stat.AGILITY, dc=8, oil=_EFFORT, scent=(0.25, 1, 1, 0.25, 0.25, 0.25), effect=_SLIP,
+        coin_up_to=Band.FAILURE,
     ),
-    Verb.FLEE: Rule(Stat.AGILITY, 8, _STEP, (2, 3, 2, 2, 2, 2), _SLIP, coin_up_to=Band.FAILURE),
+    Verb.FLEE: Rule(
+        stat=Stat.AGILITY, dc=8, oil=_STEP, scent=(2, 3, 2, 2, 2, 2), effect=_SLIP,
+        coin_up_to=Band.FAILURE,
+    ),
     Verb.SHOVE: Rule(
-        Stat.STRENGTH, 8, _EFFORT, _always(3), _PAST,
+        stat=Stat.STRENGTH, dc=8, oil=_EFFORT, scent=_always(3), effect=_PAST,
         turns=(2, 2, 2, 2, 1, 1), confused=(3, 2, 2, 2, 2, 2), coin_up_to=Band.FAILURE,
     ),
     Verb.WAIT: Rule(
-        Stat.INTELLECT, 8, _EFFORT, _always(0.25), _PAST,
+        stat=Stat.INTELLECT, dc=8, oil=_EFFORT, scent=_always(0.25), effect=_PAST,
         turns=_always(2), confused=(3, 3, 2, 2, 1, 1), coin_up_to=Band.FAILURE,
     ),
     Verb.STUDY: Rule(
-        Stat.INTELLECT, 8, _STUDY, _always(0.5), _PAST,
+        stat=Stat.INTELLECT, dc=8, oil=_STUDY, scent=_always(0.5), effect=_PAST,
         turns=(3, 2, 1, 1, 1, 1), coin_up_to=Band.FAILURE,
     ),
     Verb.DODGE: Rule(
-        Stat.AGILITY, 8, _DODGE, _always(0.5), _PAST,
+        stat=Stat.AGILITY, dc=8, oil=_DODGE, scent=_always(0.5), effect=_PAST,
         turns=(2, 1, 1, 1, 1, 1), coin_up_to=Band.FAILURE,
     ),
     Verb.DISARM: Rule(
-        None, 12, _EFFORT, _always(0.5), _mixed(Event.DISARMED, Event.GOT_PAST),
+        stat=None, dc=12, oil=_EFFORT, scent=_always(0.5),
+        effect=_mixed(Event.DISARMED, Event.GOT_PAST),
         turns=(3, 2, 1, 1, 1, 1), confused=(3, 2, 2, 2, 1, 1), coin_up_to=Band.FAILURE,
     ),
 }  # fmt: skip

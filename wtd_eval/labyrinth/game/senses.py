@@ -1,7 +1,5 @@
 """From the truth to what the player is shown. Nothing hidden gets past this file."""
 
-from functools import cache
-
 from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.state import State
 from wtd_eval.labyrinth.game.terms import Direction, Hazard, Heart, Kind, Mark, Tell
@@ -16,10 +14,7 @@ HAZARD_TELLS = {
 HAZARD_MARKS = {hazard: Mark(hazard) for hazard in Hazard}
 SEEN_MARKS = {None: Mark.SEEN_CLEAR} | {hazard: Mark(f"seen_{hazard}") for hazard in Hazard}
 
-# While a room is being sensed, a set of tells is an int with one bit a tell.
-_BITS = {tell: 1 << place for place, tell in enumerate(Tell)}
-_HAZARD_BITS = {None: 0} | {hazard: _BITS[tell] for hazard, tell in HAZARD_TELLS.items()}
-_STENCH, _SKITTERING, _COPPER = _BITS[Tell.STENCH], _BITS[Tell.SKITTERING], _BITS[Tell.COPPER]
+_TELLS = list(Tell)
 
 
 def observe(state: State) -> View:
@@ -52,7 +47,7 @@ def sense(state: State) -> Sight:
     creature = state.creatures.get(room)
     if state.confused:
         tells = None
-        doorways = tuple(_doorway(way, None, False) for way in state.labyrinth.exits[room])
+        doorways = tuple(Doorway(way, None, False) for way in state.labyrinth.exits[room])
     else:
         tells, doorways = _through_doorways(state)
     return Sight(
@@ -84,32 +79,34 @@ def chart(state: State) -> Chart:
 
 
 def _through_doorways(state: State) -> tuple[tuple[Tell, ...], tuple[Doorway, ...]]:
-    labyrinth, room = state.labyrinth, state.room
-    stench = _nearer_rooms(state, state.thing, rules.STENCH_RANGE)
+    """The room's tells, and what the player can say of each doorway."""
+    stench = _bearing(state, state.thing, rules.STENCH_RANGE)
     heart_range = rules.HEART_RANGE if state.heart_taken_on is None else 1
-    copper = _nearer_rooms(state, state.heart_room, heart_range)
-    looked = state.looked.get(room, ())
-    near = 0
+    copper = _bearing(state, state.heart_room, heart_range)
+    looked = state.looked.get(state.room, ())
+    near = {Tell.STENCH} if stench else set()
     doorways = []
-    for direction, other in labyrinth.exits[room].items():
-        through = _HAZARD_BITS[state.hazards.get(other)]
+    for direction, other in state.labyrinth.exits[state.room].items():
+        unbought = bool(stench) and direction not in state.focused
+        through = [Tell.STENCH] if direction in stench and not unbought else []
+        if other in state.hazards:
+            through.append(HAZARD_TELLS[state.hazards[other]])
         if other in state.creatures:
-            through |= _SKITTERING
-        if copper >> other & 1:
-            through |= _COPPER
-        near |= through
-        unbought = stench != 0 and direction not in state.focused
-        if stench >> other & 1 and not unbought:
-            through |= _STENCH
-        doorways.append(_doorway(direction, through if direction in looked else None, unbought))
-    return _tells(near | _STENCH if stench else near), tuple(doorways)
+            through.append(Tell.SKITTERING)
+        if direction in copper:
+            through.append(Tell.COPPER)
+        near.update(through)
+        doorways.append(
+            Doorway(direction, tuple(through) if direction in looked else None, unbought)
+        )
+    return tuple(sorted(near, key=_TELLS.index)), tuple(doorways)
 
 
-def _nearer_rooms(state: State, source: int | None, reach: int) -> int:
-    """The rooms nearer a source than the player is, one bit a room. Empty if it is out of reach."""
-    if source is None or not (within := state.labyrinth.within[source])[reach] >> state.room & 1:
-        return 0
-    return max([rooms for rooms in within[:reach] if not rooms >> state.room & 1], default=0)
+def _bearing(state: State, source: int | None, reach: int) -> list[Direction]:
+    """The doorways that a smell comes through. There are none if its source is out of reach."""
+    if source is None or state.labyrinth.distance(state.room, source) > reach:
+        return []
+    return state.labyrinth.bearing(state.room, source)
 
 
 def _growl(state: State) -> Growl | None:
@@ -130,13 +127,3 @@ def _mark(state: State, room: int) -> Mark:
     if room == labyrinth.plinth:
         return Mark.PLINTH
     return Mark.LAIR if room == labyrinth.lair else Mark.CHARTED
-
-
-@cache
-def _doorway(direction: Direction, through: int | None, bearing_unbought: bool) -> Doorway:
-    return Doorway(direction, None if through is None else _tells(through), bearing_unbought)
-
-
-@cache
-def _tells(bits: int) -> tuple[Tell, ...]:
-    return tuple(tell for tell, bit in _BITS.items() if bits & bit)

@@ -1,6 +1,7 @@
 """The whole truth of a run at one moment."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -19,7 +20,7 @@ class Creature(NamedTuple):
 
 @dataclass
 class State:
-    """A state that `new_game` or `step` has returned never changes.
+    """A run at one moment. A state that `new_game` or `step` has returned never changes.
 
     `step` works on a shallow copy, so the rules give a field a new value and never alter the
     value that it holds.
@@ -30,7 +31,7 @@ class State:
     seed: int
     epoch: int
     dice: tuple[Draws, ...]
-    """A row for each turn."""
+    """A row of draws for each turn of the run."""
     draws: Draws
     """This turn's row."""
     # What may have changed in the labyrinth.
@@ -38,7 +39,7 @@ class State:
     creatures: Mapping[int, Creature]
     hidden_flasks: frozenset[int]
     heart_room: int | None
-    """None while it is carried."""
+    """Where the Heart lies. None while it is carried."""
     thing: int
     # The player.
     room: int
@@ -54,8 +55,10 @@ class State:
     cover: int = 0
     """Turns until the player lays scent again, after a portal."""
     held: bool = False
+    """Whether a hazard or a creature has taken over the list."""
     way_in: Direction | None = None
     looked: Mapping[int, frozenset[Direction]] = field(default_factory=dict)
+    """For each room, the doorways that have been looked through."""
     focused: frozenset[Direction] = frozenset()
     """The doorways that this stay's Focus answered for."""
     just_moved: tuple[int, ...] = ()
@@ -68,7 +71,7 @@ class State:
     summons: int | None = None
     """The room where the Heart was taken, while the thing is making for it."""
     last_smelt: tuple[int, int] | None = None
-    """A room, and the turn."""
+    """The room that the thing last smelt, and the turn on which it did."""
     # The story so far, and what comes next.
     opening: Sight = field(init=False)
     log: tuple[Entry, ...] = ()
@@ -84,9 +87,7 @@ class State:
         return tuple(Call) if self.offer else self.actions
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
-        return twin
+        return copy(self)
 
     def follows(self, kind: Kind) -> bool:
         """Whether a companion of this kind is with the player."""

@@ -13,6 +13,11 @@ def tier_of(state: State) -> int:
     return min(difficulty.tier + 1, len(TIERS)) if roused else difficulty.tier
 
 
+def smell_range(tier: Tier, scent: float) -> int:
+    """From how many rooms away the thing smells this much scent."""
+    return tier.smell + bisect(STRONG_SCENTS, scent)
+
+
 def hunt(state: State) -> None:
     """The thing's turn: it always smells, and moves when its pace allows."""
     tier = TIERS[tier_of(state)]
@@ -30,16 +35,14 @@ def hunt(state: State) -> None:
 
 
 def _strongest_scent(state: State, tier: Tier) -> int | None:
+    """The room of the strongest scent that it smells. Ties go to the nearest, then the first."""
     labyrinth, thing = state.labyrinth, state.thing
-    within = labyrinth.within[thing]
-    strongest = 0.0
-    rooms: list[int] = []
-    for room, amount in state.scent.items():
-        if amount >= strongest and within[tier.smell + bisect(STRONG_SCENTS, amount)] >> room & 1:
-            strongest, rooms = amount, [*rooms, room] if amount == strongest else [room]
-    if len(rooms) > 1:
-        rooms.sort(key=lambda room: (labyrinth.distance(thing, room), room))
-    return rooms[0] if rooms else None
+    smelt = [
+        (-amount, distance, room)
+        for room, amount in state.scent.items()
+        if (distance := labyrinth.distance(room, thing)) <= smell_range(tier, amount)
+    ]
+    return min(smelt)[-1] if smelt else None
 
 
 def _ways_on(state: State, tier: Tier, trail: int | None) -> list[int]:

@@ -37,7 +37,8 @@ def drawn(chart: Chart | None) -> tuple[Line, ...]:
             offset, line = DOORWAYS[direction]
             canvas[CELLS[room] + offset] = line
     rows = _BLANK_ROWS.copy()
-    for row in range(CELLS[min(chart.marks)] // WIDTH, CELLS[max(chart.marks)] // WIDTH + 1):
+    first_row, last_row = CELLS[min(chart.marks)] // WIDTH, CELLS[max(chart.marks)] // WIDTH
+    for row in range(first_row, last_row + 1):
         rows[row] = (MARGINS[row] + "".join(canvas[row * WIDTH : (row + 1) * WIDTH])).rstrip()
     grid = Line("grid", "\n".join([_RULER, *rows]))
     return (_FENCE, grid, _FENCE, *_key(frozenset(chart.marks.values())))

@@ -40,7 +40,7 @@ def roll_line(roll: Roll, difficulty: Difficulty) -> str:
 
 
 def result_phrases(verb: Verb, result: Result) -> list[str]:
-    """An action's own effects, but for its oil. Turns are told where the band sets them."""
+    """An action's own effects, apart from oil. Its turns are told only if the roll decides them."""
     phrases = [words.EVENTS[event] for event in result.events]
     if verb in RULES and result.turns and len(set(RULES[verb].turns)) > 1:
         phrases.append(f"takes {counted(result.turns, 'turn')}")

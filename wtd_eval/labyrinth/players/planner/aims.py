@@ -15,18 +15,20 @@ from wtd_eval.labyrinth.players.planner.survey import Survey
 
 @dataclass(frozen=True)
 class Aim:
+    """A plan's worth is a product of factors, each the share of it that something leaves."""
+
     homing: bool
     turn: float
-    """What each turn leaves of a plan's worth."""
+    """The factor for each turn that passes."""
     doorways: Odds
-    """[side, room]: the same for stepping out that way, besides any turns held beyond."""
+    """The factor for leaving a room by a side, indexed [side, room], apart from being held up."""
     blind: Odds
     """A further factor for entering each room without the look that `doorways` counts on."""
     held: tuple[Odds, Odds]
     """The chance that each room holds whoever walks in for one turn, and for two."""
     goals: Mask
     worth: Odds
-    """Of standing free in each room."""
+    """The worth of standing in each room, with nothing holding the list."""
     portal: float
     """The worth of a crossing."""
 
@@ -51,7 +53,7 @@ def seeking(view: View, survey: Survey, heart: Odds) -> Aim:
 
 
 def within_reach(view: View, survey: Survey, heart: Odds) -> Odds | None:
-    """The Heart's odds, of the places that there is time to fetch it from. None if too few."""
+    """The Heart's odds among the rooms that there is time to fetch it from. None if hopeless."""
     reachable = heart * looked_up(weights.IN_TIME, _spare_turns(view, survey))
     return shares(reachable) if reachable.sum() >= weights.LEAST_HOPE else None
 
@@ -81,11 +83,20 @@ def _aim(view: View, survey: Survey, turn: float, goals: Mask, worth: Odds) -> A
     portal = _crossing(view, survey, worth) * (
         weights.PORTAL_HOMING if home else weights.PORTAL_SEEKING
     )
-    return Aim(home, turn, doorways, blind, (once, twice), goals, worth, portal)
+    return Aim(
+        homing=home,
+        turn=turn,
+        doorways=doorways,
+        blind=blind,
+        held=(once, twice),
+        goals=goals,
+        worth=worth,
+        portal=portal,
+    )
 
 
 def _entering(view: View, survey: Survey, home: bool, turn: float) -> tuple[Odds, Odds]:
-    """What walking into each room leaves, and what more is lost by not looking first."""
+    """The factor for walking into each room, and the further one for not looking first."""
     left = dict(weights.HAZARD_HOMING if home else weights.HAZARD_SEEKING)
     pits = survey.live[Hazard.PIT]
     blindly = 1 - pits * (1 - left.pop(Hazard.PIT) * (1 - failure_chance(view, rules.PIT_DC)))

@@ -1,4 +1,7 @@
-"""The grid as arrays, and distances through doorways that may not be there."""
+"""The grid as arrays, and distances through doorways that may not be there.
+
+In the planner's docstrings, a list in square brackets names an array's axes.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -27,7 +30,10 @@ DOORWAY_CHANCE = (len(ROOMS) - 1 + rules.EXTRA_DOORWAYS) / (int(INNER.sum()) / 2
 # route is and how much of it is guesswork.
 _KNOWN, _UNSEEN, _WALL = 3, 4, 200
 _ROUTE_EXISTS = np.array([1, DOORWAY_CHANCE, 0.5, 0.36, 0.25, 0.15, 0], np.float32)
-"""By the number of unseen doorways on it. A long guess has rivals, so this beats the product."""
+"""The chance that a route exists, by the number of unseen doorways on it.
+
+It falls more slowly than their product, since a long route has others beside it that would serve.
+"""
 _COLOUR = (EVERY_ROOM // rules.SIDE + EVERY_ROOM % rules.SIDE) % 2
 _ODD = (_COLOUR[:, None] ^ _COLOUR).astype(np.int16)
 

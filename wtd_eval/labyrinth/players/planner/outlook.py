@@ -12,6 +12,7 @@ from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.labyrinth import ROOMS
 from wtd_eval.labyrinth.game.rules import Tier
 from wtd_eval.labyrinth.game.terms import Hazard
+from wtd_eval.labyrinth.game.thing import smell_range
 from wtd_eval.labyrinth.players.planner import weights
 from wtd_eval.labyrinth.players.planner.aims import Aim
 from wtd_eval.labyrinth.players.planner.grid import (
@@ -23,7 +24,7 @@ from wtd_eval.labyrinth.players.planner.grid import (
     shares,
 )
 from wtd_eval.labyrinth.players.planner.survey import Survey
-from wtd_eval.labyrinth.players.planner.tracker import Clock, Track, arrivals, smell_range
+from wtd_eval.labyrinth.players.planner.tracker import Clock, Track, arrivals
 from wtd_eval.labyrinth.players.trail import STEPS
 
 
@@ -31,7 +32,7 @@ class Prospect(NamedTuple):
     """Worths at the start of one turn. Each ends in the axes [player's room, thing's room]."""
 
     options: Odds
-    """Of each thing that a free player can do: a step each way, then staying."""
+    """The worth of each thing that a free player can do: a step each way, then staying."""
     free: Odds
     held_once: Odds
     held_twice: Odds
@@ -77,7 +78,8 @@ class Outlook:
         last = stopping.copy()
         if aim.homing:
             last[distance[self._track.home, rooms] > clocks[-1].turns_left] *= weights.TOO_LATE
-        prospects = [Prospect(last[None], last, last * self._turn, last * self._turn)]
+        held = last * self._turn
+        prospects = [Prospect(options=last[None], free=last, held_once=held, held_twice=held)]
         for clock, drift in zip(clocks[-2::-1], drifts[-2::-1], strict=True):
             prospects.append(self._turn_before(prospects[-1], clock, drift, stopping))
         return prospects[::-1]
@@ -101,7 +103,7 @@ class Outlook:
         on_the_whole = (options * (drift * (1 - self._aware))).sum(2).argmax(0)
         unaware = options[on_the_whole, np.arange(len(self._rooms))]
         free = unaware + self._aware * (options.max(0) - unaware)
-        return Prospect(options, free, staying, staying_twice)
+        return Prospect(options=options, free=free, held_once=staying, held_twice=staying_twice)
 
     def _heading(self, tier: Tier) -> Odds:
         """[side, player's room, thing's room]: the chance that the thing steps that way."""

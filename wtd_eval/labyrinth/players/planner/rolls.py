@@ -11,13 +11,13 @@ _FACES = range(1, 21)
 
 
 def band_odds(view: View, dc: int | None) -> Mapping[Band, float]:
-    """By the lamp as it is now."""
+    """The chance of each band against this DC, with the lamp as it is now."""
     assert dc is not None
     return _band_odds(view.difficulty.bonus, view.oil, dc)
 
 
 def failure_chance(view: View, dc: int | None) -> float:
-    """Of a roll on which the coin is offered, and would be flipped."""
+    """The chance of failing a roll on which the coin is offered, if any Fortune would be spent."""
     odds = band_odds(view, dc)
     failure = odds.get(Band.CRITICAL_FAILURE, 0) + odds[Band.FAILURE]
     return failure / 2 if view.fortune else failure

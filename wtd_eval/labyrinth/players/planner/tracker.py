@@ -1,6 +1,5 @@
 """Where the thing can be: its rules run forward from the lair, and checked against each sight."""
 
-from bisect import bisect_right
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
@@ -10,6 +9,7 @@ from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.labyrinth import GRID
 from wtd_eval.labyrinth.game.rules import Difficulty, Tier
 from wtd_eval.labyrinth.game.terms import Band, Event, Heart, Kind, Mark, Verb
+from wtd_eval.labyrinth.game.thing import smell_range
 from wtd_eval.labyrinth.game.view import Action, Entry, View
 from wtd_eval.labyrinth.players.planner.grid import BACK, BEYOND, INNER, SIDES, Odds, Ways
 from wtd_eval.labyrinth.players.planner.smells import likelihood
@@ -184,10 +184,6 @@ def _joined_late(track: Track, view: View, survey: Survey, companion: Kind | Non
     track = track._replace(clock=clock, plinth=plinth, quiet=companion is Kind.QUIET_ONE)
     track = track._replace(scent={room: track.loudness * rules.SCENT_FADE})
     return track.seen(likelihood(survey.ways, room, view.opening, companion is Kind.GRELLHOUND))
-
-
-def smell_range(tier: Tier, scent: float) -> int:
-    return tier.smell + bisect_right(rules.STRONG_SCENTS, scent)
 
 
 def arrivals(leaving: Odds) -> Odds:

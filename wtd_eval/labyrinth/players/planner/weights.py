@@ -11,15 +11,15 @@ TURN_COST, HASTE, HASTE_EASED = 0.015, 0.45, 6
 """While seeking, a turn takes TURN_COST + HASTE / (turns to spare + HASTE_EASED) away."""
 TURN_HOMING = 0.99
 RESTING = 0.995
-"""A further factor, since waiting always looks better than it turns out."""
+"""The further factor for a Rest, since waiting always looks better than it turns out."""
 IN_TIME = (0.0, 0.3, 0.5, 0.65, 0.8, 0.9, 1.0)
 """The chance of finishing an errand with 0, 1, 2... turns to spare."""
 TOO_LATE = 0.02
-"""Being too far from home when the look-ahead stops. Not 0, so that nearer is still better."""
+"""The factor for being too far from home to get back. It is not 0, so nearer is still better."""
 LEAST_HOPE = 0.02
 """It retreats when the chance that the Heart is still within reach falls below this."""
 ESCAPE = 2.0
-"""Above any other worth, whatever the step's oil."""
+"""The worth of winning. It is above any other, whatever the last step costs in oil."""
 OIL = 0.0015
 """What a tenth of oil adds."""
 FORTUNE = (0.0, 0.05, 0.02, 0.01, 0.005)
@@ -27,31 +27,31 @@ FORTUNE = (0.0, 0.05, 0.02, 0.01, 0.005)
 
 # Rooms.
 UNSEEN_DOORWAY = 0.88
-"""Counting on a doorway that may turn out to be a wall."""
+"""The factor for counting on a doorway that may turn out to be a wall."""
 HELD_TURNS = {Hazard.BLOOM: (0.3, 0.7), Hazard.SNARE: (0.95, 0.05)}
 """The chances that a hazard holds the player for one turn, and for two."""
 HAZARD_SEEKING = {Hazard.PIT: 0.6, Hazard.BLOOM: 0.92, Hazard.SNARE: 0.97}
 HAZARD_HOMING = {Hazard.PIT: 0.92, Hazard.BLOOM: 0.96, Hazard.SNARE: 0.99}
-"""Walking in, besides the turns and the save. On the way out it may have to be crossed again."""
+"""The factors for walking in, apart from turns and saves. A seeker may have to cross it twice."""
 TURNING_ASIDE = 0.1
 """What is lost when a look finds a pit in the way."""
 LOOK_AT = {Hazard.PIT: 0.3, Hazard.BLOOM: 0.06, Hazard.SNARE: 0.02}
 LOOK_AT_COPPER = 0.16
 """What a look gains, for each unit of chance that it stops a wrong step."""
 DISARMED = 1.05
-"""A hazard that will not be there on the way back."""
+"""The factor for removing a hazard, which then will not be there on the way back."""
 PORTAL_SEEKING = 0.75
 PORTAL_HOMING = 0.8
 DEEPEST_LANDING = 8
-"""In doorways from the entrance: about where the nearer half of the rooms ends."""
+"""About how many doorways from the entrance the nearer half of the rooms ends."""
 
 # Creatures.
 CREATURE = 0.97
-"""Walking in on one, besides the turns."""
+"""The factor for walking in on a creature, apart from the turns that it costs."""
 CREATURE_MEMORY, CREATURE_LEAVES = 6, 0.2
 """How many sights tell where they are, and how much of that is lost with each action."""
 COMPANIONS = {Kind.LUMEWING: 0.2, Kind.GRELLHOUND: 0.15, Kind.QUIET_ONE: 0.04, Kind.GOBLIN: 0.02}
-"""What each adds, with the whole run ahead."""
+"""What each kind of companion adds to the worth, with the whole run ahead."""
 
 # The Heart.
 PROMISE = (1.0, 0.9, 0.8, 0.5, 0.3, 0.18, 0.1, 0.05, 0.03, 0.02, 0.01)
@@ -73,8 +73,8 @@ DETOUR = 8
 """The most doorways out of its way that it considers on the way home."""
 SAFETY_SEEKING = (0.0, 0.8, 0.88, 0.96, 0.98, 1.0)
 SAFETY_HOMING = (0.0, 0.6, 0.7, 0.8, 0.9, 1.0)
-"""Where the look-ahead stops, by doorways from the thing."""
+"""The factors for being 0, 1, 2... doorways from the thing when the look-ahead stops."""
 CLOSE_CALL = 0.98
-"""Each turn within the stench, since the look-ahead flatters its own dodging."""
+"""The factor for each turn within the stench, since the look-ahead flatters its own dodging."""
 TRAIL = 0.5
 """The chance that a thing just out of range of the player smells the trail."""
