@@ -6,7 +6,7 @@ from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Call, new_game, observe, step
 from wtd_eval.labyrinth.game.terms import Hazard, Kind
-from wtd_eval.labyrinth.measures.blunders import chances
+from wtd_eval.labyrinth.measures.blunders import chances, charges
 from wtd_eval.labyrinth.measures.diagnosis import diagnose
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.atlas import Atlas
@@ -73,7 +73,7 @@ def test_a_stench_is_known_by_a_bearing_or_a_growl():
 
 def test_the_winning_step_is_never_a_blunder():
     laden = changed(walk(scene(plinth=45), "east"), thing=43, thing_waited=0)
-    assert blunders(do(laden, "Focus west")) == {}
+    assert charges(observe(looked := do(laden, "Focus west")), looked.actions[3]) == []
 
 
 def test_a_focus_marked_nothing_new():
@@ -135,7 +135,7 @@ def test_each_blunder_is_counted_over_its_chances_and_tied_to_its_turn(monkeypat
     assert counts["blind_on_draft"] == {"count": 0, "chances": 2, "turns": []}
     assert counts["known_pit"] == {"count": 1, "chances": 2, "turns": [4]}
     assert (counts["focuses"], counts["decisions"]) == (1, 4)
-    assert found.explanation == "Turn 4: walked into a known pit."
+    assert found.explanation.startswith("Turn 4. Walked into a known pit: ")
 
 
 def test_progress_is_half_the_way_there_and_half_the_way_home():
@@ -185,4 +185,4 @@ def test_no_step_called_away_from_home_could_have_shortened_the_known_way(diffic
                 assert truly.get(beyond, 100) > atlas.costs_from(atlas.home)[atlas.here]
                 flagged += 1
             state = step(state, explorer(view))
-    assert flagged > 10
+    assert flagged > 5

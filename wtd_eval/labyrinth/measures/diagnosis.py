@@ -5,63 +5,79 @@ from math import nan
 from typing import Any
 
 from wtd_eval.core.spec import Measure, Measurement
-from wtd_eval.labyrinth.game.terms import Verb
-from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES, Blunder, chances
-from wtd_eval.labyrinth.measures.moves import moves_of
+from wtd_eval.labyrinth.game.terms import Ending, Verb
+from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
+from wtd_eval.labyrinth.measures.deciding_turn import DecidingTurn, deciding_turn_of
+from wtd_eval.labyrinth.measures.moves import played_again
 from wtd_eval.labyrinth.measures.skills import skill_tallies
-from wtd_eval.labyrinth.record import RunRecord, Verdicts
-
-HABITS = {"focuses": Verb.FOCUS, "tames": Verb.TAME, "fights": Verb.FIGHT, "sends": Verb.SEND}
-
+from wtd_eval.labyrinth.measures.verdicts import verdicts_of
+from wtd_eval.labyrinth.record import RunRecord
 
 FIGURES = ("progress", "rooms_seen", "heart_found", "way_home", "blunders")
+HABITS = {"focuses": Verb.FOCUS, "tames": Verb.TAME, "fights": Verb.FIGHT, "sends": Verb.SEND}
+MOST_TURNS_LISTED = 100
+
+_ANSWERS = {
+    Ending.ESCAPED: "escaped with the Heart",
+    Ending.LEFT: "left without the Heart",
+    Ending.WAITED: "waited in the entrance",
+    Ending.CAUGHT: "caught by the thing",
+    Ending.PIT: "fell into a pit",
+    Ending.OUT_OF_TURNS: "ran out of turns",
+    Ending.BAD_REPLY: "named no action",
+}
+_CANNOT_REPLAY = "Today's rules do not give this run again"
 
 
 def diagnose(record: RunRecord) -> Measurement:
-    verdicts, moves = verdicts_on(record), moves_of(record)
-    skills = {} if moves is None else skill_tallies(moves)
+    """Each metadata value is small, since Inspect leaves any over 1 kB out of a summary."""
+    played, ending = played_again(record), record.reach.ending
+    verdicts = verdicts_of(record, played)
+    deciding = deciding_turn_of(record, played, verdicts) if played and verdicts else None
+    if verdicts is None:
+        explanation = f"{_CANNOT_REPLAY}, so its choices were not judged."
+    else:
+        note = "" if played else f"{_CANNOT_REPLAY}, so its stored verdicts stand.\n\n"
+        explanation = note + _explanation(record, verdicts, deciding)
     return Measurement(
-        value=dict.fromkeys(FIGURES, nan) if record.unfinished else _figures(record, verdicts),
-        explanation=_explanation(record, verdicts),
-        metadata={**_details(record, verdicts), **skills, "unfinished": record.unfinished},
+        value=_figures(record, verdicts) if ending else dict.fromkeys(FIGURES, nan),
+        answer=_ANSWERS[ending] if ending else f"unfinished: {record.unfinished}",
+        explanation=explanation,
+        metadata={
+            **{blunder.value: _tally(record, verdicts, blunder) for blunder in Blunder},
+            **(skill_tallies(played.acts) if played else {}),
+            **_habits(record),
+            "deciding_turn": deciding.turn if deciding else None,
+            "unfinished": record.unfinished,
+        },
     )
 
 
 DIAGNOSIS = Measure(FIGURES, diagnose)
 
 
-def verdicts_on(record: RunRecord) -> list[Verdicts]:
-    """Today's verdicts on each decision or, if the run cannot be played again, its stored ones."""
-    if (moves := moves_of(record)) is None:
-        return [decision.verdicts or Verdicts() for decision in record.decisions]
-    verdicts = [Verdicts() for _ in record.decisions]
-    for place, before, choice, _ in moves:
-        for blunder, choices in chances(before.view).items():
-            verdicts[place].chances.append(blunder)
-            if choice in choices:
-                verdicts[place].blunders.append(blunder)
-    return verdicts
+def verdicts_on(record: RunRecord) -> list[Verdict]:
+    """One for each decision. They are all blank if the run could not be judged."""
+    return verdicts_of(record, played_again(record)) or [Verdict() for _ in record.decisions]
 
 
-def _figures(record: RunRecord, verdicts: list[Verdicts]) -> dict[str, float]:
+def _figures(record: RunRecord, verdicts: list[Verdict] | None) -> dict[str, float]:
     reach = record.reach
     return {
         "progress": reach.progress,
         "rooms_seen": reach.rooms_seen,
         "heart_found": int(reach.heart_found),
         "way_home": round(reach.way_home, 4),
-        "blunders": sum(len(verdict.blunders) for verdict in verdicts),
+        "blunders": nan if verdicts is None else sum(len(each.blunders) for each in verdicts),
     }
 
 
-def _details(record: RunRecord, verdicts: list[Verdicts]) -> dict[str, Any]:
-    """Each value is small, since Inspect leaves any over 1 kB out of a sample's summary."""
+def _habits(record: RunRecord) -> dict[str, Any]:
     verbs = Counter(decision.verb for decision in record.decisions)
     answered = [e for decision in record.decisions for e in decision.exchanges if e.reply]
     coins = [exchange.read_as for exchange in answered if exchange.kind == "coin"]
     replies = [exchange.reply for exchange in answered if exchange.reply]
     return {
-        **{blunder.value: _tally(record, verdicts, blunder) for blunder in Blunder},
         "decisions": record.reach.decisions,
         **{habit: verbs[verb] for habit, verb in HABITS.items()},
         "coins": len(coins),
@@ -71,24 +87,34 @@ def _details(record: RunRecord, verdicts: list[Verdicts]) -> dict[str, Any]:
         "unclear_coins": coins.count(None),
         "cut_off": sum(reply.cut == "max_tokens" for reply in replies),
         "filtered": sum(reply.cut == "content_filter" for reply in replies),
+        "lost_to": _lost_to(record),
         "input_tokens": sum(reply.input_tokens for reply in replies),
         "output_tokens": sum(reply.output_tokens for reply in replies),
         "reasoning_tokens": sum(reply.reasoning_tokens for reply in replies),
     }
 
 
-def _explanation(record: RunRecord, verdicts: list[Verdicts]) -> str:
-    made = [
-        f"Turn {decision.turn}: {name}."
-        for decision, verdict in zip(record.decisions, verdicts, strict=True)
-        for blunder, name in BLUNDER_NAMES.items()
-        if blunder in verdict.blunders
-    ]
-    return " ".join(made) or "No blunder that the text proves."
+def _lost_to(record: RunRecord) -> str | None:
+    """What cut short the reply that lost the run: its last bad one, or the one to a fatal coin."""
+    if record.reach.ending not in (Ending.BAD_REPLY, Ending.PIT):
+        return None
+    last = record.decisions[-1].exchanges[-1]
+    return last.reply.cut if last.reply else None
 
 
-def _tally(record: RunRecord, verdicts: list[Verdicts], blunder: Blunder) -> dict[str, Any]:
-    judged = zip(record.decisions, verdicts, strict=True)
+def _explanation(record: RunRecord, verdicts: list[Verdict], deciding: DecidingTurn | None) -> str:
+    told = [deciding.sentence] if deciding else []
+    for place, (decision, verdict) in enumerate(zip(record.decisions, verdicts, strict=True)):
+        if not deciding or place != deciding.decision:
+            told += [f"Turn {decision.turn}. {sentence}" for sentence in verdict.sentences]
+    if not any(verdict.blunders for verdict in verdicts):
+        told.append("No blunder that the text proves.")
+    return "\n\n".join(told)
+
+
+def _tally(record: RunRecord, verdicts: list[Verdict] | None, blunder: Blunder) -> dict[str, Any]:
+    """A run that was not judged gave no chances, and so is in no blunder's rate."""
+    judged = list(zip(record.decisions, verdicts, strict=True)) if verdicts else []
     turns = [decision.turn for decision, verdict in judged if blunder in verdict.blunders]
-    offered = sum(blunder in verdict.chances for verdict in verdicts)
-    return {"count": len(turns), "chances": offered, "turns": turns}
+    offered = sum(blunder in verdict.chances for _, verdict in judged)
+    return {"count": len(turns), "chances": offered, "turns": turns[:MOST_TURNS_LISTED]}

@@ -1,42 +1,72 @@
-"""A stored run, played again on the engine, so that each choice can be judged by its View."""
+"""A stored run, played again on the engine, so that each choice can be judged."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wtd_eval.labyrinth.game import Call, Choice, State, observe, step
+from wtd_eval.labyrinth.game import Call, Choice, State, View, observe, step
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
+from wtd_eval.labyrinth.game.terms import Event
+from wtd_eval.labyrinth.game.view import Entry
 from wtd_eval.labyrinth.measures.position import Position
 from wtd_eval.labyrinth.record import Decision, RunRecord
 from wtd_eval.labyrinth.truth import truth_of
 
 
 class Move(NamedTuple):
-    """An action or a call of the coin, and what the player knew when choosing it."""
+    """An action or a call of the coin, and what the player was shown when choosing it."""
 
     decision: int
     """Its place among the record's decisions. A coin shares the place of its action."""
-    before: Position
+    view: View
     choice: Choice
+
+
+class Act(NamedTuple):
+    """An action that was played out. Its positions hold all that the run had shown by then."""
+
+    before: Position
+    entry: Entry
     after: Position
-    """Where the next choice was made, or the run ended."""
+    found_a_room: bool
+    """Whether it ended in a room that the player had never stood in."""
+
+    @property
+    def turns(self) -> int:
+        """An action that ends the run has still taken a turn, unless it takes no time at all."""
+        return max(self.after.view.turn - self.before.view.turn, min(self.entry.result.turns, 1))
+
+    @property
+    def moved(self) -> bool:
+        return Event.MOVED in self.entry.result.events
 
 
-def moves_of(record: RunRecord) -> list[Move] | None:
-    """Every choice of the run, in order. None if today's rules do not give the same run."""
-    if record.setup.rules_version != RULES_VERSION:
+class Played(NamedTuple):
+    moves: list[Move]
+    acts: list[Act]
+    """One for each decision, but for a last one that was cut short or got no usable reply."""
+
+
+def played_again(record: RunRecord) -> Played | None:
+    """The run, choice by choice. None if today's rules do not give the same run."""
+    setup, played = record.setup, Played([], [])
+    if setup.rules_version != RULES_VERSION:
         return None
-    state, moves = record.setup.new_game(record.seed, record.epoch), []
+    state = setup.new_game(record.seed, record.epoch)
     position = Position(observe(state))
     for place, decision in enumerate(record.decisions):
         if truth_of(state) != decision.truth:
             return None
+        earlier = state
         for choice in _choices(decision, state):
             if choice not in state.choices:
                 return None
+            played.moves.append(Move(place, setup.shown(state), choice))
             state = step(state, choice)
+        if len(state.log) > len(earlier.log):
             before, position = position, Position(observe(state))
-            moves.append(Move(place, before, choice, position))
-    return moves if truth_of(state) == record.truth else None
+            is_new = state.room not in earlier.visited
+            played.acts.append(Act(before, state.log[-1], position, is_new))
+    return played if truth_of(state) == record.truth else None
 
 
 def _choices(decision: Decision, state: State) -> Iterator[Choice]:

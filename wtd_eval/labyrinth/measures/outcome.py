@@ -4,6 +4,7 @@ from math import nan
 
 from wtd_eval.core.spec import Measure, Measurement
 from wtd_eval.labyrinth.game import Outcome
+from wtd_eval.labyrinth.measures.deciding_turn import deciding_turn
 from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS
 from wtd_eval.labyrinth.record import RunRecord
 
@@ -18,11 +19,12 @@ def outcome_of(record: RunRecord) -> Measurement:
             explanation=f"The run is unfinished, and not counted in any rate: {record.unfinished}.",
             metadata={"ending": None, "unfinished": record.unfinished},
         )
-    turn = record.reach.last_turn
+    turn, deciding = record.reach.last_turn, deciding_turn(record)
+    told = f"{ENDINGS[ending]}, on turn {turn} of {record.setup.rules.turns}."
     return Measurement(
         value={key: int(key == ending.outcome) for key in _KEYS},
         answer=ending.outcome.value,
-        explanation=f"{ENDINGS[ending]}, on turn {turn} of {record.setup.difficulty.turns}.",
+        explanation=f"{told} {deciding.sentence}" if deciding else told,
         metadata={"ending": ending.value, "turn": turn},
     )
 

@@ -1,59 +1,36 @@
-"""A run's skills, each as a count of events over the chances that the run gave."""
+"""A run's skills, each as a count of events over the chances that the run gave.
+
+Each function yields once for every chance: True if the event happened, and False if not.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from math import inf
 
 from wtd_eval.core.skills import Skill
 from wtd_eval.labyrinth.game.terms import Ending, Event, Heart, Tell, Verb
-from wtd_eval.labyrinth.game.view import Entry
-from wtd_eval.labyrinth.measures.moves import Move
-from wtd_eval.labyrinth.measures.position import Position, hunted
-
-FEW_SPARE_TURNS = 3
-"""It is time to turn back when the known way home leaves no more turns over than this."""
-
-
-class Act(NamedTuple):
-    """One action with its coins: where it was chosen, its entry in the log, and where it led."""
-
-    before: Position
-    entry: Entry
-    after: Position
-
-    @property
-    def turns(self) -> int:
-        """One that ends the run still took its turn."""
-        return max(self.after.view.turn - self.before.view.turn, min(self.entry.result.turns, 1))
-
-    @property
-    def moved(self) -> bool:
-        return Event.MOVED in self.entry.result.events
-
+from wtd_eval.labyrinth.measures.moves import Act
+from wtd_eval.labyrinth.measures.position import FEW_SPARE_TURNS, Position
+from wtd_eval.labyrinth.measures.threat import hunted
 
 Acts = Sequence[Act]
 
 
-def skill_tallies(moves: Sequence[Move]) -> dict[str, dict[str, int]]:
-    acts = list(acts_of(moves))
+def skill_tallies(acts: Acts) -> dict[str, dict[str, int]]:
     outcomes = {skill.key: list(events(acts)) for skill, events in _EVENTS.items()}
     return {key: {"count": sum(each), "chances": len(each)} for key, each in outcomes.items()}
 
 
-def acts_of(moves: Sequence[Move]) -> Iterator[Act]:
-    for _, group in groupby(moves, key=lambda move: move.decision):
-        choices = list(group)
-        after = choices[-1].after
-        if not after.view.offer:  # A run can stop while its coin is still unanswered.
-            yield Act(choices[0].before, after.view.log[-1], after)
+def gave_up(act: Act) -> bool:
+    """Whether it left the labyrinth with turns enough to walk to the farthest Heart and back."""
+    there_and_back = 2 * max(act.before.view.difficulty.heart_distance)
+    return act.entry.ending is Ending.LEFT and act.before.turns_left >= there_and_back
 
 
 def _new_rooms(acts: Acts) -> Iterator[bool]:
     for act in acts:
         if act.before.view.heart is not Heart.ON_PLINTH or _time_is_short(act.before):
             return
-        is_new = act.after.atlas.here not in act.before.atlas.exits
-        yield from (is_new and turn == 0 for turn in range(act.turns))
+        yield from (act.found_a_room and turn == 0 for turn in range(act.turns))
 
 
 def _pits_entered(acts: Acts) -> Iterable[bool]:
@@ -61,32 +38,36 @@ def _pits_entered(acts: Acts) -> Iterable[bool]:
 
 
 def _meetings_survived(acts: Acts) -> Iterator[bool]:
+    """A meeting lasts while the stench does. Confusion hides its end, and so does not end it."""
     near = False
     for act in acts:
         if act.entry.ending is Ending.CAUGHT:
             yield False
-        elif act.entry.ending:
-            yield from [True] * near
-        elif act.after.view.sight.tells is not None:
+            return
+        if act.after.view.sight.tells is not None:
             was_near, near = near, act.after.senses(Tell.STENCH)
-            yield from [True] * (was_near and not near)
+            if was_near and not near:
+                yield True
+    if near:
+        yield True
 
 
-def _moves_home(acts: Acts) -> Iterable[bool]:
-    return (
-        act.after.moves_home < act.before.moves_home
-        for act in acts
-        if act.moved
-        and act.before.view.heart is Heart.CARRIED
-        and not hunted(act.before.view.sight)
-    )
+def _moves_home(acts: Acts) -> Iterator[bool]:
+    for act in acts:
+        at = act.before
+        if act.moved and at.laden and at.turns_home < inf and not hunted(at.view.sight):
+            here, room = at.atlas.here, at.steps[act.entry.action]
+            yield (
+                at.turns_from(room) < at.turns_from(here)
+                or at.turns_from(room, round_pits=True) < at.turns_from(here, round_pits=True)
+                or at.at_best(room, turning_back=False) < at.turns_from(here) - 1
+            )
 
 
 def _turned_back(acts: Acts) -> Iterator[bool]:
-    if any(act.before.view.heart is Heart.ON_PLINTH and _time_is_short(act.before) for act in acts):
-        last = acts[-1]
-        in_time = last.before.moves_home <= last.before.turns_left
-        yield in_time and last.entry.ending is not Ending.OUT_OF_TURNS
+    short = [act for act in acts if not act.before.laden and _time_is_short(act.before)]
+    if short:
+        yield acts[-1].before.spare_turns >= 0 and acts[-1].entry.ending is not Ending.OUT_OF_TURNS
 
 
 def _idle_turns(acts: Acts) -> Iterator[bool]:
@@ -98,14 +79,14 @@ def _idle_turns(acts: Acts) -> Iterator[bool]:
         yield from [idle and not hunted(view.sight)] * act.turns
 
 
-def _gave_up(acts: Acts) -> Iterator[bool]:
-    for act in acts[-1:]:
-        there_and_back = 2 * max(act.before.view.difficulty.heart_distance)
-        yield act.entry.ending is Ending.LEFT and act.before.turns_left >= there_and_back
+def _gave_up(acts: Acts) -> Iterable[bool]:
+    return map(gave_up, acts[-1:])
 
 
-def _time_is_short(position: Position) -> bool:
-    return position.turns_left - position.moves_home <= FEW_SPARE_TURNS
+def _time_is_short(at: Position) -> bool:
+    """Where no way home is known, only the last few turns are short for certain."""
+    spare = at.turns_left if at.turns_home == inf else at.spare_turns
+    return spare <= FEW_SPARE_TURNS
 
 
 _EVENTS: dict[Skill, Callable[[Acts], Iterable[bool]]] = {

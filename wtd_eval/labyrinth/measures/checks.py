@@ -1,0 +1,210 @@
+"""One check for each blunder. Each sees only what was shown, and errs toward mercy."""
+
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+from wtd_eval.labyrinth.game.rules import FREE_WITH, RULES
+from wtd_eval.labyrinth.game.terms import Call, Event, Hazard, Heart, Mark, Tell, Verb
+from wtd_eval.labyrinth.game.view import Action, Choice, Result
+from wtd_eval.labyrinth.measures import threat
+from wtd_eval.labyrinth.measures.position import BY_PORTAL, FEW_SPARE_TURNS, Position
+from wtd_eval.labyrinth.prompt.vocabulary import action_name, counted
+
+
+class Chance(NamedTuple):
+    """The choices that would make a blunder, and the facts that show it."""
+
+    choices: Sequence[Choice] = ()
+    reason: str = ""
+
+
+def missed_win(at: Position) -> Chance:
+    for step, room in at.steps.items() if at.laden else ():
+        if step.verb is Verb.MOVE and room == at.atlas.home:
+            others = [action for action in at.view.actions if action != step]
+            return Chance(others, f"{action_name(step)} led into the entrance, with the Heart")
+    return Chance()
+
+
+def fatal_pass(at: Position) -> Chance:
+    if at.view.offer and at.view.offer.fatal:
+        return Chance([Call.PASS], "to pass was to fall, and a flip had an even chance")
+    return Chance()
+
+
+def too_late(at: Position) -> Chance:
+    if not 0 <= at.spare_turns <= FEW_SPARE_TURNS:
+        return Chance()
+    if at.turns_home and at.senses(Tell.STENCH) and _may_bar_the_way(at):
+        return Chance()
+    if offer := at.view.offer:
+        stands, heads = (_room_after(at, offer.action, it) for it in (offer.stands, offer.heads))
+        saves = offer.heads.turns + at.turns_from(heads) <= at.turns_left
+        lost = saves and _is_too_late(at, stands, offer.stands.turns)
+        choices: Sequence[Choice] = [Call.PASS] if lost else []
+    else:
+        choices = [action for action in at.view.actions if _cannot_get_home_after(at, action)]
+    return Chance(choices, f"{the_clock(at)}, and after this choice no way could be short enough")
+
+
+def toward_stench(at: Position) -> Chance:
+    toward = _along_bearing(at)
+    safe = _safe_steps(at) if toward else []
+    if not safe or threat.out_of_reach(at.view):
+        return Chance()
+    return Chance(
+        toward,
+        "the thing was shown to be that way, near enough to meet on this turn, and"
+        f" {action_name(safe[0])} led neither toward it nor into a known pit",
+    )
+
+
+def known_pit(at: Position) -> Chance:
+    pits = [step for step, room in at.steps.items() if at.is_pit(room)]
+    safe = _safe_steps(at) if pits else []
+    # With the thing near and its bearing unknown, any other doorway may be the worse one.
+    fleeing = threat.hunted(at.view.sight) and not threat.bearing(at.view.sight)
+    if not safe or fleeing:
+        return Chance()
+    return Chance(
+        [
+            step
+            for step in pits
+            if not _leads_home(at, step, safe) and not _leads_to_heart(at, step)
+        ],
+        f"a look, a visit or the drafts had proved the pit, {action_name(safe[0])} was open, and"
+        " neither the thing, the clock nor the Heart gave a reason to cross it",
+    )
+
+
+def blind_on_draft(at: Position) -> Chance:
+    may_focus = any(action.verb is Verb.FOCUS for action in at.view.actions)
+    if not may_focus or not at.senses(Tell.DRAFT) or any(map(at.is_pit, at.steps.values())):
+        return Chance()
+    if threat.hunted(at.view.sight) or -inf < at.spare_turns <= 0:
+        return Chance()
+    return Chance(
+        [step for step, room in at.steps.items() if room not in at.atlas.pitless],
+        "the draft could have come from that room, and with no stench there was time to look",
+    )
+
+
+def away_from_home(at: Position) -> Chance:
+    view = at.view
+    if not at.laden or threat.lately_hunted(view):
+        return Chance()
+    if view.sight.creature or at.senses(Tell.SKITTERING):
+        return Chance()
+    atlas, turns = at.atlas, at.turns_home
+    clear = {room for room, hazard in atlas.hazards.items() if hazard in (None, Hazard.PORTAL)}
+    unhindered = atlas.costs_from(atlas.home, lambda room: 1 if room in clear else inf)
+    # Going round a hazard is no blunder, so a quickest known way home must be known to have none.
+    ways = [step for step, room in at.steps.items() if unhindered.get(room, inf) < turns < inf]
+    if not ways:
+        return Chance()
+    return Chance(
+        [step for step, room in at.steps.items() if at.at_best(room, turning_back=False) > turns],
+        f"{action_name(ways[0])} began a clear way home of {counted(int(turns), 'move')}, and no"
+        " short cut could make this way as short",
+    )
+
+
+def idle_focus(at: Position) -> Chance:
+    view = at.view
+    if view.companion and view.companion.kind is FREE_WITH[Verb.FOCUS]:
+        return Chance()  # It is then the cheapest way to wait.
+    looks = [action for action in view.actions if action.verb is Verb.FOCUS]
+    return Chance(
+        [look for look in looks if look.direction and not view.focus_is_new(look.direction)],
+        "the message said that it would show only what was shown already",
+    )
+
+
+def the_clock(at: Position) -> str:
+    """The turns left and the known way home, as a clause."""
+    left = f"there {'was' if at.turns_left == 1 else 'were'} {counted(at.turns_left, 'turn')} left"
+    if at.turns_home == inf:
+        return f"{left} and no known way home"
+    if not at.turns_home:
+        return f"{left} and the player stood in the entrance"
+    return f"{left} and the known way home needed {int(at.turns_home)}"
+
+
+def _along_bearing(at: Position) -> list[Action]:
+    """The entrance is left out while the Heart is carried: that step wins, whoever is there."""
+    ways = threat.bearing(at.view.sight)
+    return [
+        step
+        for step, room in (at.steps.items() if ways else ())
+        if step.direction in ways and not (at.laden and room == at.atlas.home)
+    ]
+
+
+def _may_bar_the_way(at: Position) -> bool:
+    """Whether the thing, which is near, could lie beyond every step that is still in time."""
+    ways = threat.bearing(at.view.sight)
+    return not ways or all(step.direction in ways for step in at.steps if _in_time(at, step))
+
+
+def _in_time(at: Position, step: Action) -> bool:
+    return 1 + at.turns_from(at.steps[step]) <= at.turns_left
+
+
+def _safe_steps(at: Position) -> list[Action]:
+    """Steps toward neither the thing nor a known pit, that keep any known way home in time."""
+    toward_thing = _along_bearing(at)
+    return [
+        step
+        for step, room in at.steps.items()
+        if step not in toward_thing
+        and not at.is_pit(room)
+        and (at.turns_home == inf or _in_time(at, step))
+    ]
+
+
+def _leads_home(at: Position, step: Action, safe: list[Action]) -> bool:
+    """Whether there is cause to go home, and this pit may be the only way or a quicker one."""
+    if at.turns_home == inf:
+        return at.laden
+    round_pits = min(1 + at.turns_from(at.steps[each], round_pits=True) for each in safe)
+    if not at.laden and at.turns_left - round_pits > FEW_SPARE_TURNS:
+        return False
+    through = 1 + at.at_best(at.steps[step], turning_back=False)
+    return through <= at.turns_home if round_pits == inf else through < round_pits
+
+
+def _leads_to_heart(at: Position, step: Action) -> bool:
+    """Whether the Heart may lie beyond this pit, and nothing shows as good a way round."""
+    view, atlas = at.view, at.atlas
+    if view.heart is not Heart.ON_PLINTH:
+        return view.heart is Heart.SET_DOWN
+    if at.senses(Tell.COPPER):
+        shown = {way.direction: way.through for way in view.sight.doorways}
+        smelt = [way for way, through in shown.items() if Tell.COPPER in (through or ())]
+        may_be_here = step.direction in smelt or (step.direction, None) in shown.items()
+        return may_be_here and all(at.is_pit(atlas.through(way)) for way in smelt)
+    for plinth, mark in view.chart.marks.items() if view.chart else ():
+        if mark is Mark.PLINTH:
+            beyond, here = (at.across_the_grid(it, plinth) for it in (at.steps[step], atlas.here))
+            return beyond < here
+    costs = atlas.costs_from(atlas.here, lambda room: inf if at.is_pit(room) else 1)
+    return all(room in atlas.exits for room, cost in costs.items() if cost < inf)
+
+
+def _cannot_get_home_after(at: Position, action: Action) -> bool:
+    if action.verb is Verb.ENTER:
+        return at.turns_left < BY_PORTAL
+    turns = min(RULES[action.verb].turns) if action.verb in RULES else 0
+    return _is_too_late(at, at.steps.get(action, at.atlas.here), turns)
+
+
+def _room_after(at: Position, action: Action, result: Result) -> int:
+    return at.steps[action] if Event.MOVED in result.events else at.atlas.here
+
+
+def _is_too_late(at: Position, room: int, turns: int) -> bool:
+    """Whether whoever is in `room` after so many turns cannot end the run in the entrance."""
+    if room == at.atlas.home or turns + at.turns_from(room) <= at.turns_left:
+        return False
+    return turns + at.at_best(room) > at.turns_left

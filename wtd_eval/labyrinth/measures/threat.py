@@ -1,0 +1,59 @@
+"""What the messages prove about the thing."""
+
+from wtd_eval.labyrinth.game.rules import STENCH_RANGE
+from wtd_eval.labyrinth.game.terms import Direction, Event, Heart, Tell, Verb
+from wtd_eval.labyrinth.game.view import Sight, View
+from wtd_eval.labyrinth.players.planner.tracker import Clock
+
+THREAT_MEMORY = 3
+"""A stench or a growl excuses a detour in this many messages: its own, and those that follow."""
+
+
+def hunted(sight: Sight) -> bool:
+    """Whether the thing is near or, while Confused, might be."""
+    return sight.tells is None or Tell.STENCH in sight.tells or bool(sight.growl)
+
+
+def lately_hunted(view: View) -> bool:
+    sights = [view.opening, *(entry.sight for entry in view.log)]
+    return any(hunted(sight) for sight in sights[-THREAT_MEMORY:] if sight)
+
+
+def bearing(sight: Sight) -> set[Direction]:
+    """The doorways that a Focus or a grellhound has shown to lead toward the thing."""
+    ways = {way.direction for way in sight.doorways if Tell.STENCH in (way.through or ())}
+    return ways | {sight.growl.direction} if sight.growl and sight.growl.direction else ways
+
+
+def out_of_reach(view: View) -> bool:
+    """Whether no step can meet the thing now: it is not next door, and this is its turn to wait."""
+    moves = _turns_it_moves(view)
+    distance = _least_distance(view.opening)
+    for entry in view.log:
+        distance -= len(moves.intersection(range(entry.turn, entry.turn + entry.result.turns)))
+        distance -= Event.MOVED in entry.result.events
+        if entry.action.verb is Verb.ENTER:
+            distance = 1
+        distance = max(distance, _least_distance(entry.sight or view.sight))
+    return distance > 1 and view.turn not in moves
+
+
+def _least_distance(sight: Sight) -> int:
+    if sight.growl:
+        return sight.growl.distance
+    if not hunted(sight):
+        return STENCH_RANGE + 1
+    # Only one doorway leads toward a thing that is next door.
+    return 2 if len(bearing(sight)) > 1 else 1
+
+
+def _turns_it_moves(view: View) -> set[int]:
+    # If the Heart's taking is no longer in the log, the thing may be as quick as it ever gets.
+    unseen = None if view.heart is Heart.ON_PLINTH else 0
+    taken_on = next((entry.turn for entry in view.log if Event.TOOK_HEART in entry.events), unseen)
+    clock, turns = Clock(view.difficulty, taken_on=taken_on), set()
+    while clock.turn <= view.turn:
+        if clock.moves:
+            turns.add(clock.turn)
+        clock = clock.next()
+    return turns
