@@ -1,37 +1,76 @@
-"""What stops a run through no fault of the model's, and what each is called in the log."""
+"""What stops a run through no fault of the model's, and when that should stop its whole batch."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from contextvars import ContextVar
+from logging import getLogger
 
 from anyio import get_cancelled_exc_class
+from inspect_ai.model import Model
 from inspect_ai.util import LimitExceededError, sample_limits
 
-from wtd_eval.core.model_output import ContextOverflow, root_cause
+from wtd_eval.core.faults import Cause, ContextOverflow, Fault
+from wtd_eval.core.reply import Cut
+from wtd_eval.core.server import Server
 from wtd_eval.core.spec import GameFault
 
+logger = getLogger(__name__)
 
-class Refusal(NamedTuple):
-    reason: str
-    advice: str
+RUNS_IN_A_ROW = 3
 
-
-REFUSALS = {
-    401: Refusal("API key refused", "The provider refused the API key: check that it is right."),
-    403: Refusal("access denied", "The provider denied access: check what the API key may use."),
-    404: Refusal(
-        "model not found", "The provider has no such model: check --model and --model-base-url."
+CUTS: dict[Cut, Cause] = {
+    "max_tokens": Cause(
+        "every reply cut off",
+        "A reply was cut off by max_tokens, which makes it a bad reply. "
+        "Raise --max-tokens, or lower --reasoning-effort.",
+    ),
+    "content_filter": Cause(
+        "every reply filtered",
+        "A reply was stopped by the provider's content filter (content_filter), which makes it a "
+        "bad reply. Check the filter's settings.",
     ),
 }
-"""By HTTP status. These meet every run alike, so there is no use in going on."""
-
-# Inspect knows OpenAI's and Anthropic's overflows, but not those of servers that imitate them.
-_OVERFLOW = re.compile(r"maximum context length|context (?:size|window)|maximum model length")
+LIMIT = Cause("limit", "A limit ended the run before its first reply: raise the limit.")
 
 
-class ProviderError(Exception):
-    """A failed request, in one line. Inspect's own message for it begins with the whole request."""
+class Health:
+    """How the requests of one batch are going. A run is known by its sample's id and its epoch."""
+
+    def __init__(self, keep_going: bool = True) -> None:
+        self.keep_going = keep_going
+        self.answered = False
+        """Whether any run has had a usable reply."""
+        self._servers: dict[Model, Server] = {}
+        self._last_faults: dict[Hashable, Fault] = {}
+        self._streak: list[Fault] = []
+
+    def server_of(self, model: Model) -> Server:
+        if model not in self._servers:
+            self._servers[model] = Server(model)
+        return self._servers[model]
+
+    def usable_reply(self, run: Hashable) -> None:
+        self.answered = True
+        self._last_faults.pop(run, None)
+        self._streak.clear()
+
+    def fault(self, run: Hashable, fault: Fault) -> None:
+        """Blame this fault if the run ends without another reply."""
+        self._last_faults[run] = fault
+
+    def ended(self, run: Hashable) -> None:
+        if fault := self._last_faults.pop(run, None):
+            self._streak.append(fault)
+
+    @property
+    def hopeless(self) -> Fault | None:
+        """The latest fault, if faults have ended enough runs with no usable reply between them."""
+        stop = not self.keep_going and len(self._streak) >= RUNS_IN_A_ROW
+        return self._streak[-1] if stop else None
+
+
+HEALTH: ContextVar[Health] = ContextVar("wtd_eval_health")
+"""Set when a task starts, and so inherited by each of its samples."""
 
 
 @contextmanager
@@ -39,8 +78,12 @@ def noting_faults(note: Callable[[str], None]) -> Iterator[None]:
     """Play a run in this block. If it is stopped, `note` is told why."""
     try:
         yield
-    except ContextOverflow:
-        note("context overflow")
+    except ContextOverflow as overflow:
+        note(overflow.cause.reason)
+        logger.warning(overflow.cause.cure)
+    except Fault as fault:
+        note(fault.cause.reason)
+        raise
     except GameFault as fault:
         note(fault.reason)
         raise
@@ -53,16 +96,6 @@ def noting_faults(note: Callable[[str], None]) -> Iterator[None]:
         spent = (name for name, left in clocks.items() if left is not None and left <= 0)
         note(next(spent, "interruption"))
         raise
-    except Exception as error:
-        cause = root_cause(error)
-        status, said = getattr(cause, "status_code", None), " ".join(str(cause).split())[:500]
-        if status in (400, 413, 422) and _OVERFLOW.search(said):
-            note("context overflow")
-        elif status in REFUSALS:
-            note(REFUSALS[status].reason)
-            raise ProviderError(f"{REFUSALS[status].advice} {said}") from None
-        else:
-            note("error")
-            if cause is error:
-                raise
-            raise ProviderError(f"{type(cause).__name__}: {said}") from None
+    except Exception:
+        note("error")
+        raise

@@ -1,4 +1,4 @@
-"""How a batch of runs, of either game, meets faults."""
+"""How a batch of runs, of any game, meets faults."""
 
 from logging import getLogger
 from typing import Any
@@ -12,45 +12,69 @@ from wtd_eval.core.inputs import BadInput
 
 logger = getLogger(__name__)
 
-REFUSALS_IN_A_ROW = 3
 
-
-def batch_options(keep_going: bool = False) -> dict[str, Any]:
-    """Arguments for a `Task`.
+def batch_options(keep_going: object = False) -> dict[str, Any]:
+    """Arguments for a `Task`. With `keep_going`, no run of faults stops the batch.
 
     A run that fails is scored as unfinished, and the rest go on. The log then ends with the status
     `error`, results and all, since that alone makes `eval_set` play the failed runs again.
     """
+    if keep_going not in (True, False):
+        raise BadInput(f"Bad keep_going: {str(keep_going)[:40]!r} is not true or false.")
     return {
         "fail_on_error": True,
         "continue_on_fail": True,
         "score_on_error": True,
-        "early_stopping": None if keep_going else Watch(),
+        "early_stopping": Watch(bool(keep_going)),
     }
 
 
+class BatchStopped(BadInput):
+    """There is no use in playing the rest of a batch."""
+
+
 class Watch:
-    """Stops a batch whose every request is refused, and tells of an option that has no effect."""
+    """Stops a batch that cannot give a true score, and says the cause and the cure."""
+
+    def __init__(self, keep_going: bool) -> None:
+        self._keep_going = keep_going
 
     async def start_task(self, task: EvalSpec, samples: list[Sample], epochs: int) -> str:
-        self._refusals = 0
+        from wtd_eval.solvers.faults import HEALTH, Health
+        from wtd_eval.tasks.summary import summarise_at_exit
+
+        # One task may be run on several models at once, so no batch's state is kept on `self`.
+        HEALTH.set(Health(self._keep_going))
+        summarise_at_exit(task)
         if task.config.epochs_reducer not in (None, [], ["mean"]):
             logger.warning("--epochs-reducer has no effect: each rate counts every run once.")
         return "wtd_eval"
 
     async def schedule_sample(self, id: str | int, epoch: int) -> None:
-        pass
+        _stop_if_hopeless()
 
     async def complete_sample(
         self, id: str | int, epoch: int, scores: dict[str, SampleScore]
     ) -> None:
-        from wtd_eval.solvers.faults import REFUSALS
+        from wtd_eval.solvers.faults import HEALTH
 
-        reasons = [(run.score.metadata or {}).get("unfinished") for run in scores.values()]
-        refusal = next((r for r in REFUSALS.values() if r.reason in reasons), None)
-        self._refusals = self._refusals + 1 if refusal else 0
-        if refusal and self._refusals >= REFUSALS_IN_A_ROW:
-            raise BadInput(f"Stopped after {self._refusals} refusals in a row. {refusal.advice}")
+        health = HEALTH.get()
+        health.ended((id, epoch))
+        # Once there have been replies, a batch stops only in place of starting another run, so
+        # that a few faults at its very end do not cost it its results.
+        if not health.answered:
+            _stop_if_hopeless()
 
     async def complete_task(self) -> dict[str, JsonValue]:
         return {}
+
+
+def _stop_if_hopeless() -> None:
+    from wtd_eval.solvers.faults import HEALTH, RUNS_IN_A_ROW
+
+    if fault := HEALTH.get().hopeless:
+        _rich_traceback_guard = True  # Rich, which prints the error, then leaves out the frames.
+        raise BatchStopped(
+            f"{RUNS_IN_A_ROW} runs in a row ended without a usable reply. {fault.message}\n"
+            "To play every run regardless, add -T keep_going=true."
+        )

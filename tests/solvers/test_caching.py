@@ -8,6 +8,8 @@ import pytest
 from batches import ADVENTURE, LABYRINTH, outcome_of
 from loopback import explorer
 
+pytestmark = pytest.mark.slow
+
 # These match a cached prefix only where a block ends.
 MARKED = [
     ("anthropic", None, {}),

@@ -5,9 +5,11 @@ from collections import Counter
 from itertools import count, cycle
 
 import pytest
-from batches import LABYRINTH, outcome_of, transcripts
+from batches import failing, outcome_of, transcripts
 from inspect_ai.model import ModelCost
 from loopback import Break, Fail, Say
+
+pytestmark = pytest.mark.slow
 
 OPENAI_OVERFLOW = Fail(400, "Your input exceeds the limit.", "context_length_exceeded")
 OVERFLOWS = {
@@ -25,12 +27,6 @@ OVERFLOWS = {
         Say("1", stop="model_length"),
     ],
 }
-
-
-def failing(player, faults):
-    """The player, but for the requests, counted from 1, that `faults` names."""
-    numbers = count(1)
-    return lambda request: faults.get(next(numbers)) or player(request)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +80,7 @@ def test_a_run_whose_retries_run_out_is_counted_and_the_rest_go_on(game, server,
     rest = game.metrics(game.run(server, api, seeds="2-3"))
     server.answer = failing(game.player, dict.fromkeys(range(2, 8), Fail(500, "Down for now.")))
     log = game.run(server, api, max_samples=1, max_retries=1)
-    assert game.reasons(log) == ["error", None, None]
+    assert game.reasons(log) == ["server failure", None, None]
     assert game.metrics(log) == rest | {"unfinished": 1}
     assert "Down for now." in log.samples[0].error.message
 
@@ -107,9 +103,8 @@ def test_a_rejected_request_is_told_without_the_whole_prompt(game, server):
 )
 def test_a_limit_leaves_every_run_unfinished_and_no_rate(game, server, limit, reason):
     prices = ModelCost(input=1, output=1, input_cache_read=1, input_cache_write=1)
-    log = game.run(
-        server, seeds="1-2", epochs=2, model_cost_config={"openai/gpt-4o": prices}, **limit
-    )
+    options = {"model_cost_config": {"openai/gpt-4o": prices}, "task_args": {"keep_going": True}}
+    log = game.run(server, seeds="1-2", epochs=2, **options, **limit)
     assert game.reasons(log) == [reason] * 4
     metrics = game.metrics(log)
     assert metrics.pop("unfinished") == 4
@@ -127,27 +122,13 @@ def test_a_clock_leaves_a_run_unfinished(game, server, clock):
 def test_with_epochs_only_the_failed_run_of_a_seed_is_left_out(game, server):
     server.answer = failing(game.player, {1: Fail(400)})
     log = game.run(server, seeds="1-2", epochs=2, max_samples=1)
-    assert Counter(game.reasons(log)) == {"error": 1, None: 3}
+    assert Counter(game.reasons(log)) == {"request rejected": 1, None: 3}
     values = [sample.scores[game.scorer].value[game.rate] for sample in log.samples[1:]]
     metrics = game.metrics(log)
     assert (metrics["unfinished"], metrics[game.rate]) == (1, pytest.approx(sum(values) / 3))
 
 
-def test_a_wrong_key_stops_the_batch_at_once(game, server, api):
-    log = game.run(server, api, seeds="1-100", model_args={"api_key": "wrong"}, max_samples=2)
-    assert log.status == "error"
-    assert "The provider refused the API key" in log.error.message
-    assert len(log.samples) < 10
-
-
-def test_a_wrong_model_name_stops_the_batch_at_once(server, api):
-    server.answer = lambda request: Fail(404, "No such model.", "model_not_found")
-    log = LABYRINTH.run(server, api, seeds="1-100", max_samples=1)
-    assert "check --model" in log.error.message
-    assert len(server.requests) < 10
-
-
-def test_a_stray_refusal_does_not_stop_the_batch(server):
-    server.answer = failing(LABYRINTH.player, {1: Fail(403), 2: Fail(404)})
-    log = LABYRINTH.run(server, max_samples=1)
-    assert LABYRINTH.reasons(log) == ["access denied", "model not found", None]
+def test_a_message_limit_bounds_the_whole_run(game, server):
+    log = game.run(server, seeds=1, message_limit=7)
+    assert (game.reasons(log), len(server.requests)) == (["message limit"], 3)
+    assert log.samples[0].limit.type == "message"

@@ -6,6 +6,8 @@ import pytest
 from batches import ADVENTURE, LABYRINTH
 from loopback import Fail, Say
 
+pytestmark = pytest.mark.slow
+
 FILTERED = {
     "chat": Fail(400, "Flagged under rule 1.", "content_filter"),
     "responses": Fail(400, "Flagged under rule 1.", "invalid_prompt"),

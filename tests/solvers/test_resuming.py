@@ -14,6 +14,8 @@ from inspect_ai import eval, eval_retry, eval_set
 from inspect_ai.log import list_eval_logs, read_eval_log
 from loopback import Break, Fail
 
+pytestmark = pytest.mark.slow
+
 INSPECT = str(Path(sys.executable).with_name("inspect"))
 
 
@@ -28,8 +30,8 @@ def requests_of(log, *seeds):
     return [tuple(messages) for seed in seeds for messages, _ in by_seed[seed]]
 
 
-def as_set(game, server, **options):
-    task_args = game.task_args | {"seeds": "1-3"}
+def as_set(game, server, seeds="1-3", task_args=None, **options):
+    task_args = game.task_args | {"seeds": seeds} | (task_args or {})
     done, (log,) = eval_set(
         game.task, "set", task_args=task_args, max_samples=1, **server.options("chat"), **options
     )
@@ -58,8 +60,8 @@ def test_only_the_run_that_failed_is_played_again(game, server, how):
 def test_a_set_does_not_pay_again_for_an_overflow(game, server):
     server.answer = lambda request: Fail(400, "Too long.", "context_length_exceeded")
     for _ in range(2):
-        done, log = as_set(game, server)
-        assert (done, game.metrics(log)["unfinished"], len(server.requests)) == (True, 3, 3)
+        done, log = as_set(game, server, seeds="1-2")
+        assert (done, game.metrics(log)["unfinished"], len(server.requests)) == (True, 2, 2)
 
 
 def stopped_in_the_third_run(game, server, clean, command, stop):
@@ -149,7 +151,7 @@ def test_fifty_at_once_equal_one_at_a_time(game, server):
 
 def scored_again(log):
     command = [INSPECT, "score", log.location, "--action=overwrite", "--output-file=again.eval"]
-    subprocess.run(command, check=True)
+    subprocess.run(command, check=True, timeout=300)
     return read_eval_log("again.eval", resolve_attachments=True)
 
 

@@ -12,6 +12,8 @@ from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH as LABYRINTH_SPEC
 
+pytestmark = pytest.mark.slow
+
 TASKS = {
     Condition.BASELINE: LABYRINTH,
     Condition.REASONING: replace(LABYRINTH, task="wtd_eval/stirring_reasoning"),

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 
 from inspect_ai import eval
 from inspect_ai.log import read_eval_log
@@ -59,6 +60,12 @@ ADVENTURE = Game(
 )
 
 
+def failing(player, faults):
+    """The player, but for the requests, counted from 1, that `faults` names."""
+    numbers = count(1)
+    return lambda request: faults.get(next(numbers)) or player(request)
+
+
 def outcome_of(log):
     """Every record, score and metric. As JSON, so that one NaN equals another."""
     runs = {
@@ -98,3 +105,4 @@ def isolate(folder, monkeypatch):
         monkeypatch.setenv(name, KEY)
     monkeypatch.delenv("ANTHROPIC_AUTH_TOKEN", raising=False)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")

@@ -34,10 +34,12 @@ class Say:
     text: str = ""
     reasoning: str = ""
     stop: str = "stop"
-    """Or `max_tokens`, `content_filter`, or (Anthropic only) `model_length`."""
+    """Or `max_tokens`, `content_filter`, (Anthropic) `model_length`, or (chat) any other word."""
     refusal: bool = False
     """Send the text in OpenAI's `refusal` field."""
     output_tokens: int = 10
+    usage: dict | bool = True
+    """For the chat API: counts to send in place of the true ones, or False to send none."""
 
 
 @dataclass(frozen=True)
@@ -54,13 +56,21 @@ class Fail:
     code: str | None = None
 
 
+@dataclass(frozen=True)
+class Raw:
+    """A response to send exactly as it is."""
+
+    status: int
+    body: dict
+
+
 class Break(Enum):
     DROP = auto()
     """Close the connection with nothing sent."""
     HALF = auto()
     """Close it half-way through a reply."""
     STALL = auto()
-    """Send nothing until the client gives up."""
+    """Send nothing until the client gives up, or five minutes pass."""
 
 
 @dataclass
@@ -156,9 +166,10 @@ class Loopback(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+    timeout = 300
 
     def handle(self):
-        with suppress(ConnectionError):
+        with suppress(ConnectionError, TimeoutError):
             super().handle()
 
     def log_message(self, *_):
@@ -182,6 +193,8 @@ class _Handler(BaseHTTPRequestHandler):
                 kind = "invalid_request_error" if status < 429 else "api_error"
                 error = {"type": kind, "message": message, "code": code}
                 self.send(status, json.dumps({"type": "error", "error": error}))
+            case Raw(status, body):
+                self.send(status, json.dumps(body))
             case Break.HALF:
                 self.reply(request, Say("1" * 2000), whole=False)
             case _:
@@ -239,6 +252,8 @@ def _chat(request, say):
         "total_tokens": request.size // 4 + say.output_tokens,
         "prompt_tokens_details": {"cached_tokens": request.cached // 4},
     }
+    if say.usage is not True:
+        usage = usage | say.usage if say.usage else None
     head = {"id": "chat_1", "created": 0, "model": request.body["model"]}
     chunk = head | {"object": "chat.completion.chunk"}
     return head | {
