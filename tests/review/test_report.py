@@ -1,21 +1,14 @@
-"""What is pooled, what is counted, and what is compared."""
+"""What is pooled, what is counted, and what each row is called."""
 
 import pytest
 from inspect_ai.log import EvalPlanStep, ProvenanceData, read_eval_log, write_eval_log
 from inspect_ai.model import ModelUsage
-from made_logs import sample, samples, write
+from made_logs import group_of, sample, write
 
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.labyrinth.players import PLAYERS
-from wtd_eval.review.report import references
 from wtd_eval.review.report.build import build_report
 
 LATER = "2026-02-01T00:00:00+00:00"
-
-
-def group_of(*paths, references="none"):
-    (group,) = build_report(paths, references).groups
-    return group
 
 
 def row_of(*paths):
@@ -29,17 +22,21 @@ def test_a_standing(tmp_path):
     scores = {name: score.value for name, score in row.scores.items()}
     assert scores == {"win": 0.25, "retreat": 0.25, "loss": 0.5, "progress": 0.5}
     assert row.endings == {"escaped": 1, "left": 1, "caught": 1, "pit": 1}
-    assert row.blunders["known_pit"].model_dump() == {"count": 1, "chances": 8}
+    assert row.model_dump()["blunders"] == {"known_pit": {"count": 1, "chances": 8}}
     assert row.by_turn == [1] * 5 + [0.75] * 5 + [0.5] * 11
     assert "input_tokens" not in row.means
     (note,) = build_report([tmp_path], "none").notes
     assert "was cancelled: 4 finished, 1 unfinished, 1 never reached" in note
 
 
-def test_tokens_include_those_read_from_a_cache(tmp_path):
-    used = {"a/a": ModelUsage(input_tokens=10, input_tokens_cache_read=90, output_tokens=7)}
+@pytest.mark.parametrize(("helper_cost", "cost"), [(0.25, 0.75), (None, None)])
+def test_tokens_and_money_cover_every_model_that_a_run_used(tmp_path, helper_cost, cost):
+    used = {
+        "a/a": ModelUsage(input_tokens=10, input_tokens_cache_read=90, total_cost=0.5),
+        "a/helper": ModelUsage(output_tokens=7, total_cost=helper_cost),
+    }
     means = row_of(write(tmp_path, [sample(1, "W", model_usage=used)])).means
-    assert (means["input_tokens"], means["output_tokens"]) == (100, 7)
+    assert (means["input_tokens"], means["output_tokens"], means.get("cost")) == (100, 7, cost)
 
 
 @pytest.mark.parametrize(
@@ -64,10 +61,10 @@ def test_other_rules_are_neither_pooled_nor_compared(tmp_path, change):
         ({"config": {"max_tokens": 9}}, "a/a (max_tokens=9)"),
         ({"model_args": {"revision": "v2"}}, "a/a (-M revision=v2)"),
         ({"config": {"extra_headers": {"x": "hush"}}}, "a/a (extra_headers=#"),
-        ({"plan": [EvalPlanStep(solver="mine")]}, "a/a (solver=mine #"),
+        ({"plan": [EvalPlanStep(solver="mine")]}, "a/a (solver=mine)"),
     ],
 )
-def test_other_settings_make_another_entrant(tmp_path, change, name):
+def test_other_settings_make_another_player(tmp_path, change, name):
     group = group_of(write(tmp_path, "WW"), write(tmp_path, "LL", **change))
     assert group.standings[0].name == "a/a"
     assert group.standings[1].name.startswith(name)
@@ -127,78 +124,71 @@ def test_a_persons_logs_are_one_row(tmp_path):
     assert group.comparisons[0].pairs == 2
 
 
-def test_a_comparison_uses_only_games_that_both_finished(tmp_path):
-    write(tmp_path, "W" * 9 + "L?WW", "a/strong")
-    write(tmp_path, "L" * 9 + "LW?", "a/weak")
-    (comparison,) = group_of(tmp_path).comparisons
-    assert (comparison.pairs, comparison.left_out) == (10, 2)
-    win = comparison.scores["win"]
-    assert (win.a, win.b, win.p, win.p_adjusted) == (0.9, 0, 2 / 2**9, 4 / 2**9)
-    assert comparison.sentence == (
-        "a/strong [number only] wins more often (by 90.0 points) and gets further (by 67.5 points)."
-    )
-
-
-def test_progress_separates_models_that_never_win(tmp_path):
-    (comparison,) = group_of(write(tmp_path, "P" * 9), write(tmp_path, "L" * 9, "b/b")).comparisons
-    assert comparison.sentence == (
-        "a/a [number only] gets further (by 50.0 points); no difference shown in wins; "
-        f"about {comparison.runs_to_detect} runs each would detect 10 points."
-    )
-
-
-def test_a_finding_must_survive_the_number_of_tests(tmp_path):
-    write(tmp_path, "W" * 7)
-    write(tmp_path, "L" * 7, "b/b")
-    assert group_of(tmp_path).comparisons[0].scores["win"].shown
-    write(tmp_path, "L" * 7, "c/c")
-    assert (
-        group_of(tmp_path)
-        .comparisons[0]
-        .sentence.startswith("No difference shown, allowing for 6 tests; about")
-    )
-
-
-def test_epochs_are_paired_with_their_like_and_add_no_seeds(tmp_path):
-    write(tmp_path, [run for epoch in range(1, 10) for run in samples("WWW", epoch)])
-    write(tmp_path, [run for epoch in range(1, 9) for run in samples("LLL", epoch)], "b/b")
-    (comparison,) = group_of(tmp_path).comparisons
-    assert (comparison.pairs, comparison.seeds, comparison.scores["win"].p) == (24, 3, 0.25)
-    assert comparison.sentence.startswith("No difference shown; about ")
-
-
-def test_entrants_are_compared_where_they_differ_in_one_respect(tmp_path):
-    write(tmp_path, "WW")
-    write(tmp_path, "LL", condition="reasoning")
-    write(tmp_path, "WL", "b/b")
-    write(tmp_path, [sample(9, "W")], "c/c", condition="reasoning")
+def test_names_leave_out_what_every_row_shares(tmp_path):
+    write(tmp_path, "WW", config={"temperature": 0, "max_tokens": 9})
+    write(tmp_path, "WL", config={"temperature": 0, "max_tokens": 99})
+    write(tmp_path, "LL", "human/Ada")
     group = group_of(tmp_path)
-    assert {(each.kind, each.a, each.b) for each in group.comparisons} == {
-        ("models", "a/a [number only]", "b/b [number only]"),
-        ("conditions", "a/a [reasoning]", "a/a [number only]"),
-    }
-    assert group.notes[0].startswith("Not all played the same seeds.")
-    assert group.notes[1] == "Comparisons not made, for want of a game that both finished: 1."
+    names = [row.short_name for row in group.standings]
+    assert names == ["a/a (max_tokens=9)", "a/a (max_tokens=99)", "human/Ada"]
+    assert group.shared == ["number only", "temperature=0.0"]
+    assert group.standings[0].label == "a/a (max_tokens=9, temperature=0.0) [number only]"
 
 
-def test_the_reference_players_are_bounded_and_say_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(references, "BUDGET", 2)
-    write(tmp_path, "WWWW")
-    write(tmp_path, [sample(70, "W")], "human/Ada")
-    group = group_of(tmp_path, references="some")
-    assert [row.runs for row in group.standings if row.reference] == [2] * len(PLAYERS)
-    assert "played 2 of these 5 games" in group.notes[-1]
-    assert [each.pairs for each in group.comparisons] == [1] * 2 * len(PLAYERS)
-    monkeypatch.setattr(references, "_MANY_RUNS", 4)
-    assert "played 1 of these 5 games" in group_of(tmp_path, references="some").notes[-1]
-    everything = group_of(tmp_path, references="all")
-    assert {row.runs for row in everything.standings if row.reference} == {5}
+@pytest.mark.parametrize(
+    ("arguments", "shown"),
+    [
+        ({"k": 2, "judge": None}, "vote(k=2)"),
+        (
+            {"inner": {"type": "solver", "name": "think", "params": {"n": 3}}},
+            "vote(inner=think(n=3))",
+        ),
+        ({"api_key": "hush"}, "vote(api_key=#"),
+        ({"login": "sk-hush"}, "vote(login=#"),
+        ({"login": "hush4Fj29dkQ81mzPw7LxV"}, "vote(login=#"),
+        ({"server": "https://ada:hush@localhost"}, "vote(server=#"),
+        ({"client": {"password": "hush"}}, "vote(client=#"),
+    ],
+)
+def test_an_agent_is_named_with_its_arguments_but_not_its_secrets(tmp_path, arguments, shown):
+    agent = {"type": "solver", "name": "vote", "params": arguments}
+    row = row_of(
+        write(tmp_path, "W", plan=[EvalPlanStep(solver="wtd_eval/play", params={"agent": agent})])
+    )
+    assert row.short_name.startswith(f"a/a (solver={shown}")
+    assert "hush" not in row.model_dump_json()
 
 
-def test_no_reference_player_plays_under_other_rules(tmp_path):
-    group = group_of(write(tmp_path, "W", rules_version=0), references="all")
-    assert len(group.standings) == 1
-    assert "these runs are under rules 0" in group.notes[0]
+def test_two_wordings_get_two_titles(tmp_path):
+    write(tmp_path, "W", wording_hash="1" * 64)
+    write(tmp_path, "W", wording_hash="2" * 64)
+    write(tmp_path, "W", difficulty="drowsing")
+    assert [group.title for group in build_report([tmp_path], "none").groups] == [
+        "Drowsing",
+        "Stirring, wording ours (11111111)",
+        "Stirring, wording ours (22222222)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("letter", "facts", "flags"),
+    [
+        ("B", {"lost_to": "max_tokens", "cut_off": 2}, {"lost to a cut-off reply": 1}),
+        ("P", {"lost_to": "content_filter"}, {"lost to a content filter": 1}),
+        ("B", {"lost_to": None, "cut_off": 1}, {}),
+        # The first release did not say which reply was cut.
+        ("B", {"cut_off": 0, "filtered": 2}, {"lost to a content filter": 1}),
+        ("W", {"cut_off": 1}, {}),
+    ],
+)
+def test_a_loss_by_cut_off_or_filter_is_flagged(tmp_path, letter, facts, flags):
+    assert row_of(write(tmp_path, [sample(1, letter, facts=facts), sample(2, "L")])).flags == flags
+
+
+def test_the_latest_scores_of_a_log_that_was_scored_again_stand(tmp_path):
+    run = sample(1, "L")
+    run.scores |= {f"{name}1": score for name, score in sample(1, "W").scores.items()}
+    assert row_of(write(tmp_path, [run])).endings == {"escaped": 1}
 
 
 def test_each_unusable_log_is_named(tmp_path):

@@ -19,8 +19,9 @@ SHOWN = ODD.replace("\x1b", "\\x1b")
 @pytest.fixture(scope="module")
 def logs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("logs")
-    used = {"a/a": ModelUsage(input_tokens=100, output_tokens=7)}
-    write(folder, [sample(seed, x, model_usage=used) for seed, x in enumerate("WWLP?", 1)])
+    used = {"a/a": ModelUsage(input_tokens=100, output_tokens=7, total_cost=1.5)}
+    runs = [sample(seed, x, model_usage=used) for seed, x in enumerate("WWP", 1)]
+    write(folder, [*runs, sample(4, "B", facts={"lost_to": "max_tokens"}, model_usage=used)])
     write(folder, "RLLL", ODD, wording_name=ODD)
     write(folder, "??", "a/never-finished")
     write(folder, "?.", status="error", difficulty="hunting", wording_name=ODD)
@@ -35,8 +36,9 @@ def wtd(*arguments):
 def test_the_table(logs):
     result = wtd(logs, "--references", "none")
     rows = [" ".join(line.split()) for line in result.stdout.splitlines()]
-    assert "a/a [number only] 4 1 50.0% (15.0–85.0) 0.0% 50.0% 75.0% (30.1–95.4)" in rows
-    assert "a/never-finished [number only] 0 2 – – – –" in rows
+    assert "1–2 a/a 50.0%† (15.0–85.0) 68.8% (25.8–93.3) 4 0 $1.50" in rows
+    assert "† a/a had 1 run lost to a cut-off reply." in rows
+    assert "unranked a/never-finished – – 0 2 –" in rows
     assert SHOWN in result.stdout
     assert "\x1b" not in result.output
     assert "Skipped: " in result.stderr
@@ -55,7 +57,7 @@ def test_csv_keeps_text_as_text(logs):
     best, odd, unfinished, _ = csv.DictReader(
         StringIO(wtd(logs, "--csv", "--references=none").stdout)
     )
-    assert (best["win"], best["unfinished"], best["mean_output_tokens"]) == ("0.5", "1", "7.0")
+    assert (best["win"], best["mean_cost"], best["mean_output_tokens"]) == ("0.5", "1.5", "7.0")
     assert (odd["model"], odd["ending_escaped"], unfinished["win"]) == (f"'{SHOWN}", "0", "")
 
 
@@ -73,6 +75,7 @@ def test_bad_arguments_lose_nothing(logs):
     assert log.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_the_page_in_a_browser(logs, tmp_path):
     assert wtd(logs, "-o", tmp_path / "report.html").exit_code == 0
     with chromium() as browser:
@@ -82,9 +85,11 @@ def test_the_page_in_a_browser(logs, tmp_path):
                 assert SHOWN in page.locator(".standings").first.inner_text()
                 assert "broken.eval" in page.locator(".masthead").inner_text()
                 for plot in ("Outcomes", "Causes of loss", "Survival by turn", "against tokens"):
-                    assert page.locator(f".card:has(h3:has-text('{plot}')) svg").first.is_visible()
+                    assert page.locator(
+                        f"section:has(h3:has-text('{plot}')) :is(svg, .bar)"
+                    ).first.is_visible()
                 bar = page.locator(".bar").first
-                wins = bar.locator(".win").bounding_box()["width"]
+                wins = bar.locator(".green").bounding_box()["width"]
                 assert wins == pytest.approx(bar.bounding_box()["width"] / 2, abs=1)
                 folded = page.locator("details", has_text="Against the reference players").first
                 assert not folded.locator(".comparison").first.is_visible()

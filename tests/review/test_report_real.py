@@ -7,12 +7,12 @@ from click.testing import CliRunner
 from inspect_ai import Task, eval, eval_retry, eval_set, task_with
 from inspect_ai.model import ModelAPI, ModelOutput, ModelUsage, modelapi
 from inspect_ai.solver import generate
+from made_logs import group_of, sample, write
 from programs import require
 from replays import logged
 
 from wtd_eval.adventure.storyfile import BUNDLED
 from wtd_eval.cli import main
-from wtd_eval.review.report import references
 from wtd_eval.review.report.build import build_report
 from wtd_eval.review.report.page import render
 from wtd_eval.solvers import play
@@ -46,13 +46,14 @@ def options(tmp_path):
     return {"log_dir": str(tmp_path), "display": "none", "max_samples": 1}
 
 
-def test_the_log_the_report_and_the_reference_agree(tmp_path, options, monkeypatch):
-    monkeypatch.setattr(references, "PLAYERS", ["explorer"])
+def test_the_log_the_report_and_the_reference_agree(tmp_path, options):
     (log,) = eval(stirring(seeds="3-5"), "wtd/explorer", epochs=2, **options)
-    (group,) = build_report([tmp_path]).groups
-    logged, reference = (row for row in group.standings if row.model == "wtd/explorer")
+    (logged,) = group_of(tmp_path).standings
+    runs = [sample(seed, "W", epoch) for seed in (3, 4, 5) for epoch in (1, 2)]
+    other = write(tmp_path, runs, metadata=log.eval.metadata)
+    reference = group_of(other, references="all").row("wtd/explorer [reference]")
     assert (logged.runs, logged.seeds, reference.reference) == (6, 3, True)
-    for field in ("scores", "endings", "by_turn"):
+    for field in ("scores", "endings", "skills", "blunders"):
         assert getattr(logged, field) == getattr(reference, field)
     metrics = {name: m.value for score in log.results.scores for name, m in score.metrics.items()}
     assert {name: score.value for name, score in logged.scores.items()} == pytest.approx(
@@ -86,7 +87,7 @@ def test_an_eval_set_that_retried(tmp_path, options):
     assert (len(report.logs), report.skipped, row.runs, row.unfinished) == (2, [], 3, 0)
 
 
-def test_a_swapped_solver_is_another_entrant(tmp_path, options):
+def test_a_swapped_solver_is_another_player(tmp_path, options):
     eval(stirring(seeds=1), "report_script/m", **options)
     eval(stirring(seeds=1), "report_script/m", solver=play(), log_format="json", **options)
     eval(task_with(stirring(seeds=1), solver=play(generate())), "report_script/m", **options)
@@ -94,7 +95,7 @@ def test_a_swapped_solver_is_another_entrant(tmp_path, options):
     report = build_report([tmp_path], "none")
     ours, swapped = sorted(report.groups[0].standings, key=lambda row: row.name)
     assert (ours.runs, ours.settings, swapped.runs) == (2, {}, 1)
-    assert swapped.settings["solver"].startswith("generate #")
+    assert swapped.settings["solver"].startswith("generate")
     assert "another task" in report.skipped[0]
 
 
@@ -121,7 +122,7 @@ def test_adventures(tmp_path, options):
     assert [each.median_turn for each in guided.achievements if each.share] == [8, 11]
     assert (free.means["looping_turns"], free.means["output_tokens"]) == (10, 120)
     assert group.comparisons[0].sentence.endswith("(one seed only).")
-    assert "Achievements by turn" in render(report)
+    assert "Progress by turn" in render(report)
 
 
 def test_separate_evals_of_an_adventure_count_as_epochs_do(tmp_path):

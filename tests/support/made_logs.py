@@ -17,6 +17,7 @@ from inspect_ai.model import GenerateConfig
 from inspect_ai.scorer import Score
 
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
+from wtd_eval.review.report.build import build_report
 
 LABYRINTH = {
     "difficulty": "stirring",
@@ -40,11 +41,12 @@ RESULTS = {
     "R": ("retreat", "left", 2, 0),
     "L": ("loss", "caught", 5, 0.25),
     "P": ("loss", "pit", 10, 0.75),
+    "B": ("loss", "bad_reply", 1, 0),
 }
 
 
-def sample(seed, letter, epoch=1, **fields):
-    """`?` is an unfinished run."""
+def sample(seed, letter, epoch=1, facts=None, **fields):
+    """`?` is an unfinished run. `facts` are added to the diagnosis."""
     if letter == "?":
         value = dict.fromkeys(("win", "retreat", "loss"), nan)
         scores = {"outcome": Score(value=value, metadata={"unfinished": "token limit"})}
@@ -54,7 +56,9 @@ def sample(seed, letter, epoch=1, **fields):
         pits = {"count": int(letter == "P"), "chances": 2, "turns": []}
         scores = {
             "outcome": Score(value=value, metadata={"ending": ending, "turn": turn}),
-            "diagnosis": Score(value={"progress": progress}, metadata={"known_pit": pits}),
+            "diagnosis": Score(
+                value={"progress": progress}, metadata={"known_pit": pits, **(facts or {})}
+            ),
         }
     fields = {"uuid": uuid4().hex, "scores": scores, **fields}
     return EvalSample(id=seed, epoch=epoch, input="", target="", **fields)
@@ -63,6 +67,28 @@ def sample(seed, letter, epoch=1, **fields):
 def samples(letters, epoch=1):
     """Seeds from 1. `.` is a seed that the log does not hold."""
     return [sample(seed, letter, epoch) for seed, letter in enumerate(letters, 1) if letter != "."]
+
+
+def adventure_sample(progress, victory=0, epoch=1, story=None, seed=1, **facts):
+    """A progress of None is an unfinished run. With a story, it is one of a suite."""
+    metadata = {"ending": "victory" if victory == 1 else "out_of_turns", "turns": 5, **facts}
+    if progress is None:
+        progress, victory, metadata = nan, nan, {"unfinished": "error"}
+    score = Score(value={"progress": progress, "victory": victory}, metadata=metadata)
+    return EvalSample(
+        id=f"{story}:{seed}" if story else seed,
+        epoch=epoch,
+        input="",
+        target="",
+        uuid=uuid4().hex,
+        metadata={"seed": seed, "story": story or ADVENTURE["story"]},
+        scores={"progress": score},
+    )
+
+
+def group_of(*paths, references="none"):
+    (group,) = build_report(paths, references).groups
+    return group
 
 
 def write(folder, runs, model="a/a", status="success", plan=None, config=None, **changes):

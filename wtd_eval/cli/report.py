@@ -1,3 +1,5 @@
+"""`wtd report`: who did better, how sure that is, and why."""
+
 import json
 from pathlib import Path
 from typing import Literal
@@ -16,45 +18,76 @@ from wtd_eval.cli._options import json_option
     metavar="FILE",
     help="Write an HTML page too.",
 )
+@click.option("--pairs", is_flag=True, help="Show every paired comparison.")
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print the standings as CSV.")
+@click.option("--runs", is_flag=True, help="With --csv, print a row for each run.")
+@click.option("--latex", is_flag=True, help="Print the main tables for LaTeX, with booktabs.")
+@click.option("--markdown", is_flag=True, help="Print the main tables as Markdown.")
+@click.option(
+    "--figures",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="Write each plot into this folder too, as SVG and PDF.",
+)
 @click.option(
     "--references",
     type=click.Choice(["some", "all", "none"], case_sensitive=False),
     default="some",
     show_default=True,
-    help="How many of the logs' games the reference players play. some: up to 100.",
+    help="How many of the logs' games the reference players play. some: up to 100 a table.",
 )
 def report(
     logs: tuple[str, ...],
     output: Path | None,
+    pairs: bool,
     as_json: bool,
     as_csv: bool,
+    runs: bool,
+    latex: bool,
+    markdown: bool,
+    figures: Path | None,
     references: Literal["some", "all", "none"],
 ) -> None:
-    """Compare the runs in Inspect logs: scores, causes of loss and paired tests.
+    """Rank the models in Inspect logs, and show how sure that is and why they lost.
 
-    LOGS are .eval or .json files, or folders that hold them.
+    LOGS are .eval or .json files, or folders that hold them. Each may be a URL that Inspect can
+    read, such as s3://bucket/logs.
     """
-    if as_json and as_csv:
-        raise click.UsageError("Choose one of --json and --csv.")
+    formats = as_json + as_csv + latex + markdown
+    if formats > 1:
+        raise click.UsageError("Choose one of --json, --csv, --latex and --markdown.")
+    if runs and not as_csv:
+        raise click.UsageError("--runs needs --csv.")
     from wtd_eval.review.page import check_target, write_page
 
     if output:
         check_target(output)
 
-    from wtd_eval.review.report import page, spreadsheet, table
-    from wtd_eval.review.report.build import build_report
+    from wtd_eval.review.report import page, paper, spreadsheet, terminal
+    from wtd_eval.review.report.build import collect, report_on
 
-    found = build_report(logs, references)
+    gathered = collect(logs, references)
+    found = report_on(gathered)
+    written = []
     if output:
         write_page(output, page.render(found))
+        written.append(click.format_filename(output))
+    if figures:
+        from wtd_eval.review.report.figures import write_figures
+
+        count = len(write_figures(found, figures))
+        written.append(f"{count} files in {click.format_filename(figures)}")
     if as_json:
         click.echo(json.dumps(found.model_dump(), indent=2, allow_nan=False))
     elif as_csv:
-        click.echo(spreadsheet.as_csv(found).encode(), nl=False)
+        text = spreadsheet.runs_csv(gathered.groups) if runs else spreadsheet.standings_csv(found)
+        click.echo(text.encode(), nl=False)
+    elif latex or markdown:
+        text = (paper.as_latex if latex else paper.as_markdown)(found, pairs)
+        click.echo(text.encode(), nl=False)
     else:
-        table.print_report(found)
-    table.print_notes(found, with_groups=as_json or as_csv)
-    if output:
-        click.echo(f"Wrote {click.format_filename(output)}.", err=True)
+        terminal.print_report(found, pairs)
+    terminal.print_notes(found, with_groups=bool(formats))
+    if written:
+        click.echo(f"Wrote {' and '.join(written)}.", err=True)

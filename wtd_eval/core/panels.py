@@ -20,7 +20,7 @@ class Panel:
 
 class Share(NamedTuple):
     key: str
-    """A score, or else an ending."""
+    """One of the game's endings, or else a score."""
     name: str
     colour: Colour
 

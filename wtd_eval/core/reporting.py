@@ -1,6 +1,6 @@
 """How a game describes its runs to the report. The least is `ReportSpec(scores=("win",))`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any, NamedTuple
@@ -30,7 +30,7 @@ class Result:
     achievements: Mapping[str, int | None] = field(default_factory=dict)
     """The turn on which each was earned, or None if it never was."""
     flags: tuple[str, ...] = ()
-    """Warnings to count beside the score. Each follows a number: "lost to a cut-off reply"."""
+    """Warnings to count beside the score. Each follows "3 runs", as "lost to a filter" does."""
 
 
 def plain_result(facts: Facts, setup: object = None) -> Result:
@@ -65,6 +65,8 @@ class Cluster(NamedTuple):
 
     tag: str
     plural: str
+    all_or_none: tuple[str, ...] = ()
+    """Scores that count for one of its values only if every finished run there has them."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,8 @@ class ReportSpec:
     """Whether all epochs of a seed are the same game, so that any two of them may be paired."""
     control: str | None = None
     """The key of the way of asking (`Setup.asked`) that the other ways are measured against."""
+    notes: Callable[[Any], Iterable[str]] = lambda setup: ()
+    """Sentences on a setup, to go under its leaderboard."""
     order: Callable[[Any], int] = lambda setup: 0
     """Where a setup's table stands among this game's, the lowest first."""
 

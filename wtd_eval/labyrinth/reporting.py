@@ -1,5 +1,131 @@
-"""What the report shows of this game."""
+"""What the report shows of the labyrinth."""
 
-from wtd_eval.core.reporting import ReportSpec
+from dataclasses import replace
 
-REPORT = ReportSpec(scores=("win", "retreat", "loss", "progress"))
+from wtd_eval.core.panels import (
+    TOKENS,
+    AgainstTokens,
+    ByTurn,
+    Means,
+    Profile,
+    Rates,
+    Share,
+    Shares,
+)
+from wtd_eval.core.reporting import Facts, Headline, References, ReportSpec, Result, plain_result
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES_VERSION
+from wtd_eval.labyrinth.game.terms import Ending
+from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES
+from wtd_eval.labyrinth.measures.skills import SKILLS
+from wtd_eval.labyrinth.players import PLAYERS
+from wtd_eval.labyrinth.prompt.wording import Condition
+from wtd_eval.labyrinth.self_play import play_run, why_absent
+from wtd_eval.labyrinth.setup import Setup
+
+_CUTS = {"max_tokens": "lost to a cut-off reply", "content_filter": "lost to a content filter"}
+
+
+def _result(facts: Facts, setup: Setup) -> Result:
+    result = plain_result({"turns" if name == "turn" else name: facts[name] for name in facts})
+    cut = facts["lost_to"] if "lost_to" in facts else _likely_cut(facts)
+    return replace(
+        result,
+        changes=((facts["turn"], -1),) if facts["loss"] == 1 else (),
+        flags=(_CUTS[cut],) if cut else (),
+    )
+
+
+def _likely_cut(facts: Facts) -> str | None:
+    """The first release counted a run's cut replies, but did not say whether one ended it."""
+    if facts["ending"] != Ending.BAD_REPLY:
+        return None
+    counts = {"max_tokens": facts.get("cut_off"), "content_filter": facts.get("filtered")}
+    return next((cut for cut, count in counts.items() if count), None)
+
+
+def _why_absent(setup: Setup, player: str) -> str | None:
+    if setup.rules_version != RULES_VERSION:
+        return (
+            f"These runs are under rules {setup.rules_version}, "
+            f"and this release plays rules {RULES_VERSION}."
+        )
+    return why_absent(setup, player)
+
+
+def _hardness(setup: Setup) -> int:
+    return [*DIFFICULTIES, setup.difficulty.name].index(setup.difficulty.name)
+
+
+_PANELS = (
+    Profile(
+        "Skill profile",
+        "Each skill is a rate over events, with its 95% interval. Further right is always better.",
+        SKILLS,
+        standard="planner",
+    ),
+    Shares(
+        "Outcomes",
+        "Shares of the finished runs.",
+        (
+            Share("win", "win", "green"),
+            Share("retreat", "retreat", "blue"),
+            Share("loss", "loss", "red"),
+        ),
+    ),
+    Shares(
+        "Causes of loss",
+        "Shares of the finished runs.",
+        (
+            Share(Ending.CAUGHT, "caught", "red"),
+            Share(Ending.PIT, "pit", "purple"),
+            Share(Ending.OUT_OF_TURNS, "out of turns", "amber"),
+            Share(Ending.BAD_REPLY, "bad reply", "grey"),
+        ),
+    ),
+    ByTurn("Survival by turn", "Runs not yet lost. Those who leave alive stay in.", start=1),
+    AgainstTokens("Wins against tokens", "With 95% intervals, for players that report tokens."),
+    Rates(
+        "Blunders",
+        "Mistakes that the shown text proves, over the chances to make them.",
+        {blunder.value: name for blunder, name in BLUNDER_NAMES.items()},
+    ),
+    Means(
+        "Habits",
+        "The mean of a finished run.",
+        {
+            "turns": "turns",
+            "rooms_seen": "rooms seen",
+            "focuses": "Focus",
+            "tames": "tame",
+            "fights": "fight",
+            "sends": "Send",
+            "fortune_spent": "Fortune spent",
+        },
+    ),
+    Means(
+        "Protocol and tokens",
+        "The mean of a finished run.",
+        {
+            "requests": "requests",
+            "corrections": "corrections",
+            "unclear_coins": "unclear coins",
+            "cut_off": "cut off",
+            "filtered": "filtered",
+            **TOKENS,
+        },
+    ),
+)
+
+REPORT = ReportSpec(
+    scores=("win", "retreat", "loss", "progress"),
+    headlines=(
+        Headline("win", "wins", "wins more often"),
+        Headline("progress", "progress", "gets further"),
+    ),
+    read=_result,
+    endings=tuple(ending.value for ending in Ending),
+    panels=_PANELS,
+    references=References(PLAYERS, play_run, _why_absent),
+    control=Condition.BASELINE.value,
+    order=_hardness,
+)

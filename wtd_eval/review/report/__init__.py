@@ -1,1 +1,1 @@
-"""`wtd report`: logs → runs → standings and comparisons → a table, a page, JSON or CSV."""
+"""`wtd report`: from logs to runs, from runs to findings, and from findings to each output."""

@@ -1,134 +1,140 @@
-"""Paired comparisons on shared games, with one plain sentence each."""
+"""Paired comparisons, on the games that two players both finished."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from math import ceil
 from statistics import fmean
+from typing import NamedTuple
 
-from wtd_eval.core.intervals import LEVEL, Observation
-from wtd_eval.review.report.entrants import PERSON, Entrant
+from wtd_eval.core.intervals import LEVEL
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
-from wtd_eval.review.report.gather import Field
-from wtd_eval.review.report.runs import Run, begun
+from wtd_eval.review.report.groups import GroupRuns, Player
+from wtd_eval.review.report.runs import Run, SampleId, begun, finished
+from wtd_eval.review.report.sentences import GAP, sentence
 from wtd_eval.review.report.statistics import Paired, holm
 
-GAP = 0.1
-COMPARED: dict[str, tuple[str, str]] = {
-    "labyrinth": ("win", "progress"),
-    "adventure": ("progress", "victory"),
-}
-NOUNS = {"win": "wins", "progress": "progress", "victory": "victories"}
-_VERBS = {"win": "wins more often", "progress": "gets further", "victory": "wins more often"}
 
-# A seed and an epoch fix the labyrinth and its dice. The third number counts repeats of that game.
-_Games = dict[tuple[int, int, int], Run]
+class Side:
+    """One player's runs, ready to be paired. `subject` is how a sentence names it."""
+
+    def __init__(self, row: Standing, runs: list[Run], subject: str | None = None) -> None:
+        self.row, self.subject = row, subject or row.short_name
+        self.begun = Counter(run.game for run in begun(runs))
+        # Each run has at most one partner: only then may the two be swapped, as the test supposes.
+        self.finished: dict[tuple[SampleId, int], list[Run]] = {}
+        for run in finished(runs):
+            self.finished.setdefault(run.game, []).append(run)
 
 
-def compare(
-    game: str, entrants: Field, rows: Mapping[Entrant, Standing]
-) -> tuple[list[Comparison], int]:
-    """Each two entrants that differ in one respect, and how many such have no game in common."""
-    finished = {entrant: _games(runs) for entrant, runs in entrants.items()}
-    started = {entrant: begun(runs) for entrant, runs in entrants.items()}
-    made: list[tuple[Comparison, Paired]] = []
-    apart = 0
+class Pair(NamedTuple):
+    a: Run
+    b: Run
+
+
+@dataclass(frozen=True)
+class Tested:
+    """A comparison that has yet to be judged with the rest of its family."""
+
+    comparison: Comparison
+    sides: tuple[Side, Side]
+    first_score: Paired
+
+
+def compare(group: GroupRuns, rows: Mapping[Player, Standing]) -> list[Comparison]:
+    """Every two of the group's players, but for two reference players."""
+    sides = {player: Side(row, group.runs[player]) for player, row in rows.items()}
+    made = []
     for a, b in combinations(rows, 2):
-        if not (kind := _kind(a, b)):
-            continue
-        if kind == "conditions" and b.condition == "reasoning":
-            a, b = b, a
-        pairs = [(run, finished[b][key]) for key, run in finished[a].items() if key in finished[b]]
-        if not pairs:
-            apart += 1
-            continue
-        scores = {
-            name: _difference(pairs, name)
-            for name in COMPARED[game]
-            if all(name in run.figures for pair in pairs for run in pair)
-        }
-        comparison = Comparison(
-            kind=kind,
-            a=rows[a].label,
-            b=rows[b].label,
-            pairs=len(pairs),
-            seeds=len({run.seed for run, _ in pairs}),
-            left_out=len((started[a] & started[b]) - begun(run for run, _ in pairs)),
-            scores={name: difference for name, (difference, _) in scores.items()},
-            runs_to_detect=0,
-            sentence="",
+        if kind := _kind(a, b):
+            if kind == "conditions" and a.condition == group.spec.control:
+                a, b = b, a
+            made.append(test(group, kind, sides[a], sides[b]))
+    if apart := made.count(None):
+        group.notes.append(
+            f"Comparisons not made, for want of a game that both finished: {apart:,}."
         )
-        made.append((comparison, scores[COMPARED[game][0]][1]))
-    # Tests against reference players are a family apart, so that showing them costs no power.
-    _judge([each for each in made if each[0].kind != "reference"])
-    _judge([each for each in made if each[0].kind == "reference"])
-    return [comparison for comparison, _ in made], apart
+    tested = [each for each in made if each]
+    judge(group, tested)
+    return [each.comparison for each in tested]
 
 
-def _judge(family: list[tuple[Comparison, Paired]]) -> None:
+def test(group: GroupRuns, kind: Kind, a: Side, b: Side) -> Tested | None:
+    """None if the two finished no game in common."""
+    pairs = [
+        Pair(*runs)
+        for game, ours in a.finished.items()
+        for runs in zip(ours, b.finished.get(game, ()), strict=False)
+    ]
+    scores = {
+        key: _difference(group, having, key)
+        for key, _, _ in group.spec.compared
+        if (having := [it for it in pairs if all(key in run.result.figures for run in it)])
+    }
+    if not scores:
+        return None
+    comparison = Comparison(
+        kind=kind,
+        a=a.row.label,
+        b=b.row.label,
+        pairs=len(pairs),
+        seeds=len({pair.a.seed for pair in pairs}),
+        left_out=(a.begun & b.begun).total() - len(pairs),
+        scores={key: difference for key, (difference, _) in scores.items()},
+    )
+    return Tested(comparison, (a, b), next(iter(scores.values()))[1])
+
+
+def judge(group: GroupRuns, tested: Sequence[Tested]) -> None:
+    """Tests with a reference player are a family apart, so that showing them costs no power."""
+    for with_reference in (False, True):
+        _judge_family(group, [it for it in tested if it.sides[1].row.reference == with_reference])
+
+
+def _judge_family(group: GroupRuns, family: list[Tested]) -> None:
     """Allow for the number of tests, and put each result into words."""
-    tests = [test for comparison, _ in family for test in comparison.scores.values()]
+    tests = [test for each in family for test in each.comparison.scores.values()]
     for test, adjusted in zip(tests, holm([test.p for test in tests]), strict=True):
         test.p_adjusted, test.shown = adjusted, adjusted <= LEVEL
-    for comparison, first_score in family:
-        needed = first_score.pairs_to_detect(GAP, LEVEL / len(tests))
-        comparison.runs_to_detect = ceil(needed / 10) * 10
-        comparison.sentence = _sentence(comparison, len(tests))
+    for each in family:
+        comparison, paired, level = each.comparison, each.first_score, LEVEL / len(tests)
+        runs_per_observation = comparison.pairs / paired.observations
+        to_detect = paired.pairs_to_detect(GAP, level) * runs_per_observation
+        comparison.runs_to_detect = ceil(to_detect / 10) * 10
+        if clusters := paired.clusters_to_show(level):
+            comparison.runs_to_show = ceil(clusters * comparison.pairs / paired.clusters)
+        shown = any(test.shown for test in comparison.scores.values())
+        comparison.too_few_runs = not shown and paired.least_p > level
+        a, b = each.sides
+        words = sentence(group, comparison, (a.subject, b.subject), len(tests), paired.clusters)
+        comparison.sentence = " ".join([words, *_warnings(each.sides)])
 
 
-def _kind(a: Entrant, b: Entrant) -> Kind | None:
-    same_player = (a.model, a.settings) == (b.model, b.settings)
+def _warnings(sides: Iterable[Side]) -> list[str]:
+    if any(it.row.why_unranked and it.row.unfinished + it.row.not_reached for it in sides):
+        return ["Many runs are unfinished, so this may be biased."]
+    return []
+
+
+def _kind(a: Player, b: Player) -> Kind | None:
+    same_model = (a.model, a.settings) == (b.model, b.settings)
     if a.reference or b.reference:
-        return None if same_player or a.reference == b.reference else "reference"
-    if same_player:
+        return None if same_model or a.reference == b.reference else "reference"
+    if same_model:
         return "conditions"
     # A person thinks as they please, so they stand beside a model in either condition.
-    person = any(entrant.model.startswith(PERSON) for entrant in (a, b))
-    return "models" if person or a.condition == b.condition else None
+    return "models" if a.is_person or b.is_person or a.condition == b.condition else "mixed"
 
 
-def _games(runs: list[Run]) -> _Games:
-    """Each run has at most one partner: only then may the two be swapped, as the test supposes."""
-    games: _Games = {}
-    seen: Counter[tuple[int, int]] = Counter()
-    for run in runs:
-        if not run.unfinished:
-            games[run.seed, run.epoch, seen[run.seed, run.epoch]] = run
-            seen[run.seed, run.epoch] += 1
-    return games
-
-
-def _difference(pairs: list[tuple[Run, Run]], name: str) -> tuple[Difference, Paired]:
-    paired = Paired(
-        [Observation(a.seed, a.epoch, a.figures[name] - b.figures[name]) for a, b in pairs]
-    )
+def _difference(group: GroupRuns, pairs: list[Pair], key: str) -> tuple[Difference, Paired]:
+    a = group.observations((it.a, it.a.result.figures[key]) for it in pairs)
+    b = group.observations((it.a, it.b.result.figures[key]) for it in pairs)
+    paired = Paired([x._replace(value=x.value - y.value) for x, y in zip(a, b, strict=True)])
     difference = Difference(
-        a=fmean(a.figures[name] for a, _ in pairs),
-        b=fmean(b.figures[name] for _, b in pairs),
+        a=fmean(each.value for each in a),
+        b=fmean(each.value for each in b),
         difference=paired.interval(),
         p=paired.p_value(),
-        p_adjusted=1,
-        shown=False,
     )
     return difference, paired
-
-
-def _sentence(comparison: Comparison, tests: int) -> str:
-    leads: dict[str, list[str]] = {}
-    for name, test in comparison.scores.items():
-        if test.shown:
-            leader = comparison.a if test.difference.value > 0 else comparison.b
-            points = abs(test.difference.value) * 100
-            leads.setdefault(leader, []).append(f"{_VERBS[name]} (by {points:.1f} points)")
-    clauses = [f"{leader} {' and '.join(verbs)}" for leader, verbs in leads.items()]
-    first, test = next(iter(comparison.scores.items()))
-    if not test.shown:
-        verdict = f"no difference shown in {NOUNS[first]}" if leads else "No difference shown"
-        near = any(each.p <= LEVEL and not each.shown for each in comparison.scores.values())
-        clauses.append(f"{verdict}, allowing for {tests:,} tests" if near else verdict)
-        clauses.append(
-            f"about {comparison.runs_to_detect:,} runs each would detect {GAP * 100:.0f} points"
-            if comparison.runs_to_detect > comparison.pairs
-            else f"these runs were enough to detect {GAP * 100:.0f} points"
-        )
-    return "; ".join(clauses) + (" (one seed only)." if comparison.seeds == 1 else ".")

@@ -1,112 +1,155 @@
-"""Inline SVG. Positions are percentages, so a plot takes any width and its text keeps its size."""
+"""What each plot shows and where. The page draws it as SVG, and `figures` with Matplotlib."""
 
-from collections.abc import Iterable, Sequence
-from html import escape
+from collections.abc import Iterator
+from dataclasses import dataclass
 from math import ceil, floor, log10
 from typing import NamedTuple
 
 from wtd_eval.core.intervals import Interval
+from wtd_eval.core.panels import AgainstTokens, ByTurn, Panel, Profile, Shares
+from wtd_eval.core.skills import Skill
+from wtd_eval.review.report.findings import Group, Standing
+from wtd_eval.review.report.layout import Point, spread_labels, stack_labels
+
+MOST_LINES = 6
+"""With more models than this, each gets a small plot of its own."""
 
 
-class Mark(NamedTuple):
-    """How one entrant is drawn, wherever it appears."""
-
-    style: str
-    sign: str
-    label: str
+@dataclass(frozen=True)
+class BarsPlot:
+    panel: Shares
+    bars: list[tuple[Standing, list[float]]]
 
 
-class Segment(NamedTuple):
-    style: str
-    share: float
-    label: str
+class Line(NamedTuple):
+    row: Standing
+    label_height: float
+    """Where its letter stands, beside its end."""
 
 
-def stacked_bar(segments: Sequence[Segment]) -> str:
-    shapes, left = [], 0.0
-    for style, share, label in segments:
-        if share:
-            place = f'x="{_at(left)}" width="{_at(share)}" height="100%"'
-            shapes.append(f'<rect class="{style}" {place}>{_tip(f"{label} {share:.1%}")}</rect>')
-        if share >= 0.11:
-            shapes.append(f'<text x="{_at(left + share / 2)}" y="50%">{share:.0%}</text>')
-        left += share
-    said = ", ".join(f"{label} {share:.0%}" for _, share, label in segments if share)
-    return _svg("bar", said or "none", shapes)
+@dataclass(frozen=True)
+class LinesPlot:
+    panel: ByTurn
+    lines: list[Line]
+    turns: int
+
+    @property
+    def models(self) -> list[Line]:
+        return [line for line in self.lines if not line.row.reference]
+
+    @property
+    def crowded(self) -> bool:
+        return len(self.models) > MOST_LINES
+
+    @property
+    def ticks(self) -> list[tuple[float, str]]:
+        steps = (step * 10**power for power in range(9) for step in (1, 2, 5))
+        step = next(step for step in steps if self.turns / step <= 5)
+        return [(turn / self.turns, f"{turn:,}") for turn in range(0, self.turns + 1, step)]
 
 
-def whisker(interval: Interval, low: float, high: float, style: str) -> str:
-    """An interval on a scale from `low` to `high`, with a tick at zero."""
-    value, lower, upper, zero = (
-        _at((figure - low) / (high - low))
-        for figure in (interval.value, interval.lower, interval.upper, 0)
-    )
-    shapes = [
-        '<line class="grid" x2="100%" y1="50%" y2="50%"/>',
-        f'<line class="zero" x1="{zero}" x2="{zero}" y2="100%"/>',
-        f'<line class="span" x1="{lower}" x2="{upper}" y1="50%" y2="50%"/>',
-        f'<circle cx="{value}" cy="50%" r="4.5"/>',
-    ]
-    return _svg(f"whisker {style}", f"{interval.lower:.1%} to {interval.upper:.1%}", shapes)
+class Dot(NamedTuple):
+    row: Standing
+    score: Interval
+    x: float
+    label: Point
 
 
-def by_turn(lines: Sequence[tuple[Mark, Sequence[float]]], title: str) -> str:
-    """Shares from 0 to 1, as steps from turn 0."""
-    turns = max(1, *(len(shares) - 1 for _, shares in lines))
-    step = next(s * 10**e for e in range(9) for s in (1, 2, 5) if turns / (s * 10**e) <= 6)
-    paths = []
-    for mark, shares in reversed(lines):
-        moves = "".join(
-            f"H{turn}V{1 - share:.4f}"
-            for turn, share in enumerate(shares)
-            if turn and share != shares[turn - 1]
-        )
-        path = f"M0 {1 - shares[0]:.4f}{moves}H{turns}"
-        paths.append(f'<path class="{mark.style}" d="{path}">{_tip(mark.label)}</path>')
-    stretched = f'<svg viewBox="0 0 {turns} 1" preserveAspectRatio="none">{"".join(paths)}</svg>'
-    ticks = [(turn / turns, f"{turn:,}") for turn in range(0, turns + 1, step)]
-    return _chart(title, "turn", ticks, [stretched])
+@dataclass(frozen=True)
+class DotsPlot:
+    """Across, from 0 to 1, is the logarithm of the tokens."""
+
+    panel: AgainstTokens
+    noun: str
+    dots: list[Dot]
+    ticks: list[tuple[float, str]]
 
 
-def scatter(dots: Sequence[tuple[Mark, float, Interval]], title: str, axis: str) -> str:
-    """Scores with their intervals, against a positive count on a logarithmic scale."""
-    powers = [log10(count) for _, count, _ in dots]
+class Track(NamedTuple):
+    """One skill of one player. Places are from 0 to 1, and 1 is always the better end."""
+
+    skill: Skill
+    place: Interval | None
+    references: list[tuple[Standing, float]]
+
+
+@dataclass(frozen=True)
+class ProfilePlot:
+    panel: Profile
+    players: list[tuple[Standing, list[Track]]]
+    references: list[Standing]
+
+
+Plot = BarsPlot | LinesPlot | DotsPlot | ProfilePlot
+
+
+def plot_of(group: Group, panel: Panel) -> Plot | None:
+    """None if the panel is not a plot, or has nothing to show."""
+    rows = [row for row in group.standings if row.runs]
+    if all(row.reference for row in rows):
+        return None
+    match panel:
+        case Shares():
+            bars = [(row, [_share(group, row, it.key) for it in panel.shares]) for row in rows]
+            return BarsPlot(panel, bars)
+        case ByTurn():
+            return _lines(panel, [row for row in rows if row.by_turn])
+        case AgainstTokens():
+            return _dots(panel, group, rows)
+        case Profile():
+            return _profile(panel, [row for row in rows if row.skills])
+    return None
+
+
+def _share(group: Group, row: Standing, key: str) -> float:
+    if key in group.spec.endings or key not in row.scores:
+        return row.endings.get(key, 0) / row.runs
+    return row.scores[key].value
+
+
+def _lines(panel: ByTurn, rows: list[Standing]) -> LinesPlot | None:
+    if not rows:
+        return None
+    heights = stack_labels([row.by_turn[-1] for row in rows])
+    return LinesPlot(panel, list(map(Line, rows, heights)), max(1, len(rows[0].by_turn) - 1))
+
+
+def _dots(panel: AgainstTokens, group: Group, rows: list[Standing]) -> DotsPlot | None:
+    key, noun, _ = group.compared[0]
+    if not (rows := [it for it in rows if it.means.get("output_tokens") and key in it.scores]):
+        return None
+    powers = [log10(row.means["output_tokens"]) for row in rows]
     low, high = floor(min(powers) - 0.05), ceil(max(powers) + 0.05)
-    shapes = []
-    for (mark, count, score), power in zip(dots, powers, strict=True):
-        x, y = _at((power - low) / (high - low)), _at(1 - score.value)
-        shapes.append(
-            f'<g class="dot {mark.style}">{_tip(f"{mark.label}: {score.value:.1%}, {count:,.0f}")}'
-            f'<line x1="{x}" x2="{x}" y1="{_at(1 - score.lower)}" y2="{_at(1 - score.upper)}"/>'
-            f'<circle cx="{x}" cy="{y}" r="9"/><text x="{x}" y="{y}">{mark.sign}</text></g>'
-        )
+    across = [(power - low) / (high - low) for power in powers]
+    scores = [row.scores[key] for row in rows]
+    labels = spread_labels([Point(x, score.value) for x, score in zip(across, scores, strict=True)])
     ticks = [((power - low) / (high - low), _power(power)) for power in range(low, high + 1)]
-    return _chart(title, axis, ticks, shapes)
-
-
-def _chart(title: str, axis: str, ticks: list[tuple[float, str]], shapes: list[str]) -> str:
-    frame = [
-        f'<line class="grid" x2="100%" y1="{_at(1 - share)}" y2="{_at(1 - share)}"/>'
-        f'<text class="y" x="-8" y="{_at(1 - share)}">{share:.0%}</text>'
-        for share in (0, 0.25, 0.5, 0.75, 1)
-    ]
-    frame += [f'<text x="{_at(place)}" y="100%" dy="16">{text}</text>' for place, text in ticks]
-    frame.append(f'<text x="50%" y="100%" dy="34">{escape(axis)}</text>')
-    return f'<div class="frame">{_svg("chart", title, [*frame, *shapes])}</div>'
-
-
-def _svg(style: str, label: str, shapes: Iterable[str]) -> str:
-    return f'<svg class="{style}" role="img" aria-label="{escape(label)}">{"".join(shapes)}</svg>'
-
-
-def _tip(text: str) -> str:
-    return f"<title>{escape(text)}</title>"
-
-
-def _at(share: float) -> str:
-    return f"{share:.2%}"
+    return DotsPlot(panel, noun, list(map(Dot, rows, scores, across, labels)), ticks)
 
 
 def _power(power: int) -> str:
     thousands = min(max(power, 0) // 3, 3)
     return f"{10 ** (power - 3 * thousands):g}{('', 'k', 'M', 'B')[thousands]}"
+
+
+def _profile(panel: Profile, rows: list[Standing]) -> ProfilePlot | None:
+    # A reference player that was run as a model serves as a reference too.
+    stock = {row.model: row for row in rows if row.model.startswith("wtd/") and not row.settings}
+    references = list(stock.values())
+
+    def tracks(row: Standing) -> Iterator[Track]:
+        for skill in panel.skills:
+            places = ((it, _place(it, skill)) for it in references if it is not row)
+            others = [(it, place.value) for it, place in places if place]
+            yield Track(skill, _place(row, skill), others)
+
+    players = [(row, list(tracks(row))) for row in rows if not row.reference]
+    return ProfilePlot(panel, players, references) if players else None
+
+
+def _place(row: Standing, skill: Skill) -> Interval | None:
+    if not (rate := row.skills.get(skill.key)):
+        return None
+    if skill.higher_is_better:
+        return Interval(rate.value, rate.lower, rate.upper)
+    return Interval(1 - rate.value, 1 - rate.upper, 1 - rate.lower)

@@ -1,86 +1,67 @@
-"""The reference players, on the games that the logs hold."""
+"""Adds the reference players to each group, on the games that its logs hold."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from wtd_eval.core.progress_bar import tracked
-from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES_VERSION
-from wtd_eval.labyrinth.game.terms import Outcome
-from wtd_eval.labyrinth.players import PLAYERS
-from wtd_eval.labyrinth.reach import Reach
-from wtd_eval.labyrinth.self_play import play_seeds
-from wtd_eval.review.report.entrants import Arena, Entrant
-from wtd_eval.review.report.gather import Field
-from wtd_eval.review.report.runs import Run, begun, death
+from wtd_eval.review.report.groups import GroupRuns, Player
+from wtd_eval.review.report.reference_runs import Job, scores_of
+from wtd_eval.review.report.runs import Run, begun, facts_in, finished, in_order, judged
 
 Extent = Literal["some", "all", "none"]
 
-BUDGET = 100
-"""The most games that each player plays for one report, unless all are asked for."""
-_MANY_RUNS = 2000
-"""A larger report spends its time on reading, and has half the budget."""
+
+def add_references(groups: Sequence[GroupRuns], extent: Extent) -> None:
+    if extent == "none":
+        return
+    wanted = [(group, name, run) for group in groups for name, run in _wanted(group, extent)]
+    jobs = [Job(group.setup, name, int(run.seed), run.epoch) for group, name, run in wanted]
+    for (group, name, run), scores in zip(wanted, scores_of(jobs), strict=True):
+        runs = group.runs.setdefault(Player(f"wtd/{name}", reference=True), [])
+        runs.append(judged(run, facts_in(scores), group.game, group.setup))
 
 
-def add_references(arenas: Mapping[Arena, Field], extent: Extent) -> dict[Arena, str]:
-    """Put the players into each labyrinth's field. Returns a note for each that got less."""
-    notes: dict[Arena, str] = {}
-    wanted: dict[Arena, list[tuple[int, int]]] = {}
-    for arena, entrants in arenas.items():
-        if arena.game != "labyrinth" or extent == "none":
-            continue
-        if arena.get("rules_version") == RULES_VERSION and arena.get("difficulty") in DIFFICULTIES:
-            wanted[arena] = _games(entrants)
-        else:
-            notes[arena] = (
-                f"No reference players: these runs are under rules {arena.get('rules_version')}, "
-                f"and this release plays rules {RULES_VERSION}."
-            )
-    held = sum(len(runs) for entrants in arenas.values() for runs in entrants.values())
-    budget = BUDGET if held <= _MANY_RUNS else BUDGET // 2
-    left = budget if extent == "some" else sum(map(len, wanted.values()))
-    # The smallest go first, and leave what they do not need to the rest.
-    for done, arena in enumerate(sorted(wanted, key=lambda arena: len(wanted[arena]))):
-        games = wanted[arena][: max(left // (len(wanted) - done), 1)]
-        left -= len(games)
-        if len(games) < len(wanted[arena]):
-            notes[arena] = (
-                f"To save time, the reference players played {len(games):,} of these "
-                f"{len(wanted[arena]):,} games. `--references all` plays every one."
-            )
-        for player in PLAYERS if games else ():
-            reaches = play_seeds(player, arena.get("difficulty"), games)
-            runs = zip(games, tracked(reaches, f"wtd/{player}", len(games)), strict=True)
-            entrant = Entrant(f"wtd/{player}", condition_name="reference", reference=True)
-            arenas[arena][entrant] = [_run(*game, reach) for game, reach in runs]
-    return notes
+def _wanted(group: GroupRuns, extent: Extent) -> Iterator[tuple[str, Run]]:
+    """Each player's name with each run for it to play. The group gets a note of any left out."""
+    if not (references := group.spec.references):
+        return
+    held = _games(group)
+    games = held if extent == "all" else held[: references.games]
+    absences: dict[str, None] = {}
+    playing = []
+    for name in references.players:
+        if why := references.why_absent(group.setup, name):
+            absences[why] = None
+        elif not _already_logged(group, name, games):
+            playing.append(name)
+    if absences:
+        group.notes.append(f"Reference players are absent. {' '.join(absences)}")
+    if playing and len(games) < len(held):
+        group.notes.append(
+            f"To save time, the reference players played {len(games):,} of these "
+            f"{len(held):,} games. `--references all` plays every one."
+        )
+    yield from ((name, run) for name in playing for run in games)
 
 
-def _games(entrants: Field) -> list[tuple[int, int]]:
-    """Each (seed, epoch) begun, in an order that no result affects.
+def _already_logged(group: GroupRuns, name: str, games: list[Run]) -> bool:
+    wanted = {run.game for run in games}
+    rows = (finished(group.runs[player]) for player in group.logged_as(name))
+    return any(wanted <= {run.game for run in runs} for runs in rows)
 
-    Entrants take turns to name their next game, so that one with few runs is not crowded out.
+
+def _games(group: GroupRuns) -> list[Run]:
+    """A run to play for each game that was begun, in an order that no result affects.
+
+    Players take turns to name their next game, so that one with few runs is not crowded out.
     """
-    games_of = [begun(runs) for runs in entrants.values()]
+    games_of = [{run.game: run for run in begun(runs)} for runs in group.runs.values()]
     shared = Counter(game for games in games_of for game in games)
-    queued = [
-        (place, game)
-        for games in games_of
-        for place, game in enumerate(sorted(games, key=lambda g: (g[1], -shared[g], g[0])))
-    ]
-    return list(dict.fromkeys(game for _, game in sorted(queued)))
 
+    def priority(run: Run) -> tuple[int, int, list[tuple[int, str]]]:
+        return run.repeat, -shared[run.game], in_order(run.id)
 
-def _run(seed: int, epoch: int, reach: Reach) -> Run:
-    assert reach.ending
-    figures: dict[str, float] = {
-        **{outcome.value: int(outcome is reach.ending.outcome) for outcome in Outcome},
-        "progress": reach.progress,
-        "rooms_seen": reach.rooms_seen,
-        "heart_found": int(reach.heart_found),
-        "way_home": reach.way_home,
-        "decisions": reach.decisions,
-        "turns": reach.last_turn,
-    }
-    changes = death(figures["loss"], reach.last_turn)
-    return Run(seed, epoch, ending=reach.ending.value, figures=figures, changes=changes)
+    queue = [each for games in games_of for each in enumerate(sorted(games.values(), key=priority))]
+    queue.sort(key=lambda each: (each[0], priority(each[1])))
+    blank = (Run(run.id, run.seed, run.repeat, run.repeat, tags=run.tags) for _, run in queue)
+    return list({run.game: run for run in blank}.values())

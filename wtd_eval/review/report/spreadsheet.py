@@ -1,30 +1,36 @@
-"""The standings as CSV: one row for each entrant in each group."""
+"""The report as CSV: a row for each player in each group, or a row for each run."""
 
 import csv
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from io import StringIO
-from typing import get_args
 
-from wtd_eval.adventure import record
 from wtd_eval.core.terminal import printable
-from wtd_eval.labyrinth.game.terms import Ending
 from wtd_eval.review.report.findings import Group, Report, Standing
+from wtd_eval.review.report.groups import GroupRuns, Player
+from wtd_eval.review.report.runs import Run
 
-_ENDINGS = {"labyrinth": tuple(Ending), "adventure": get_args(record.Ending)}
+Row = Mapping[str, object]
+
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def as_csv(report: Report) -> str:
-    rows = [_row(group, row) for group in report.groups for row in group.standings]
-    text = StringIO()
-    columns = list(dict.fromkeys(column for row in rows for column in row))
-    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(_cell, columns))
-    writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
-    return text.getvalue()
+def standings_csv(report: Report) -> str:
+    return _csv([_standing(group, row) for group in report.groups for row in group.standings])
 
 
-def _row(group: Group, row: Standing) -> dict[str, object]:
+def runs_csv(groups: Iterable[GroupRuns]) -> str:
+    return _csv(
+        [
+            _run(group, player, condition, run)
+            for group in groups
+            for player, condition in group.conditions().items()
+            for run in group.runs[player]
+        ]
+    )
+
+
+def _standing(group: Group, row: Standing) -> Row:
     plain = {"model", "condition", "reference", "runs", "seeds", "unfinished", "not_reached"}
     return {
         "game": group.game,
@@ -32,15 +38,60 @@ def _row(group: Group, row: Standing) -> dict[str, object]:
         "name": row.name,
         **row.model_dump(include=plain),
         **{
-            name if part == "value" else f"{name}_{part}": figure
-            for name, score in row.scores.items()
-            for part, figure in asdict(score).items()
+            name if part == "value" else f"{name}_{part}": getattr(figure, part)
+            for name, figure in row.scores.items()
+            for part in ("value", "lower", "upper")
         },
-        **{f"ending_{ending}": row.endings.get(ending, 0) for ending in _ENDINGS[group.game]},
+        **{f"ending_{ending}": row.endings.get(ending, 0) for ending in group.spec.endings},
         **{f"mean_{name}": mean for name, mean in row.means.items()},
-        **{f"{name}_{part}": n for name, tally in row.blunders.items() for part, n in tally},
+        **{
+            f"{name}_{part}": figure
+            for name, tally in [*row.blunders.items(), *row.skills.items()]
+            for part, figure in asdict(tally).items()
+        },
         **group.identity,
+        "rank_best": row.rank and row.rank.best,
+        "rank_worst": row.rank and row.rank.worst,
+        "flags": "; ".join(f"{count} {flag}" for flag, count in row.flags.items()),
+        "weakness": row.weakness,
     }
+
+
+def _run(group: GroupRuns, player: Player, condition: str, run: Run) -> Row:
+    result = run.result
+    cells = {
+        "game": group.game.name,
+        "group": group.title,
+        "name": player.name,
+        "model": player.model,
+        "condition": condition,
+        "reference": player.reference,
+        "id": run.id,
+        "seed": run.seed,
+        "epoch": run.epoch,
+        **run.tags,
+        "unfinished": run.unfinished,
+        "ending": result.ending,
+        "flags": "; ".join(result.flags),
+        **{name: result.figures.get(name) for name in group.spec.scores},
+        **result.figures,
+        **{
+            f"{name}_{part}": figure
+            for name, tally in result.tallies.items()
+            for part, figure in zip(("count", "chances"), tally, strict=True)
+        },
+    }
+    # The setup's `turns` is a limit, and a run's is how many it took.
+    return cells | {f"setup_{name}": value for name, value in group.identity.items()}
+
+
+def _csv(rows: list[Row]) -> str:
+    text = StringIO()
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(map(_cell, columns))
+    writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
+    return text.getvalue()
 
 
 def _cell(value: object) -> object:

@@ -1,11 +1,11 @@
-"""Paired differences and their tests. Runs that share a labyrinth are never taken as independent.
+"""Paired differences and their tests. Runs that share a seed are never taken as independent.
 
 `benchmarks/coverage.py` checks each of them by simulation.
 """
 
 from collections.abc import Sequence
-from functools import cache
-from math import ceil, fsum, sqrt
+from functools import cache, cached_property
+from math import ceil, fsum, log2, sqrt
 
 import numpy as np
 from scipy import special
@@ -26,26 +26,56 @@ class Paired:
         self._graded = any(each.value % 1 for each in differences)
         self._sizes = np.array([len(cluster) for cluster in clusters])
 
-    def interval(self) -> Interval:
-        """Bonett and Price's interval, with a clustered variance and Student's t.
+    @property
+    def clusters(self) -> int:
+        return len(self._sums)
 
-        It adds one pair in each side's favour, so that a few agreeing pairs never look certain.
+    @property
+    def observations(self) -> int:
+        return int(self._sizes.sum())
+
+    @property
+    def least_p(self) -> float:
+        """The p that so many clusters would give if one player were ahead in them all."""
+        return 2 * 0.5**self.clusters
+
+    def interval(self) -> Interval:
+        """A 95% interval that leaves out zero exactly when the test's p is within the level.
+
+        It is Bonett and Price's. Where that disagrees with the test, the end nearer zero is
+        Miettinen's test-based limit, which takes its standard error from the p itself.
         """
-        count = len(self._sums)
-        mean = float(self._sums.sum() / self._sizes.sum())
-        if count == 1:
+        mean = float(self._sums.sum() / self.observations)
+        if self.clusters == 1:
             return Interval(mean, -1, 1)
+        lower, upper = self._bonett_price()
+        if (lower > 0 or upper < 0) != (self._p <= LEVEL):
+            p = min(max(self._p, 1e-300), 0.999)
+            limit = mean * float(1 - special.ndtri(LEVEL / 2) / special.ndtri(p / 2))
+            lower, upper = (limit, upper) if mean > 0 else (lower, limit)
+        return Interval(mean, max(min(lower, mean), -1), min(max(upper, mean), 1))
+
+    def _bonett_price(self) -> tuple[float, float]:
+        """One pair is added in each side's favour, so that a few agreeing pairs never look certain.
+
+        The variance is clustered, and the quantile is Student's.
+        """
+        count = self.clusters
         sums, sizes = np.append(self._sums, (1, -1)), np.append(self._sizes, (1, 1))
         centre = sums.sum() / sizes.sum()
         error = sqrt(((sums - centre * sizes) ** 2).sum() * count / (count - 1)) / sizes.sum()
         half = _student(count - 1) * error
-        return Interval(mean, float(max(centre - half, -1)), float(min(centre + half, 1)))
+        return float(centre - half), float(centre + half)
 
     def p_value(self) -> float:
         """The exact two-sided test that swaps the players' names, a whole cluster at a time.
 
         For one win or loss a seed, this is McNemar's exact test.
         """
+        return self._p
+
+    @cached_property
+    def _p(self) -> float:
         sums = self._sums.round(9)
         if not sums.any():
             return 1
@@ -61,6 +91,21 @@ class Paired:
             chances[step:] += chances[:-step]
             chances /= 2
         return min(2 * float(chances.sum()), 1)
+
+    def clusters_to_show(self, level: float) -> int | None:
+        """How many clusters would show the gap that was seen, if they went as these did."""
+        sums = self._sums.round(9)
+        if not (gap := abs(round(float(sums.mean()), 9))):
+            return None
+        # The normal approximation to the test, with a correction for continuity:
+        # gap × n − step = spread × √n.
+        spread = -special.ndtri(level / 2) * sqrt((sums**2).mean())
+        step = abs(sums[sums != 0]).min()
+        approximate = ((spread + sqrt(spread**2 + 4 * gap * step)) / (2 * gap)) ** 2
+        # When one player is ahead wherever they differ, the exact number is known.
+        least = ceil(log2(2 / level)) / (sums != 0).mean()
+        one_sided = (sums >= 0).all() or (sums <= 0).all()
+        return ceil(round(float(least if one_sided else max(least, approximate)), 6))
 
     def pairs_to_detect(self, gap: float, level: float) -> int:
         """How many pairs like these would show a true difference of `gap`, four times in five."""

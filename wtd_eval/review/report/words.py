@@ -1,26 +1,16 @@
-"""The names and number formats that the table and the page share."""
+"""The names and number formats that all the report's outputs share."""
 
 from wtd_eval.core.intervals import Interval
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
 
 NOTHING = "–"
+FLAG = "†"
 
-KINDS: dict[str, dict[Kind, str]] = {
-    "labyrinth": {
-        "models": "Model against model",
-        "conditions": "Reasoning against number only",
-        "reference": "Against the reference players",
-    },
-    "adventure": {"models": "Model against model", "conditions": "Prompt against prompt"},
-}
-
-FAILURES = {
-    "looping_turns": "looping turns",
-    "rejected_commands": "rejected commands",
-    "turns_since_progress": "turns since progress",
-    "longest_stall": "longest stall",
-    "lost_turns": "lost turns",
-    "deaths": "deaths",
+KINDS: dict[Kind, str] = {
+    "models": "Model against model",
+    "conditions": "The same model, asked in another way",
+    "mixed": "Other models, asked in other ways",
+    "reference": "Against the reference players",
 }
 
 
@@ -28,17 +18,29 @@ def percent(share: float) -> str:
     return f"{share:.1%}"
 
 
+def rough_percent(share: float) -> str:
+    """Whole percents, except that a little never looks like none, nor nearly all like all."""
+    if 0 < share < 0.001:
+        return "<0.1%"
+    return f"{share:.{1 if 0 < share < 0.01 or 0.99 < share < 1 else 0}%}"
+
+
 def bounds(interval: Interval) -> str:
     return f"{interval.lower * 100:.1f}–{interval.upper * 100:.1f}"
 
 
 def points(share: float) -> str:
-    return f"{share * 100:+z.1f}".replace("-", "−")
+    """A gap in percentage points. One that is not zero never looks like zero."""
+    places = 2 if 0 < abs(share) < 0.0005 else 1
+    return f"{share * 100:+z.{places}f}".replace("-", "−")
+
+
+def gap_bounds(test: Difference) -> str:
+    return f"{points(test.difference.lower)} to {points(test.difference.upper)}"
 
 
 def gap(test: Difference) -> str:
-    difference = test.difference
-    return f"{points(difference.value)} ({points(difference.lower)} to {points(difference.upper)})"
+    return f"{points(test.difference.value)} ({gap_bounds(test)})"
 
 
 def p_values(test: Difference) -> str:
@@ -53,15 +55,19 @@ def pairs(comparison: Comparison) -> str:
     return f"{text}, {comparison.left_out:,} left out unfinished" if comparison.left_out else text
 
 
-def missing(row: Standing) -> str:
-    """The unfinished runs, and after a plus sign those never reached."""
-    return f"{row.unfinished:,}" + (f" +{row.not_reached:,}" if row.not_reached else "")
+def rank(row: Standing) -> str:
+    if not row.rank:
+        return "" if row.reference else "unranked"
+    best, worst = row.rank.best, row.rank.worst
+    return str(best) if best == worst else f"{best}–{worst}"
 
 
 def mean(row: Standing, key: str) -> str:
     value = row.means.get(key)
     if value is None:
         return NOTHING
+    if key == "cost":
+        return f"${value:,.2f}" if value >= 0.1 or not value else f"${value:.4f}"
     return f"{value:,.0f}" if key.endswith("_tokens") else f"{value:,.{2 if 0 < value < 1 else 1}f}"
 
 

@@ -1,0 +1,183 @@
+"""Who is compared with whom, what the sentence says, and what ranks follow."""
+
+from math import nan
+
+import pytest
+from made_logs import ADVENTURE, adventure_sample, group_of, sample, samples, write
+
+from wtd_eval.labyrinth.setup import load_setup
+from wtd_eval.review.report import words
+from wtd_eval.review.report.build import build_report
+from wtd_eval.review.report.tables import main_tables
+
+
+def ranks(*paths):
+    return {row.model: words.rank(row) for row in group_of(*paths).standings}
+
+
+def adventure(folder, model, results, **options):
+    """An epoch for each result: 1 is a victory, and None is unfinished."""
+    runs = [adventure_sample(it, it, epoch) for epoch, it in enumerate(results, 1)]
+    return write(folder, runs, model, metadata=ADVENTURE, **options)
+
+
+def test_a_comparison_uses_only_games_that_both_finished(tmp_path):
+    write(tmp_path, "W" * 18 + "L?WW", "a/strong")
+    write(tmp_path, "L" * 9 + "W" * 9 + "LWW?", "a/weak")
+    (comparison,) = group_of(tmp_path).comparisons
+    assert (comparison.pairs, comparison.left_out) == (20, 2)
+    win = comparison.scores["win"]
+    assert (win.a, win.b, win.p, win.p_adjusted) == (0.95, 0.5, 2 / 2**9, 4 / 2**9)
+    assert comparison.sentence == (
+        "a/strong wins more often (by 45.0 points) and gets further (by 33.8 points)."
+    )
+
+
+def test_each_eval_of_a_game_that_is_left_out_is_counted(tmp_path):
+    for letters, model in [("WW", "a/a"), ("W?", "a/a"), ("LL", "b/b"), ("LL", "b/b")]:
+        write(tmp_path, letters, model)
+    (comparison,) = group_of(tmp_path).comparisons
+    assert (comparison.pairs, comparison.left_out) == (3, 1)
+
+
+def test_progress_separates_models_that_never_win(tmp_path):
+    (comparison,) = group_of(write(tmp_path, "P" * 9), write(tmp_path, "L" * 9, "b/b")).comparisons
+    assert comparison.sentence == (
+        "a/a gets further (by 50.0 points); no difference shown in wins; "
+        f"about {comparison.runs_to_detect} runs each would detect 10 points."
+    )
+
+
+def test_a_finding_must_survive_the_number_of_tests(tmp_path):
+    write(tmp_path, "W" * 7 + "LL")
+    write(tmp_path, "L" * 9, "b/b")
+    assert group_of(tmp_path).comparisons[0].scores["win"].shown
+    write(tmp_path, "L" * 9, "c/c")
+    sentence = group_of(tmp_path).comparisons[0].sentence
+    assert sentence.startswith("No difference shown, allowing for 6 tests; about 11 runs each")
+
+
+def test_too_few_runs_are_called_so_and_the_advised_number_is_enough(tmp_path):
+    def compared(epochs):
+        logs = [adventure(tmp_path, name, [won] * epochs) for name, won in (("a/a", 1), ("b/b", 0))]
+        return group_of(*logs).comparisons[0]
+
+    assert compared(5).sentence == (
+        "Too few runs to show any difference; about 7 runs each would show the gap that was seen "
+        "(one seed only)."
+    )
+    assert [compared(epochs).scores["progress"].shown for epochs in (6, 7)] == [False, True]
+
+
+def test_epochs_are_paired_with_their_like_and_add_no_seeds(tmp_path):
+    write(tmp_path, [run for epoch in range(1, 5) for run in samples("WWW", epoch)])
+    write(tmp_path, [run for epoch in range(1, 4) for run in samples("LLL", epoch)], "b/b")
+    (comparison,) = group_of(tmp_path).comparisons
+    assert (comparison.pairs, comparison.seeds, comparison.scores["win"].p) == (9, 3, 0.25)
+    assert comparison.sentence.startswith("Too few seeds to show any difference; about 7 seeds")
+
+
+def test_a_failed_epoch_of_an_adventure_costs_no_other_run_its_partner(tmp_path):
+    adventure(tmp_path, "a/a", [None, 1, 1])
+    adventure(tmp_path, "b/b", [0, None, 0])
+    (comparison,) = group_of(tmp_path).comparisons
+    assert (comparison.pairs, comparison.left_out) == (2, 1)
+
+
+def test_each_kind_of_pair(tmp_path):
+    write(tmp_path, "WW")
+    write(tmp_path, "LL", condition="reasoning")
+    write(tmp_path, "WL", "b/b")
+    write(tmp_path, [sample(9, "W")], "c/c", condition="reasoning")
+    group = group_of(tmp_path)
+    assert {(each.kind, each.a, each.b) for each in group.comparisons} == {
+        ("models", "a/a [number only]", "b/b [number only]"),
+        ("conditions", "a/a [reasoning]", "a/a [number only]"),
+        ("mixed", "b/b [number only]", "a/a [reasoning]"),
+    }
+    assert any(note.startswith("Not all played the same seeds.") for note in group.notes)
+    assert "Comparisons not made, for want of a game that both finished: 3." in group.notes
+
+
+def test_a_rank_spans_the_places_that_no_test_rules_out(tmp_path):
+    for model, wins in {"a/a": 24, "b/b": 12, "c/c": 11, "d/d": 0}.items():
+        write(tmp_path, ("W" * wins).ljust(24, "L"), model)
+    assert ranks(tmp_path) == {"a/a": "1", "b/b": "2–3", "c/c": "2–3", "d/d": "4"}
+
+
+@pytest.mark.parametrize("missing", "?.")
+def test_a_row_that_lacks_many_runs_is_not_ranked(tmp_path, missing):
+    write(tmp_path, "WWWW" + missing * 16, "a/short-context", status="cancelled")
+    write(tmp_path, "WWWW" + "L" * 15 + "?", "b/b")
+    group = group_of(tmp_path)
+    assert list(ranks(tmp_path).items()) == [("b/b", "1"), ("a/short-context", "unranked")]
+    assert "a/short-context is not ranked: only 4 of its 20 runs finished." in " ".join(group.notes)
+    assert group.comparisons[0].sentence.endswith("so this may be biased.")
+
+
+def test_an_ablation_is_paired_with_the_base_game_and_never_pooled(tmp_path):
+    write(tmp_path, "W" * 10, metadata=load_setup().as_metadata())
+    write(tmp_path, "L" * 9, metadata=load_setup(map=False).as_metadata())
+    write(tmp_path, "L" * 9, "b/b", metadata=load_setup(history=3).as_metadata())
+    write(tmp_path, "L" * 9, metadata=load_setup("hunting", map=True).as_metadata())
+    base, short_log, no_map, hunting = build_report([tmp_path], "none").groups
+    assert (base.title, no_map.title) == ("Stirring", "Stirring, no map")
+    assert (base.standings[0].runs, base.comparisons) == (10, [])
+    (ablation,) = base.ablations
+    (effect,) = ablation.comparisons
+    gap = effect.scores["win"].difference
+    assert (ablation.variation, effect.pairs, gap.value) == ("no map", 9, -1)
+    assert gap.upper < 0
+    assert effect.sentence.startswith("In the base game, a/a wins more often (by 100.0 points)")
+    assert "The effect of this change is under “Stirring”." in no_map.notes
+    for alone in (short_log, hunting):
+        assert any("add a log of the base game" in note for note in alone.notes)
+
+
+def test_a_suite_weighs_each_story_once_however_many_runs_it_has(tmp_path):
+    def suite(model, *runs):
+        made = [adventure_sample(it, story=story, seed=seed) for story, seed, it in runs]
+        write(tmp_path, made, model, metadata=ADVENTURE)
+
+    suite("a/a", *(("zork", seed, 1) for seed in range(1, 10)), ("gold", 1, 0), ("odd", 1, None))
+    suite("b/b", *(("zork", seed, 0.5) for seed in range(1, 10)), ("gold", 1, 0), ("odd", 1, None))
+    group = group_of(tmp_path)
+    assert [row.scores["progress"].value for row in group.standings] == [0.5, 0.25]
+    assert ranks(tmp_path) == {"a/a": "1–2", "b/b": "1–2"}
+    (comparison,) = group.comparisons
+    assert comparison.scores["progress"].difference.value == 0.25
+    assert comparison.sentence.startswith(
+        "Too few stories to show any difference; about 14 stories"
+    )
+    (table,) = (it for it in main_tables(group, False) if it.title == "Progress by story")
+    assert [[cell.text for cell in row] for row in [table.headings, *table.rows]] == [
+        ["player", "gold", "zork"],
+        ["a/a", "0%", "100%"],
+        ["b/b", "0%", "50%"],
+    ]
+
+
+def test_a_score_that_is_unknown_is_in_no_rate_and_the_other_still_counts(tmp_path):
+    runs = [
+        adventure_sample(nan, 1, story="no-maximum"),
+        adventure_sample(0.5, 0, story="plain"),
+        # Only the wins of this story can be told, so counting them would flatter the model.
+        adventure_sample(1, 1, story="unclear", seed=1),
+        adventure_sample(0.5, nan, story="unclear", seed=2),
+    ]
+    (row,) = group_of(write(tmp_path, runs, metadata=ADVENTURE)).standings
+    assert (row.runs, row.scores["progress"].value, row.scores["victory"].value) == (4, 0.625, 0.5)
+
+
+def test_a_story_with_no_progress_is_ranked_by_victories(tmp_path):
+    for model, won in (("a/a", 0), ("b/b", 1)):
+        runs = [adventure_sample(nan, won, epoch) for epoch in range(1, 8)]
+        write(tmp_path, runs, model, metadata=ADVENTURE)
+    assert list(ranks(tmp_path).items()) == [("b/b", "1"), ("a/a", "2")]
+
+
+def test_a_story_that_was_lost_and_restarted_shows_both(tmp_path):
+    log = write(tmp_path, [adventure_sample(0, game_overs=2, restarts=3)], metadata=ADVENTURE)
+    *_, failures = main_tables(group_of(log), False)
+    shown = {h.text: cell.text for h, cell in zip(failures.headings, *failures.rows, strict=True)}
+    assert (shown["other game overs"], shown["restarts"]) == ("2.0", "3.0")

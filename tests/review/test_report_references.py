@@ -1,0 +1,117 @@
+"""The reference players: which games they play, their cache, and the profile beside theirs."""
+
+from dataclasses import replace
+
+import pytest
+from made_logs import group_of, sample, write
+
+from wtd_eval import games
+from wtd_eval.labyrinth.setup import load_setup
+from wtd_eval.labyrinth.spec import LABYRINTH
+from wtd_eval.review.report import reference_runs
+from wtd_eval.review.report.reference_runs import Job, scores_of
+
+SHORT = load_setup(turns=4)
+
+
+@pytest.fixture
+def played(monkeypatch, tmp_path_factory):
+    """Each run that is played, by players that have an empty cache and at most two games."""
+    monkeypatch.setenv("WTD_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+    runs, references = [], LABYRINTH.report.references
+
+    def play(*job):
+        runs.append(job[1:])
+        return references.play(*job)
+
+    report = replace(LABYRINTH.report, references=replace(references, play=play, games=2))
+    games.GAMES[0] = replace(LABYRINTH, report=report)
+    yield runs
+    games.GAMES[0] = LABYRINTH
+
+
+def references_in(group):
+    return {row.model: row.runs for row in group.standings if row.reference}
+
+
+def test_they_are_bounded_and_say_so(tmp_path, played):
+    write(tmp_path, "WWWW", metadata=SHORT.as_metadata())
+    write(tmp_path, [sample(70, "W")], "human/Ada", metadata=SHORT.as_metadata())
+    group = group_of(tmp_path, references="some")
+    assert {seed for _, seed, _ in played} == {1, 70}
+    assert any("played 2 of these 5 games" in note for note in group.notes)
+    assert set(references_in(group_of(tmp_path, references="all")).values()) == {5}
+
+
+def test_a_reference_row_never_repeats_a_logged_one(tmp_path, played):
+    write(tmp_path, "WW", "wtd/planner", metadata=SHORT.as_metadata())
+    write(tmp_path, "W", "wtd/explorer", metadata=SHORT.as_metadata())
+    group = group_of(tmp_path, references="all")
+    assert references_in(group) == {"wtd/explorer": 2, "wtd/random": 2}
+
+
+@pytest.mark.parametrize(
+    ("changes", "present", "why"),
+    [
+        ({"rules_version": 0}, set(), "under rules 0"),
+        ({"metadata": load_setup(map=False, history=2).as_metadata()}, {"wtd/random"}, "log"),
+    ],
+)
+def test_the_report_says_why_they_are_absent(tmp_path, played, changes, present, why):
+    group = group_of(write(tmp_path, "W", **changes), references="all")
+    assert set(references_in(group)) == present
+    assert any("absent" in note and why in note for note in group.notes)
+
+
+def test_only_what_the_cache_lacks_is_played(played, monkeypatch):
+    job = Job(SHORT, "explorer", 1, 1)
+    first = scores_of([job])
+    others = [{"setup": load_setup(turns=5)}, {"player": "random"}, {"seed": 2}, {"epoch": 2}]
+    assert scores_of([job, *(job._replace(**change) for change in others)])[:1] == first
+    assert len(played) == 5
+    monkeypatch.setattr(reference_runs, "_code_digest", lambda: "another release")
+    assert (scores_of([job]), len(played)) == (first, 6)
+
+
+def test_a_cache_that_is_damaged_or_cannot_be_written_costs_only_time(
+    played, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("WTD_CACHE_DIR", str(tmp_path))
+    jobs = [Job(SHORT, "random", 1, 1)]
+    first = scores_of(jobs)
+    (file,) = tmp_path.rglob("*.json")
+    file.write_bytes(file.read_bytes()[:-9])
+    assert scores_of(jobs) == first
+    monkeypatch.setenv("WTD_CACHE_DIR", str(file))
+    assert (scores_of(jobs), len(played)) == (first, 3)
+
+
+@pytest.mark.slow
+def test_several_cores_give_the_same_runs_as_one(tmp_path, monkeypatch):
+    jobs = [Job(SHORT, "explorer", seed, 1) for seed in range(24)]
+    results = []
+    for cores in (1, 2):
+        monkeypatch.setenv("WTD_CACHE_DIR", str(tmp_path / str(cores)))
+        monkeypatch.setattr(reference_runs, "cores", lambda count=cores: count)
+        results.append(scores_of(jobs))
+    assert results[0] == results[1]
+
+
+def test_the_profile_names_where_a_model_falls_shortest(tmp_path):
+    def log(model, new_rooms, pits):
+        tallies = {"new_rooms": new_rooms, "pits_entered": pits}
+        facts = {key: {"count": count, "chances": 10} for key, count in tallies.items()}
+        write(tmp_path, [sample(seed, "L", facts=facts) for seed in range(1, 13)], model)
+
+    log("wtd/planner", 8, 1)
+    log("a/careless", 7, 6)
+    log("b/sound", 8, 1)
+    write(tmp_path, "L", "c/first-release")
+    group = group_of(tmp_path)
+    careless, sound, old, planner = group.standings
+    assert (careless.weakness, careless.skills["pits_entered"].value) == ("pits_entered", 0.6)
+    assert careless.skills_sentence.startswith("a/careless falls shortest in heeding drafts: 60%")
+    assert list(careless.blunders) == ["known_pit"]
+    assert (sound.weakness, planner.skills_sentence, old.skills) == (None, None, {})
+    assert "On the 12 games that both played, b/sound is not shown" in sound.skills_sentence
+    assert any("c/first-release has no skill profile" in note for note in group.notes)

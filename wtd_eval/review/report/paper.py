@@ -1,0 +1,101 @@
+"""The main tables as Markdown or LaTeX. Every name stays text, whatever characters it holds."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+
+from wtd_eval.core.terminal import printable
+from wtd_eval.review.report.findings import Group, Report
+from wtd_eval.review.report.tables import Cell, Table, main_tables
+
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    # After the end of a row, LaTeX would take these for arguments.
+    **{character: f"{{{character}}}" for character in "[]*"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': "''",
+    "`": r"\textasciigrave{}",
+    "–": r"\textendash{}",
+    "−": "$-$",
+    "†": r"\dag{}",
+    "“": "``",
+    "”": "''",
+    "’": "'",
+}
+_LATEX_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True)
+)
+
+
+def as_markdown(report: Report, with_pairs: bool = False) -> str:
+    blocks = []
+    for group in report.groups:
+        blocks += [f"## {_markdown(group.title)}", _markdown(_sentence(group.subtitle))]
+        for table in main_tables(group, with_pairs):
+            aligned = ["---" if it < table.names else "--:" for it in range(len(table.headings))]
+            head, *body = (_cells(row, _markdown) for row in [table.headings, *table.rows])
+            lines = (f"| {' | '.join(cells)} |" for cells in [head, aligned, *body])
+            blocks += [f"### {_markdown(table.title)}", "\n".join(lines)]
+            blocks += map(_markdown, [table.caption, *table.notes])
+        if sentences := [row.skills_sentence for row in group.standings if row.skills_sentence]:
+            blocks += ["### Skills", "\n".join(f"- {_markdown(each)}" for each in sentences)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def as_latex(report: Report, with_pairs: bool = False) -> str:
+    tables = (
+        "\n".join(_latex_table(group, table))
+        for group in report.groups
+        for table in main_tables(group, with_pairs)
+    )
+    return "\n\n".join([r"% Needs \usepackage{booktabs}.", *tables]) + "\n"
+
+
+def _latex_table(group: Group, table: Table) -> Iterator[str]:
+    caption = [f"{table.title}: {group.title} ({group.subtitle}).", table.caption, *table.notes]
+    head, *body = (
+        rf"{' & '.join(_cells(row, _latex))} \\" for row in [table.headings, *table.rows]
+    )
+    yield r"\begin{table}"
+    yield r"\centering\small"
+    yield rf"\caption{{{_latex(' '.join(caption))}}}"
+    yield rf"\begin{{tabular}}{{{('l' * table.names).ljust(len(table.headings), 'r')}}}"
+    yield from [r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
+    yield r"\end{tabular}"
+    yield r"\end{table}"
+
+
+def _cells(row: list[Cell], escape: Callable[[str], str]) -> list[str]:
+    return [escape(f"{it.text}{it.mark}" + (f" ({it.aside})" if it.aside else "")) for it in row]
+
+
+def _sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", _one_line(text))
+
+
+def _latex(text: str) -> str:
+    escaped = "".join(map(_latex_character, unicodedata.normalize("NFC", _one_line(text))))
+    return re.sub("-(?=-)", "-{}", escaped)
+
+
+def _latex_character(character: str) -> str:
+    """The result is ASCII. A character that plain pdfLaTeX lacks is given by its code point."""
+    if character.isascii() or character in _LATEX:
+        return _LATEX.get(character, character)
+    letter, *accents = unicodedata.normalize("NFD", character)
+    if letter.isascii() and letter.isalpha() and "".join(accents) in _LATEX_ACCENTS:
+        return f"\\{_LATEX_ACCENTS[accents[0]]}{{{letter}}}"
+    return f"(U+{ord(character):04X})"

@@ -1,0 +1,61 @@
+"""The leaderboard: who is ranked, in which order, and which places each could hold."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from wtd_eval.review.report.findings import Comparison, Rank, Standing
+from wtd_eval.review.report.groups import GroupRuns, Player
+from wtd_eval.review.report.runs import Run, finished
+
+MOST_MISSING = 0.05
+"""Long games are the likeliest to go unfinished, so a row that lacks more of its runs is biased."""
+
+
+def in_rank_order(
+    group: GroupRuns, rows: Mapping[Player, Standing], headlines: Sequence[str]
+) -> dict[Player, Standing]:
+    """The best first, then the rows that are not ranked, and then the reference players."""
+    for player, runs in _due(group).items():
+        if not player.reference:
+            rows[player].why_unranked = _why_unranked(rows[player], runs, headlines[0])
+
+    def place(player: Player) -> tuple[bool, bool, list[float], str]:
+        row = rows[player]
+        scores = [-row.scores[key].value if key in row.scores else 1 for key in headlines]
+        return row.reference, bool(row.why_unranked), scores, row.label
+
+    return {player: rows[player] for player in sorted(rows, key=place)}
+
+
+def give_ranks(rows: Sequence[Standing], comparisons: Sequence[Comparison], score: str) -> None:
+    """A player is below all that are shown to beat it, and above all that it is shown to beat."""
+    ranked = {row.label: row for row in rows if not row.reference and not row.why_unranked}
+    beats: Counter[str] = Counter()
+    beaten: Counter[str] = Counter()
+    for each in comparisons:
+        test = each.scores.get(score)
+        if test and test.shown and each.a in ranked and each.b in ranked:
+            ahead, behind = (each.a, each.b) if test.difference.value > 0 else (each.b, each.a)
+            beats[ahead] += 1
+            beaten[behind] += 1
+    for label, row in ranked.items():
+        row.rank = Rank(best=1 + beaten[label], worst=len(ranked) - beats[label])
+
+
+def _why_unranked(row: Standing, runs: list[Run], score: str) -> str | None:
+    done = len(finished(runs))
+    if len(runs) - done > MOST_MISSING * len(runs):
+        return f"only {done:,} of its {len(runs):,} runs finished"
+    return None if score in row.scores else f"no run gave it a figure for {score}"
+
+
+def _due(group: GroupRuns) -> Mapping[Player, list[Run]]:
+    """The runs that each should have finished. A story that none of them finished favours none."""
+    if not group.cluster or len(group.runs) == 1:
+        return group.runs
+    tag, every = group.cluster.tag, [run for runs in group.runs.values() for run in runs]
+    counted = {None, *(run.tags.get(tag) for run in finished(every))}
+    return {
+        player: [run for run in runs if run.tags.get(tag) in counted]
+        for player, runs in group.runs.items()
+    }

@@ -1,0 +1,96 @@
+"""Plays the reference players' runs on every core, and keeps the results in the user's cache.
+
+Each worker imports this module, so it must not import Inspect.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+from platformdirs import user_cache_path
+
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.outputs import write_whole
+from wtd_eval.core.parallel import cores, workers
+from wtd_eval.core.progress_bar import tracked
+from wtd_eval.core.reporting import Facts
+from wtd_eval.core.setup import Setup
+from wtd_eval.games import game_named
+
+Scores = list[tuple[Facts, Facts]]
+"""The metadata and the value that each of the game's measures gives a run."""
+
+_PACKAGE = Path(__file__).parents[2]
+_RUNS_PER_WORKER = 12
+"""Fewer than this would not repay the start of a process."""
+
+
+class Job(NamedTuple):
+    setup: Setup
+    player: str
+    seed: int
+    epoch: int
+
+
+def scores_of(jobs: Sequence[Job]) -> list[Scores]:
+    """The scores of each run, in order. Only those that the cache lacks are played."""
+    paths = [_cache_file(job.setup, job.player) for job in jobs]
+    kept = {path: _load(path) for path in set(paths)}
+    places = [(path, f"{job.seed} {job.epoch}") for path, job in zip(paths, jobs, strict=True)]
+    missing = {at: job for at, job in zip(places, jobs, strict=True) if at[1] not in kept[at[0]]}
+    try:
+        played = tracked(_play_all(list(missing.values())), "Reference players", len(missing))
+        for (path, name), scores in zip(missing, played, strict=True):
+            kept[path][name] = json.loads(scores)
+    finally:  # What was played before a Ctrl-C is kept too.
+        for path in {path for path, _ in missing}:
+            with suppress(BadInput):  # A cache that cannot be written costs only time.
+                write_whole(path, json.dumps(kept[path]).encode(), "cache", make_folder=True)
+    return [kept[path][name] for path, name in places]
+
+
+def _play_all(jobs: list[Job]) -> Iterator[str]:
+    if (count := min(cores(), len(jobs) // _RUNS_PER_WORKER)) <= 1:
+        yield from map(_play, jobs)
+        return
+    with workers(count) as pool:
+        yield from pool.imap(_play, jobs)
+
+
+def _play(job: Job) -> str:
+    game = game_named(job.setup.game)
+    assert game.report.references
+    record = game.report.references.play(*job)
+    said = [measure.judge(record) for measure in game.measures.values()]
+    return json.dumps([(each.metadata, each.value) for each in said])
+
+
+def _load(path: Path) -> dict[str, Scores]:
+    try:
+        kept = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return kept if isinstance(kept, dict) else {}
+
+
+def _cache_file(setup: Setup, player: str) -> Path:
+    key = json.dumps([_code_digest(), setup.game, setup.model_dump_json(), player])
+    folder = os.environ.get("WTD_CACHE_DIR") or user_cache_path("wtd_eval")
+    return Path(folder, "references", f"{sha256(key.encode()).hexdigest()}.json")
+
+
+@cache
+def _code_digest() -> str:
+    """All that can change a run, beside its setup: the games' code and texts, Python and NumPy."""
+    digest = sha256(f"{sys.version} {version('numpy')}".encode())
+    for path in sorted(_PACKAGE.rglob("*")):
+        if path.suffix in (".py", ".txt", ".toml") and _PACKAGE / "review" not in path.parents:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()

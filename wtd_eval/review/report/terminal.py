@@ -1,0 +1,103 @@
+"""The report in a terminal."""
+
+from rich.console import Console
+from rich.table import Column
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from wtd_eval.core.terminal import printable
+from wtd_eval.review.report import words
+from wtd_eval.review.report.findings import Comparison, Group, Report
+from wtd_eval.review.report.tables import Cell, Table, main_tables
+
+FEW_PAIRS = 3
+"""So many comparisons between models are shown without being asked for."""
+_PIPE_WIDTH = 200
+_ROOM_FOR_ASIDES = 16
+"""A table of one name and many figures drops their intervals if a column would be narrower."""
+
+
+def print_report(report: Report, with_pairs: bool = False) -> None:
+    console = Console(highlight=False)
+    if not console.is_terminal:
+        console.width = _PIPE_WIDTH
+    for group in report.groups:
+        console.print(_text(group.title, "bold"), _text(f" {group.subtitle}", "dim"))
+        leaderboard, *others = main_tables(group, with_pairs=False)
+        _print_table(console, leaderboard)
+        if sentences := [row.skills_sentence for row in group.standings if row.skills_sentence]:
+            console.print("\nSkills", style="bold")
+            console.print(*map(_text, sentences), sep="\n", soft_wrap=True)
+        for table in others:
+            console.print(_text(""), _text(table.title, "bold"), sep="\n")
+            _print_table(console, table)
+        _print_comparisons(console, group, with_pairs)
+        console.print()
+
+
+def print_notes(report: Report, with_groups: bool) -> None:
+    """On standard error, so that they are seen wherever the figures go."""
+    console = Console(stderr=True, highlight=False)
+    notes = [note for group in report.groups if with_groups for note in group.notes]
+    for line in (*notes, *report.notes, *(f"Skipped: {why}" for why in report.skipped)):
+        console.print(_text(line, "yellow"), soft_wrap=True)
+
+
+def _print_table(console: Console, table: Table) -> None:
+    asides = table.names > 1 or console.width / (len(table.headings) + 1) >= _ROOM_FOR_ASIDES
+
+    def shown(cell: Cell) -> Text:
+        aside = f" ({cell.aside})" if cell.aside and asides else ""
+        return _text(f"{cell.text}{cell.mark}{aside}")
+
+    # On a narrow screen a cell folds. It is never cut short.
+    columns = (
+        Column(shown(heading), justify="left" if place < table.names else "right", overflow="fold")
+        for place, heading in enumerate(table.headings)
+    )
+    drawn = RichTable(*columns, box=None, pad_edge=False)
+    for row in table.rows:
+        reference = any(cell.player and cell.player.reference for cell in row)
+        drawn.add_row(*map(shown, row), style="dim" if reference else None)
+    console.print(drawn)
+    console.print(_text(table.caption, "dim"), soft_wrap=True)
+    for note in table.notes:
+        console.print(_text(note, "yellow"), soft_wrap=True)
+
+
+def _print_comparisons(console: Console, group: Group, with_pairs: bool) -> None:
+    shown = group.comparisons
+    if not with_pairs:
+        shown = [each for each in shown if each.kind != "reference"]
+        shown = shown if len(shown) <= FEW_PAIRS else []
+    for kind, heading in words.KINDS.items():
+        if found := [each for each in shown if each.kind == kind]:
+            console.print(f"\n{heading}", style="bold")
+        for each in found:
+            sides = " against ".join(group.row(label).short_name for label in (each.a, each.b))
+            _print_comparison(console, group, sides, each)
+    for ablation in group.ablations if with_pairs else ():
+        console.print(_text(""), _text(f"{ablation.title} against the base game", "bold"), sep="\n")
+        for each in ablation.comparisons:
+            _print_comparison(console, group, group.row(each.b).short_name, each)
+    if more := len(group.comparisons) - len(shown):
+        hint = f"--pairs shows {words.counted(more, 'more paired comparison')}."
+        console.print("", hint.replace("more ", "") if not shown else hint, sep="\n", style="dim")
+
+
+def _print_comparison(console: Console, group: Group, sides: str, comparison: Comparison) -> None:
+    tests = [(noun, comparison.scores.get(key)) for key, noun, _ in group.compared]
+    lines = [
+        _text(f"{sides}: {words.pairs(comparison)}"),
+        _text(f"  {comparison.sentence}", "bold"),
+        *(
+            _text(f"  {noun:<9} {words.gap(test)} points, {words.p_values(test)}", "dim")
+            for noun, test in tests
+            if test
+        ),
+    ]
+    console.print(*lines, sep="\n", soft_wrap=True)
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(printable(text).replace("\n", " "), style)
