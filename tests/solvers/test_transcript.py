@@ -40,6 +40,14 @@ def test_each_turn_has_an_entry_and_the_last_says_how_the_run_ended(tmp_path):
     assert ending == ("How it ended", escaped(sample.scores["outcome"].explanation))
 
 
+def test_the_entries_charge_the_blunders_that_the_scorer_counts(tmp_path):
+    log = logged(tmp_path, "stirring", explorer, task_args={"seeds": "1-6"})
+    counted = [sample.scores["diagnosis"].value["blunders"] for sample in log.samples]
+    told = [sum(text.count("**Blunder:**") for _, text in story(it)) for it in log.samples]
+    assert told == counted
+    assert any(told)
+
+
 def test_an_unfinished_run_says_why(tmp_path):
     overflow = ModelOutput.from_content("m", "Too long.", stop_reason="model_length")
     (sample,) = logged(tmp_path, "stirring", lambda _: overflow, task_args={"seeds": 3}).samples
