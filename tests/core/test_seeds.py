@@ -13,6 +13,8 @@ from wtd_eval.core.seeds import parse_seeds
         ("8, 3 ,5 – 6", [8, 3, 5, 6]),
         (["3", "5", "8-9"], [3, 5, 8, 9]),
         (range(2, 4), [2, 3]),
+        ("001,002", [1, 2]),
+        ("5,100,200", [5, 100, 200]),
     ],
 )
 def test_seed_lists(given, seeds):
@@ -23,6 +25,10 @@ def test_seed_lists(given, seeds):
     ("given", "complaint"),
     [
         *((it, "not a seed or a range") for it in ("", "x", -1, 1.5, True, None, "1,,2", "1-2-3")),
+        *((it, "thousands separator") for it in ("1,000", "1-10,000", "1-1,500", "500-1,200")),
+        # As Inspect passes on `-T seeds=1-1,000` and `-T seeds=[1-1,000]`.
+        (["1-1", "000"], "thousands separator"),
+        (["1-1", 0], "thousands separator"),
         ([], "empty"),
         ("5-1", "backwards"),
         ("1-5,3", "3 is listed more than once"),
@@ -33,3 +39,11 @@ def test_seed_lists(given, seeds):
 def test_bad_seed_lists(given, complaint):
     with pytest.raises(BadInput, match=complaint):
         parse_seeds(given)
+
+
+@pytest.mark.parametrize(("given", "warns"), [("1-2,500", True), ("1-2, 500", False)])
+def test_a_list_that_might_be_thousands_says_how_it_was_read(given, warns, monkeypatch):
+    said = []
+    monkeypatch.setattr("wtd_eval.core.seeds.logger.warning", said.append)
+    assert parse_seeds(given) == [1, 2, 500]
+    assert any("as 1-2 and 500" in warning for warning in said) == warns

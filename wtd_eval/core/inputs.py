@@ -9,7 +9,9 @@ import click
 
 MAX_FILE_BYTES = 1_000_000
 
-_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_CURLY = "[“”„\u2018’]"
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_KEY_PART = rf"(?:[\w-]++|{_STRING})"
 _DEEP_KEY = rf"(?<![\w\\-]){_KEY_PART}(?:[ \t]*+\.[ \t]*+{_KEY_PART}){{32}}"
 
 
@@ -37,7 +39,7 @@ def read_text(path: str | Path, what: str, max_bytes: int = MAX_FILE_BYTES) -> s
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """Whatever is wrong with the text, the error is a ValueError."""
+    """The table in a TOML text. Whatever is wrong with the text, the error is a `ValueError`."""
     import tomllib
 
     if re.search(_DEEP_KEY, text):  # tomllib's time grows with the square of a key's depth.
@@ -46,3 +48,21 @@ def parse_toml(text: str) -> dict[str, Any]:
         return tomllib.loads(text + "\n")  # So that an error in the last line has its number.
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
+    except tomllib.TOMLDecodeError as error:
+        if line := _line_with_curly_quotes(text, str(error)):
+            raise ValueError(
+                f"line {line} has curly quotes, as a word processor types them. "
+                'TOML needs straight ones, like "these"'
+            ) from None
+        raise
+
+
+def _line_with_curly_quotes(text: str, complaint: str) -> int | None:
+    """The number of the line where a curly quote stands in place of a straight one, if any."""
+    lines = text.split("\n")
+    if at := re.search(r"at line (\d+)", complaint):
+        line = "".join(lines[int(at[1]) - 1 : int(at[1])])[:2000]
+        bare = re.sub(f"{_STRING}|#.*", "", line)
+        return int(at[1]) if re.search(_CURLY, bare) else None
+    # The text ended inside a string, which curly quotes may have been meant to close.
+    return next((n for n, line in enumerate(lines, 1) if re.search(f"{_CURLY}{{3}}", line)), None)

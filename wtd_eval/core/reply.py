@@ -1,20 +1,72 @@
-"""A player's reply, in either game, with its hidden reasoning set apart."""
+"""A player's reply, in any game, with its hidden reasoning set apart."""
 
 import re
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
 Cut = Literal["max_tokens", "content_filter"]
 
-_THINK_TAG = re.compile(r"<(/?)think(?:ing)?(?:\s[^<>]{0,200})?>", re.IGNORECASE)
+
+class Markers(NamedTuple):
+    """The patterns with which a family of models opens and closes its reasoning."""
+
+    opening: str
+    closing: str
+    nests: bool = True
+    """False of channels, where the next heading simply replaces the last."""
+
+
+# <think>, with the prefixes, suffixes and attributes that some families give it.
+_NAME = r"(?i:think(?:ing)?|thought|reasoning)"
+_TAG = rf"(?:\w{{1,9}}[:|])?{_NAME}(?:_fast|_faster|:\w{{1,16}})?(?:\s[^<>]{{0,200}})?>"
+
+MARKERS = {
+    "DeepSeek, Qwen, GLM, Seed, MiniMax, EXAONE and most others": Markers(f"<{_TAG}", f"</{_TAG}"),
+    "Mistral": Markers(r"\[THINK\]", r"\[/THINK\]"),
+    "Gemma": Markers(r"<\|channel>", r"<channel\|>"),
+    "Cohere": Markers(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
+    "Apertus": Markers(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
+    "Kimi VL": Markers("◁think▷", "◁/think▷"),
+    "Kimi K3": Markers(r"<\|open\|> ?think ?<\|sep\|>", r"<\|close\|> ?think ?<\|sep\|>"),
+    "PLaMo": Markers(r"<\|plamo:begin_think:plamo\|>", r"<\|plamo:end_think:plamo\|>"),
+    "OpenThinker": Markers(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
+    "Apriel": Markers(
+        r"\A\s*Here are my reasoning steps:(?=(?s:.*)\[BEGIN FINAL)", r"\[BEGIN FINAL RESPONSE\]"
+    ),
+    "Harmony (gpt-oss)": Markers(
+        r"<\|channel\|> ?(?:analysis|commentary)", r"<\|channel\|> ?final", nests=False
+    ),
+    "Harmony, its special tokens removed": Markers(
+        r"\Aanalysis(?=[A-Z0-9])|assistant(?:analysis|commentary)", "assistantfinal", nests=False
+    ),
+    "Muse": Markers(r"to=self<\|message\|>", r"to=user<\|message\|>", nests=False),
+    "Solar": Markers(r"<\|think\|>", r"<\|content\|>", nests=False),
+    "Inkling": Markers(r"<\|content_thinking\|>", r"<\|content_text\|>", nests=False),
+}
+_FAMILIES = list(MARKERS.values())
+# Groups 1 and 2 are the first family's opening and closing, 3 and 4 the second's, and so on.
+_MARKER = re.compile("|".join(f"({each.opening})|({each.closing})" for each in _FAMILIES))
+# Any model might write either of Granite's phrases, so they count only as a pair.
+_GRANITE = re.compile(
+    r"\A\s*Here(?:'s| is) my thought process:.*?Here(?:'s| is) my response:", re.DOTALL
+)
+_SPECIAL_TOKEN = re.compile(
+    r"""
+      <\|(?:open|close)\|>\ ?\w{1,12}\ ?<\|sep\|> | <\|(?:im_)?(?:start|begin)\|>assistant
+    | <[|\uff5c][^<>\s]{1,60}[|\uff5c]>                       # most families
+    | </?(?:s|response|assistant)> | <(?:seed:)?[be]os(?::\w{1,16})?> | <end_of_turn> | <turn\|>
+    | <(?:SPECIAL|extra_id)_\d{1,4}> | \[\|\w{1,20}\|\] | \[e~\[ | \[END\ FINAL\ RESPONSE\]
+    """,
+    re.VERBOSE,
+)
 
 
 class Reply(BaseModel, frozen=True):
     """What came back from one request. Logs store it, so fields are only ever added."""
 
     text: str
-    """The text as it came, any `<think>` tags included."""
+    """The text as it came, any reasoning between markers included."""
     reasoning: str = ""
     """What the provider showed of its reasoning blocks. Never read as an answer."""
     cut: Cut | None = None
@@ -32,18 +84,24 @@ class Reply(BaseModel, frozen=True):
 
 
 def without_thinking(text: str) -> str:
-    """The text outside `<think>` tags. An unclosed tag leaves nothing."""
+    """The text without hidden reasoning or special tokens. Unclosed reasoning leaves nothing."""
+    text = _GRANITE.sub("", text)
     kept: list[str] = []
-    start = depth = 0
-    for tag in _THINK_TAG.finditer(text):
-        if not tag[1]:
+    start = depth = inside = 0
+    for marker in _MARKER.finditer(text):
+        assert marker.lastindex
+        family, closes = divmod(marker.lastindex - 1, 2)
+        if depth and family != inside:
+            continue  # The reasoning only speaks of another family's marker.
+        if not closes:
             if not depth:
-                kept.append(text[start : tag.start()])
-            depth += 1
+                kept.append(text[start : marker.start()])
+            depth, inside = (depth + 1 if _FAMILIES[family].nests else 1), family
         elif depth:
             depth -= 1
         else:
-            # Some chat templates open the tag themselves: all before its close was thought.
+            # Some chat templates open the reasoning themselves: all before its close was thought.
             kept.clear()
-        start = tag.end()
-    return "" if depth else "\n".join(filter(None, [*kept, text[start:]]))
+        start = marker.end()
+    visible = "" if depth else "\n".join(filter(None, [*kept, text[start:]]))
+    return _SPECIAL_TOKEN.sub(" ", visible)

@@ -3,8 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from logging import getLogger
 
 from wtd_eval.core.inputs import BadInput
+
+logger = getLogger(__name__)
 
 MAX_SEEDS = 1_000_000
 # Ids above this would lose digits in the log viewer's JavaScript.
@@ -13,24 +16,39 @@ MAX_SEED = 2**53 - 1
 Seeds = int | str | Sequence[int | str]
 
 _PART = re.compile(r"([0-9]{1,30})(?:\s*[-–]\s*([0-9]{1,30}))?")
+# Nobody writes a seed as 000, or a range as 1-1 or 500-1.
+_THOUSANDS = re.compile(
+    r"(?<!\d)(?:[1-9]\d{0,2},0\d\d|(\d{1,3})[-–]\1,(?:\d{3}|0)|[1-9]\d\d[-–]\d\d?,\d{3})(?!\d)"
+)
+_PERHAPS_THOUSANDS = re.compile(r"(?<!\d)(\d{1,3}[-–]\d\d?),(\d{3}|0)(?!\d)")
 
 
 def parse_seeds(seeds: Seeds) -> list[int]:
     """The seeds in `7`, `1-100` or `3,5,8`, in order. Inspect passes the last as a list."""
     items = seeds if isinstance(seeds, list | tuple | range) else [seeds]
+    written = ",".join(map(str, items))
+    _check_for_thousands(written)
     parsed: list[int] = []
-    for item in items:
-        for part in str(item).split(","):
-            first, last = _bounds(part.strip())
-            if len(parsed) + last - first >= MAX_SEEDS:
-                raise BadInput(f"Bad seeds: the limit is {MAX_SEEDS:,} seeds at a time.")
-            parsed += range(first, last + 1)
+    for part in written.split(",") if items else []:
+        first, last = _bounds(part.strip())
+        if len(parsed) + last - first >= MAX_SEEDS:
+            raise BadInput(f"Bad seeds: the limit is {MAX_SEEDS:,} seeds at a time.")
+        parsed += range(first, last + 1)
     if not parsed:
         raise BadInput("Bad seeds: the list is empty.")
     seed, count = Counter(parsed).most_common(1)[0]
     if count > 1:
         raise BadInput(f"Bad seeds: {seed} is listed more than once. To repeat, use --epochs.")
     return parsed
+
+
+def _check_for_thousands(written: str) -> None:
+    """A comma parts seeds, so `1-1,000` would be seeds 1 and 0."""
+    advice = "A comma parts one seed from the next, so write thousands without one, as in 1-1000."
+    if found := _THOUSANDS.search(written):
+        raise BadInput(f"Bad seeds: {found[0]!r} seems to hold a thousands separator. {advice}")
+    if found := _PERHAPS_THOUSANDS.search(written):
+        logger.warning(f"Reading the seeds {found[0]} as {found[1]} and {found[2]}. {advice}")
 
 
 def _bounds(part: str) -> tuple[int, int]:

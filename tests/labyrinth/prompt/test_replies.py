@@ -3,8 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from wtd_eval.core.reply import without_thinking
-from wtd_eval.labyrinth.prompt.replies import read_action, read_call
+from wtd_eval.labyrinth.prompt.replies import read_action, read_call, read_number
 
 CASES = json.loads(Path(__file__).with_name("reply-cases.json").read_text(encoding="utf-8"))
 LISTED = [
@@ -40,7 +39,7 @@ def test_coin_cases(case):
         "**3. Rest (Strength, DC 5)**", "3. rest (strength, dc 5).", "The safe one: 3", "3\n\n---",
         "2 looks good</think>3", "<THINKING>2</THINKING>3", "3 (three)",
         "3\n<|im_end|>", "**3.** Rest (Strength, DC 5)", "Answer: 3. Rest (Strength, DC 5)",
-        "3. Rest, then move north", "**3**.",
+        "3. Rest, then move north", "**3**.", "Rest: 3", "Wait, 3", "3<SPECIAL_12>",
     ],
 )  # fmt: skip
 def test_one_number_however_dressed(reply, last_line_only):
@@ -63,6 +62,8 @@ def test_one_number_however_dressed(reply, last_line_only):
         "Step 4: look", "It moves every 2nd turn",
         # A number that numbers something else, or one at odds with the action named.
         "1. A draft.\n2. East is clear.\n3. So that way.", "7. Move north", "0*3*",
+        "7. Rest", "Rest (7)", "I will rest, so 7", "3. Leave", "3 - search", "1. Move south",
+        "1 (south)", "3. Go north", "2. Enter the portal", "5. Fight the goblin", "Flee: 1",
         # No number at all, or none that is listed.
         "3<think>but", "9" * 5000, "\x00", "?",
     ],
@@ -85,7 +86,11 @@ def test_a_number_alone_after_numbered_steps_is_the_answer():
     "reply",
     ["Flip!", "\uff26\uff2c\uff29\uff30", "\\boxed{\\text{FLIP}}", "<answer>flip</answer>",
      "Final answer: **FLIP**", "```\nFLIP\n```", "```FLIP```", "<FLIP>",
-     "<think>PASS?</think>FLIP", "<|begin_of_box|>FLIP<|end_of_box|>"],
+     "<think>PASS?</think>FLIP", "<|begin_of_box|>FLIP<|end_of_box|>", "__FLIP__",
+     '{"call": "FLIP"}', "I'll flip.", "Let's FLIP it!", "I choose to flip the coin.",
+     "The pit is fatal, so FLIP", "FLIP to avoid the pit", "FLIP (2 Fortune left)",
+     "I can't survive this roll. FLIP.", "FLIP, because to PASS is death", "FLIP is my answer",
+     "I will spend a Fortune point to flip", "FLIP. It is 50/50."],
 )  # fmt: skip
 def test_flip_in_any_dress(reply):
     assert read_call(reply, last_line_only=False) == read_call(reply, last_line_only=True) == "flip"
@@ -93,11 +98,49 @@ def test_flip_in_any_dress(reply):
 
 @pytest.mark.parametrize(
     "reply",
-    ["Don't: FLIP", "no flip", "~~FLIP~~", "flipping", "FLIP 1", "PASS FLIP", "❌ FLIP", "1"],
+    [
+        "Don't: FLIP",
+        "no flip",
+        "~~FLIP~~",
+        "flipping",
+        "FLIP 1",
+        "PASS FLIP",
+        "❌ FLIP",
+        "1",
+        "Should I FLIP?",
+        "FLIP is too risky",
+        "If I flip I may die",
+        "FLIP. Actually, no.",
+        "I refuse to flip",
+        "It would be foolish to FLIP",
+        "Maybe flip",
+        "I'd rather not flip",
+    ],
 )
 def test_nothing_else_flips(reply):
     assert read_call(reply, last_line_only=False) is None
 
 
-def test_thinking_never_joins_two_numbers_into_one():
-    assert without_thinking("1<think>hm</think>2") == "1\n2"
+@pytest.mark.parametrize(
+    "reply", ["1. Move", "1 (north)", "1. Go north", "1, and I will see about the rest"]
+)
+def test_a_number_beside_its_own_action_stands(reply):
+    assert read_action(reply, LISTED, last_line_only=False) == 1
+
+
+@pytest.mark.parametrize("reply", ["I pass.", "I choose PASS", "PASS, since a flip could be fatal"])
+def test_pass_is_read_as_kindly(reply):
+    assert read_call(reply, last_line_only=False) == "pass"
+
+
+@pytest.mark.parametrize(
+    ("reply", "number"),
+    [
+        ("Answer: 0", 0), ("0 (zero)", 0), ("7 turns", 7), ("\\boxed{120}", 120),
+        ("1,234,567", 1234567), ("$1{,}234$", 1234), ("1\u202f234 routes", 1234),
+        ("9" * 15, 10**15 - 1), ("9" * 16, None), ("3,4", None), ("3.4", None), ("12,3456", None),
+        ("-3", None), ("not 3", None), ("3 or 4", None), ("<think>3", None), ("three", None),
+    ],
+)  # fmt: skip
+def test_a_number_with_no_list(reply, number):
+    assert read_number(reply, last_line_only=False) == number

@@ -1,30 +1,40 @@
 """Reading a reply. Where there is any doubt it names nothing: a correction beats a misread."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from wtd_eval.core.reply import without_thinking
-from wtd_eval.labyrinth.game.terms import Call
+from wtd_eval.labyrinth.game.terms import Call, Direction
 from wtd_eval.labyrinth.game.view import Choice, View
+from wtd_eval.labyrinth.prompt.vocabulary import ACTIONS
 
 # "One" is left out, being far more often a pronoun.
-_NUMBER_WORDS = (
+_NUMBER_WORDS = {"zero": 0} | {word: number for number, word in enumerate([
     "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
     "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
-)  # fmt: skip
+], start=2)}  # fmt: skip
+_MOST_DIGITS = 15
 
 _NUMBER = re.compile(r"\d+")
+_THOUSANDS = re.compile(
+    r"(?<![\d,.])[1-9]\d{0,2}(?:(?:,|\{,\}|\\,|[\xa0\u2009\u202f])\d{3}){1,4}(?!,?\d)"
+)
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b")
-_DOUBT = re.compile(
+_NEGATION = re.compile(
     r"""
-      [-+±−\u2010-\u2013\ufe63\uff0b\uff0d]\d               # a sign
-    | \d[.,/:^\u2044\u2215\uff0e]\d | (?<![\w.])\.\d        # a fraction
-    | \b(?:no|not|never|neither|nor|cannot|dont|wont|cant)\b | n['’]t\b   # a negation
+      \b(?:no|not|never|neither|nor|cannot|dont|wont|cant)\b | n['’]t\b
     | \b(?:avoid|avoiding|except|excluding|skip|skipping|reject)\b
     | \b(?:(?:anything|everything|all|any)\ but|instead\ of|(?:rather|other)\ than|rules?d?\ out)\b
     | ~~ | != | [≠¬✗✘❌🚫] | \\neq?\b
-    | \bor\ one\b | \bone\ or\b | \bzero\b                   # a second number
+    """,
+    re.VERBOSE,
+)
+_DOUBT = re.compile(
+    rf"""{_NEGATION.pattern}
+    | [-+±−\u2010-\u2013\ufe63\uff0b\uff0d]\d               # a sign
+    | \d[.,/:^\u2044\u2215\uff0e]\d | (?<![\w.])\.\d        # a fraction
+    | \bor\ one\b | \bone\ or\b                              # a second number
     """,
     re.VERBOSE,
 )
@@ -39,11 +49,43 @@ _QUANTITY = re.compile(
 )
 _ITEM = re.compile(r"[ \t]*(\d{1,3})[.)] +\w")
 _FENCE = re.compile(r"(?:```|~~~)[`~]*(?:[a-z]+)?")
-_MARKUP = re.compile(r"\\[a-z]+|</?(?!flip|pass)[a-z_-]+>|<\|[a-z_]+\|>")
+_MARKUP = re.compile(r"\\[a-z]+|</?(?!flip|pass)[a-z_-]+>")
 _EMPHASIS = re.compile(r"(?<![\d*`])[*`]++|(?<![*`])[*`]++(?!\d)")  # Never what parts two digits.
 _WORD = re.compile(r"[^\W_]+")
 _LABELS = frozenset(
     ["my", "final", "answer", "choice", "decision", "reply", "response", "action", "call", "coin"]
+)
+
+_WAY = rf"(?:{'|'.join(Direction)})"
+# Every action's name, as far as the creature if it names one. "The rest" is not Rest.
+_NAMES = [name.lower().partition(" {creature}")[0] for name in ACTIONS.values()]
+_NAME = re.compile(rf"(?<!the )\b(?:{'|'.join(_NAMES).replace('{direction}', _WAY)})\b")
+# Right beside the number, a name's first word or a direction is enough.
+_SHORT_NAME = rf"(?:{'|'.join(name.split()[0] for name in _NAMES)}|{_WAY})"
+_BESIDE = re.compile(
+    rf"""
+      \d[^\w\n]{{1,5}}(?:go\ |head\ )?({_SHORT_NAME})\b(?:\ the\ \w+)?(?:\ ({_WAY})\b)?
+    | (?m:^)[^\w\n]{{0,5}}(?:go\ |head\ )?({_SHORT_NAME})[^\w\n,.]{{1,5}}\d
+    """,
+    re.VERBOSE,
+)
+
+# A call is plain when it leads its clause, as in "I choose to FLIP the coin".
+_CALL = re.compile(rf"\b(?:{'|'.join(Call)})\b")
+_LEADS_IN = _LABELS | {
+    "i", "ll", "d", "m", "we", "s", "let", "it", "is", "am", "will", "would", "shall", "must",
+    "should", "have", "need", "want", "like", "going", "go", "to", "with", "choose", "chose",
+    "pick", "select", "decide", "decided", "say", "take", "do", "a", "the", "then", "thus",
+    "therefore", "ok", "okay", "yes", "definitely", "think", "just", "use", "spend", "fortune",
+    "point", "one", "1", "and", "best", "option",
+}  # fmt: skip
+_LEADS_ON = re.compile(r"$|(?:the|a|it|this|coin|to|for|and|with|using|now|here|please|on)\b|is my")
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # Full-width forms, to ASCII.
+_SENTENCE_END = re.compile(r"(?<=[.!?\n])")
+_CLAUSE_END = re.compile(r"[,;:(–—]| - |\bso\b")
+_REASON = re.compile(r"\b(?:because|since|otherwise|or else|to avoid|(?:rather|better) than)\b.*")
+_HEDGE = re.compile(
+    r"\?|\b(?:or|but|if|unless|maybe|perhaps|actually|wait|risky|unwise|mistake|waste|decline)\b"
 )
 
 
@@ -58,24 +100,35 @@ def read_action(reply: str, listed: Sequence[str], last_line_only: bool) -> int 
         if echo and _only_dress(before) and _only_dress(after):
             return number
     number = _one_number(text)
-    if not 1 <= number <= len(listed):
+    if not number or number > len(listed) or not _NUMBER.search(_QUANTITY.sub(" ", text)):
         return None
-    # In "7. Move north", where 7 is Leave, either could be meant. "Rest" alone is just a word.
-    names = [line.lower().partition(" (")[0] for line in listed]
-    if names[number - 1] not in text and any(" " in name and name in text for name in names):
+    return None if _names_another(text, listed[number - 1]) else number
+
+
+def read_number(reply: str, last_line_only: bool) -> int | None:
+    """The one whole number that answers a question with no list. A unit may follow it."""
+    lines = _lines(reply)
+    if _ends_a_numbered_list(lines):
         return None
-    return number
+    text = "\n".join(lines[-1:] if last_line_only else lines)
+    text = _THOUSANDS.sub(lambda number: "".join(filter(str.isdecimal, number[0])), text)
+    return _one_number(text)
 
 
 def read_call(reply: str, last_line_only: bool) -> Call | None:
-    """FLIP or PASS, alone but for dress or a label such as "Answer:". None if it is neither."""
+    """FLIP or PASS, if the reply plainly says one and nothing against it. Otherwise None."""
     lines = _lines(reply)
-    text = "\n".join(lines[-1:] if last_line_only else lines)
-    said = _words(text)
-    if not said or _DOUBT.search(text) or not _LABELS.issuperset(said[:-1]):
+    text = "\n".join(lines[-1:] if last_line_only else lines).translate(_NARROW)
+    # Whatever leads up to the call, or gives its reason, says nothing against it.
+    sentences = (_REASON.sub("", sentence) for sentence in _SENTENCE_END.split(text))
+    said = list(dropwhile(lambda sentence: not _CALL.search(" ".join(_words(sentence))), sentences))
+    text = " ".join(said)
+    calls = set(_CALL.findall(" ".join(_words(text))))
+    if len(calls) != 1 or _NEGATION.search(text) or _HEDGE.search(text):
         return None
-    word = unicodedata.normalize("NFKC", said[-1][:8])
-    return next((call for call in Call if call == word), None)
+    call = Call(calls.pop())
+    clauses = (clause for sentence in said for clause in _CLAUSE_END.split(sentence))
+    return call if any(_leads(call, _words(clause)) for clause in clauses) else None
 
 
 def reply_for(choice: Choice, view: View) -> str:
@@ -83,14 +136,31 @@ def reply_for(choice: Choice, view: View) -> str:
     return choice.name if isinstance(choice, Call) else str(view.actions.index(choice) + 1)
 
 
-def _one_number(text: str) -> int:
-    """The one number that the text plainly gives, or 0."""
+def _one_number(text: str) -> int | None:
+    """The one number that the text plainly gives in figures, if there is one."""
     if _DOUBT.search(text) or any(c.isnumeric() and not c.isdecimal() for c in set(text)):
-        return 0
-    # Long runs of digits are never on the list, and int() refuses the longest.
-    numbers = {int(digits) if len(digits) < 9 else 0 for digits in _NUMBER.findall(text)}
-    numbers |= {_NUMBER_WORDS.index(word) + 2 for word in _NUMBER_WORD.findall(text)}
-    return numbers.pop() if len(numbers) == 1 and _NUMBER.search(_QUANTITY.sub(" ", text)) else 0
+        return None
+    figures = set(_NUMBER.findall(text))
+    if not figures or max(map(len, figures)) > _MOST_DIGITS:
+        return None
+    numbers = {*map(int, figures), *(_NUMBER_WORDS[word] for word in _NUMBER_WORD.findall(text))}
+    return numbers.pop() if len(numbers) == 1 else None
+
+
+def _names_another(text: str, line: str) -> bool:
+    """In "7. Rest", where 7 is Leave, either could be meant."""
+    name = line.lower().partition(" (")[0]
+    beside = {word for match in _BESIDE.findall(text) for word in match if word}
+    if not beside.issubset(name.split()):
+        return True
+    return name not in text and any(found not in name for found in _NAME.findall(text))
+
+
+def _leads(call: Call, words: list[str]) -> bool:
+    if call not in words:
+        return False
+    at = words.index(call)
+    return _LEADS_IN.issuperset(words[:at]) and bool(_LEADS_ON.match(" ".join(words[at + 1 :])))
 
 
 def _ends_a_numbered_list(lines: list[str]) -> bool:
