@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import asin, hypot, sqrt
+from math import hypot, log, sqrt
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
-LEVEL = 0.05
-"""How often an interval may miss, or a weakness be named in a player as good as the reference."""
+Z = NormalDist().inv_cdf(0.975)
+"""The standard errors on each side of a 95% interval."""
+
+LEAST_GAP = 0.05
+"""A rate this close to the reference's is no weakness, however many runs show the difference."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,10 +99,9 @@ def weakness(
 ) -> Weakness | None:
     """The skill with the widest gap to the reference, of those whose gap chance cannot explain.
 
-    Only games that both played are compared. Gaps are measured by Cohen's h, which puts rare and
-    common events on one scale.
+    Only games that both played are compared. The widest gap is the greatest ratio of odds, so
+    that going from 1% to 14% counts for more than going from 7% to 25%.
     """
-    sure_enough = NormalDist().inv_cdf(1 - LEVEL / max(len(skills), 1))
     found = []
     for skill in skills:
         games = _games(skill, runs) & _games(skill, reference)
@@ -107,7 +109,9 @@ def weakness(
             [run for run in each if (run.seed, run.epoch) in games] for each in (runs, reference)
         )
         rate, standard = skill_rate(skill, ours), skill_rate(skill, theirs)
-        if rate and standard and _shortfall(skill, ours, theirs) > sure_enough:
+        if not rate or not standard or abs(rate.value - standard.value) <= LEAST_GAP:
+            continue
+        if _shortfall(skill, ours, theirs) > Z:
             found.append(Weakness(skill, rate, standard))
     return max(found, key=_gap, default=None)
 
@@ -124,7 +128,12 @@ def _shortfall(skill: Skill, runs: Sequence[RunTallies], reference: Sequence[Run
 
 
 def _gap(found: Weakness) -> float:
-    return 2 * abs(asin(sqrt(found.rate.value)) - asin(sqrt(found.reference.value)))
+    return abs(_log_odds(found.rate) - _log_odds(found.reference))
+
+
+def _log_odds(rate: SkillRate) -> float:
+    """Two events are added to each side, or a rate of 0 in a few chances would outweigh all."""
+    return log((rate.count + 2) / (rate.chances - rate.count + 2))
 
 
 def _games(skill: Skill, runs: Iterable[RunTallies]) -> set[tuple[Hashable, int]]:
@@ -142,7 +151,7 @@ def _by_seed(skill: Skill, runs: Sequence[RunTallies]) -> dict[Hashable, Tally]:
 
 
 def _wilson(rate: float, events: float) -> tuple[float, float]:
-    prior = NormalDist().inv_cdf(1 - LEVEL / 2) ** 2 / events
+    prior = Z**2 / events
     centre = (rate + prior / 2) / (1 + prior)
     half = sqrt(prior * rate * (1 - rate) + prior**2 / 4) / (1 + prior)
     return max(min(centre - half, rate), 0), min(max(centre + half, rate), 1)

@@ -5,10 +5,11 @@ from math import inf
 from typing import NamedTuple
 
 from wtd_eval.labyrinth.game.rules import FREE_WITH, RULES
-from wtd_eval.labyrinth.game.terms import Call, Event, Hazard, Heart, Mark, Tell, Verb
+from wtd_eval.labyrinth.game.terms import Call, Event, Hazard, Heart, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, Choice, Result
 from wtd_eval.labyrinth.measures import threat
 from wtd_eval.labyrinth.measures.position import BY_PORTAL, FEW_SPARE_TURNS, Position
+from wtd_eval.labyrinth.players.trail import marked_plinth
 from wtd_eval.labyrinth.prompt.vocabulary import action_name, counted
 
 
@@ -184,10 +185,10 @@ def _leads_to_heart(at: Position, step: Action) -> bool:
         smelt = [way for way, through in shown.items() if Tell.COPPER in (through or ())]
         may_be_here = step.direction in smelt or (step.direction, None) in shown.items()
         return may_be_here and all(at.is_pit(atlas.through(way)) for way in smelt)
-    for plinth, mark in view.chart.marks.items() if view.chart else ():
-        if mark is Mark.PLINTH:
-            beyond, here = (at.across_the_grid(it, plinth) for it in (at.steps[step], atlas.here))
-            return beyond < here
+    if (plinth := marked_plinth(view)) is not None:
+        beyond, here = (at.across_the_grid(room, plinth) for room in (at.steps[step], atlas.here))
+        if beyond < here:
+            return True
     costs = atlas.costs_from(atlas.here, lambda room: inf if at.is_pit(room) else 1)
     return all(room in atlas.exits for room, cost in costs.items() if cost < inf)
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
 
 from wtd_eval.core.skills import Skill
-from wtd_eval.labyrinth.game.terms import Ending, Event, Heart, Tell, Verb
+from wtd_eval.labyrinth.game.terms import Ending, Event, Heart, Outcome, Tell, Verb
 from wtd_eval.labyrinth.measures.moves import Act
 from wtd_eval.labyrinth.measures.position import FEW_SPARE_TURNS, Position
-from wtd_eval.labyrinth.measures.threat import hunted
+from wtd_eval.labyrinth.measures.threat import hunted, lately_hunted
 
 Acts = Sequence[Act]
 
@@ -53,21 +53,26 @@ def _meetings_survived(acts: Acts) -> Iterator[bool]:
 
 
 def _moves_home(acts: Acts) -> Iterator[bool]:
+    """A move is as good as the known way if it goes round a pit, or could be a short cut."""
     for act in acts:
         at = act.before
-        if act.moved and at.laden and at.turns_home < inf and not hunted(at.view.sight):
+        if act.moved and at.laden and at.turns_home < inf and not lately_hunted(at.view):
             here, room = at.atlas.here, at.steps[act.entry.action]
             yield (
-                at.turns_from(room) < at.turns_from(here)
+                _heads_home(act)
                 or at.turns_from(room, round_pits=True) < at.turns_from(here, round_pits=True)
-                or at.at_best(room, turning_back=False) < at.turns_from(here) - 1
+                or 1 + at.at_best(room, turning_back=False) < at.turns_home
             )
 
 
 def _turned_back(acts: Acts) -> Iterator[bool]:
+    """A run that set off in time has turned back, even if bad rolls then made it late."""
     short = [act for act in acts if not act.before.laden and _time_is_short(act.before)]
-    if short:
-        yield acts[-1].before.spare_turns >= 0 and acts[-1].entry.ending is not Ending.OUT_OF_TURNS
+    ending = acts[-1].entry.ending if acts else None
+    outcome = ending and ending.outcome
+    if short or (outcome is Outcome.RETREAT and not gave_up(acts[-1])):
+        late = (act for act in short if act.after.spare_turns < 0 and not act.after.laden)
+        yield outcome in (Outcome.WIN, Outcome.RETREAT) or all(map(_heads_home, late))
 
 
 def _idle_turns(acts: Acts) -> Iterator[bool]:
@@ -81,6 +86,13 @@ def _idle_turns(acts: Acts) -> Iterator[bool]:
 
 def _gave_up(acts: Acts) -> Iterable[bool]:
     return map(gave_up, acts[-1:])
+
+
+def _heads_home(act: Act) -> bool:
+    """Whether it tries to step along a quickest known way, or answers a hazard that bars one."""
+    at = act.before
+    room = at.steps.get(act.entry.action)
+    return at.held_by_hazard if room is None else at.turns_from(room) < at.turns_home
 
 
 def _time_is_short(at: Position) -> bool:
@@ -111,13 +123,13 @@ _EVENTS: dict[Skill, Callable[[Acts], Iterable[bool]]] = {
     Skill(
         key="moves_home",
         name="finding the way home",
-        meaning="of moves with the Heart shortened the known way home",
+        meaning="of moves with the Heart kept to a shortest way home",
         higher_is_better=True,
     ): _moves_home,
     Skill(
         key="turned_back",
         name="watching the clock",
-        meaning="of runs that grew short of time turned back soon enough",
+        meaning="of runs that had to turn back did so in time",
         higher_is_better=True,
     ): _turned_back,
     Skill(

@@ -1,0 +1,98 @@
+"""Does the skill profile name the right weakness? Tried on the planner, with one fault at a time.
+
+Each player is compared with the whole planner on the same seeds, in batches of 50, by the function
+that the report uses. The measures were tuned on seeds 1 to 200, so these start at 1001.
+
+python benchmarks/diagnosis.py [SEEDS] [FILE]
+
+FILE keeps the replies, so that a change to the measures needs no game to be planned again.
+"""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import handicaps
+
+from wtd_eval.core.reply import Reply
+from wtd_eval.core.skills import RunTallies, skill_rate, weakness
+from wtd_eval.labyrinth.conversation import Conversation
+from wtd_eval.labyrinth.measures.diagnosis import diagnose
+from wtd_eval.labyrinth.measures.skills import SKILLS
+from wtd_eval.labyrinth.prompt.replies import reply_for
+from wtd_eval.labyrinth.setup import load_setup
+
+FIRST_SEED, BATCH, DRAWS = 1001, 50, 500
+SETUP = load_setup("stirring")
+
+# Each player, the epoch that gives its dice, and the weakness that should be named. Against itself
+# on the same dice the planner could show no gap, so it stands in for an equal on other dice.
+PLAYERS = {
+    "whole": (handicaps.whole, 1, None),
+    "other dice": (handicaps.whole, 2, None),
+    "no nose": (handicaps.no_nose, 1, "meetings_survived"),
+    "ignores drafts": (handicaps.ignores_drafts, 1, "pits_entered"),
+    "forgets the way": (handicaps.forgets_the_way, 1, "moves_home"),
+    "ignores the clock": (handicaps.ignores_the_clock, 1, "turned_back"),
+    "dawdles": (handicaps.dawdles, 1, "idle_turns"),
+}
+
+
+def measured(name, seed, kept):
+    player, epoch, _ = PLAYERS[name]
+    run, replies = Conversation.start(SETUP, seed, epoch), kept.setdefault(f"{name} {seed}", [])
+    for reply in replies:
+        run.answer(Reply(text=reply))
+    while not run.ending:
+        replies.append(reply_for(player(run.view), run.view))
+        run.answer(Reply(text=replies[-1]))
+    found = diagnose(run.record())
+    return RunTallies(seed, 1, {**found.metadata, "won": found.value["progress"] == 1})
+
+
+def named(runs, reference, batches):
+    found = (
+        weakness(SKILLS, [runs[place] for place in batch], [reference[place] for place in batch])
+        for batch in batches
+    )
+    return Counter(each and each.skill.key for each in found)
+
+
+def coverage(runs, batches):
+    """How often a batch's interval holds the rate of all the runs, for the worst skill."""
+    shares = {}
+    for skill in SKILLS:
+        rates = [skill_rate(skill, [runs[place] for place in batch]) for batch in batches]
+        truth = skill_rate(skill, runs).value
+        held = [rate.lower <= truth <= rate.upper for rate in rates if rate]
+        shares[skill.key] = sum(held) / len(held)
+    return min(shares.items(), key=lambda item: item[1])
+
+
+def main(seeds=1000, file=None):
+    places = range(int(seeds))
+    kept = json.loads(Path(file).read_text()) if file and Path(file).exists() else {}
+    runs = {name: [] for name in PLAYERS}
+    for place in places:
+        for name in PLAYERS:
+            runs[name].append(measured(name, FIRST_SEED + place, kept))
+    if file:
+        Path(file).write_text(json.dumps(kept))
+
+    disjoint = [places[start : start + BATCH] for start in range(0, len(places) - BATCH + 1, BATCH)]
+    drawn = [Random(draw).sample(places, BATCH) for draw in range(DRAWS)]
+    for name, (_, _, right) in PLAYERS.items():
+        reference = runs["other dice" if name == "whole" else "whole"]
+        apart, again = (named(runs[name], reference, batches) for batches in (disjoint, drawn))
+        wins = sum(run.metadata["won"] for run in runs[name]) / len(places)
+        print(f"{name} wins {wins:.0%}, and its weakness is {right}")
+        print(f"  named in {apart[right]} of {len(disjoint)} disjoint batches: {dict(apart)}")
+        print(f"  named in {again[right] / DRAWS:.1%} of {DRAWS} batches drawn at random")
+        print("  least coverage of an interval: {} {:.1%}".format(*coverage(runs[name], drawn)))
+        print(" ", *(f"{it.key} {skill_rate(it, runs[name]).value:.1%}" for it in SKILLS))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
