@@ -3,7 +3,6 @@
 import pytest
 from browser import PHONE
 from playwright.sync_api import expect
-from replay_pages import at, browsing, made_pages
 
 from wtd_eval.labyrinth.measures.diagnosis import verdicts_on
 
@@ -28,15 +27,8 @@ CONTRASTS = """all => all.map(one => {
 })"""
 
 
-@pytest.fixture(scope="module")
-def made(tmp_path_factory):
-    return made_pages(tmp_path_factory.getbasetemp())
-
-
-@pytest.fixture(scope="module")
-def opened(made):
-    with browsing(made) as open_page:
-        yield open_page
+def at(page, position):
+    expect(page.locator("#position")).to_have_text(position)
 
 
 def test_buttons_bars_and_runs(opened):

@@ -1,7 +1,6 @@
 """Replay pages with a little of everything in them, made once for all the browser's tests."""
 
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,6 @@ from browser import chromium, visit
 from click.testing import CliRunner
 from inspect_ai.log import read_eval_log
 from inspect_ai.solver import solver
-from playwright.sync_api import expect
 from programs import require
 from replays import HOSTILE, eventful, explorer, logged, on_turn, wayward
 
@@ -18,7 +16,7 @@ from wtd_eval.cli import main
 from wtd_eval.labyrinth.spec import LABYRINTH
 from wtd_eval.solvers import play
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 WALKTHROUGH = Path(adventure.__file__).parent / "story" / "walkthrough.txt"
 
 
@@ -37,9 +35,9 @@ class Made:
         )
 
 
-@cache
-def made_pages(base):
-    folder = base / "replay"
+@pytest.fixture(scope="session")
+def made(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("replay")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_DATA_HOME", str(folder / "data"))
         logs = _labyrinth_logs(folder)
@@ -50,8 +48,8 @@ def made_pages(base):
     return {name: Made(folder / f"{name}.html", *logs[name]) for name in logs}
 
 
-@contextmanager
-def browsing(made):
+@pytest.fixture(scope="module")
+def opened(made):
     """A function that opens one of the pages, by its name, at an address."""
 
     @contextmanager
@@ -64,10 +62,6 @@ def browsing(made):
 
     with chromium() as browser:
         yield open_page
-
-
-def at(page, position):
-    expect(page.locator("#position")).to_have_text(position)
 
 
 @solver

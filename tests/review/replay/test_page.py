@@ -4,7 +4,6 @@ from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
-from replay_pages import at, browsing, made_pages
 from replays import HOSTILE, requests_of
 
 from wtd_eval.adventure.spec import ADVENTURE
@@ -13,17 +12,6 @@ from wtd_eval.labyrinth.measures.diagnosis import verdicts_on
 pytestmark = pytest.mark.slow
 
 SENT = "blocks => blocks.map(block => [block.className, block.textContent])"
-
-
-@pytest.fixture(scope="module")
-def made(tmp_path_factory):
-    return made_pages(tmp_path_factory.getbasetemp())
-
-
-@pytest.fixture(scope="module")
-def opened(made):
-    with browsing(made) as open_page:
-        yield open_page
 
 
 def rooms_of(page, kind):
@@ -59,7 +47,7 @@ def test_every_turn_shows_its_message_its_new_lines_and_its_choice(made, opened)
     record = made["one"].record(8)
     with opened("one", "seed=8") as page:
         for index, decision in enumerate(record.decisions):
-            at(page, f"Turn {decision.turn}")
+            expect(page.locator("#position")).to_have_text(f"Turn {decision.turn}")
             shown = "".join(page.text_content(".message").replace("·", "").upper().split())
             for line in record.request(index)[1].text.replace("·", "").splitlines():
                 assert "".join(line.upper().split()).strip("`") in shown
