@@ -1,0 +1,278 @@
+import pytest
+from judged import answered, careless_run, scene
+from scenes import DIFFICULTIES, changed, distances, do, friend, names, random_game, walk, walled
+
+from wtd_eval.labyrinth.game import Call, new_game, observe, step
+from wtd_eval.labyrinth.game.rules import STEP_VERBS
+from wtd_eval.labyrinth.game.terms import Hazard, Kind, Verb
+from wtd_eval.labyrinth.measures.blunders import chances, charges
+from wtd_eval.labyrinth.measures.threat import out_of_reach
+from wtd_eval.labyrinth.players import player_named
+from wtd_eval.labyrinth.players.atlas import Atlas
+from wtd_eval.labyrinth.prompt.vocabulary import action_name
+
+PIT = Hazard.PIT
+
+
+def blunders(state):
+    return {
+        blunder.value: [it if isinstance(it, Call) else action_name(it) for it in choices]
+        for blunder, choices in chances(observe(state)).items()
+    }
+
+
+def test_an_empty_room_offers_no_blunder():
+    assert blunders(scene()) == {}
+
+
+def test_a_draft_makes_each_unknown_doorway_blind_and_a_focus_makes_one_a_known_pit():
+    state = walk(scene(hazards={35: PIT}), "east")
+    assert blunders(state) == {"blind_on_draft": ["Move north", "Move east", "Move south"]}
+    assert blunders(do(state, "Focus east")) == {"known_pit": ["Move north"]}
+
+
+@pytest.mark.parametrize("difficulty", ["stirring", "hunting"])
+def test_a_room_that_another_rooms_calm_proves_safe_is_not_blind(difficulty):
+    state = walk(scene(difficulty, hazards={25: PIT}), "north", "east")
+    assert blunders(state) == {"blind_on_draft": ["Move north", "Move east"]}
+
+
+def test_a_pit_proved_by_elimination_is_known():
+    state = walk(scene(hazards={46: PIT}, maze=walled((35, 45), (45, 55))), "east")
+    assert blunders(state) == {"known_pit": ["Move east"]}
+
+
+def test_no_step_is_blind_without_a_focus_on_offer():
+    assert blunders(walk(scene(hazards={35: PIT}, creatures={45: Kind.GOBLIN}), "east")) == {}
+
+
+def test_a_pit_that_is_the_only_way_out_or_home_is_no_blunder():
+    dead_end = walled((46, 36), (46, 56), (46, 47))
+    crossed = walk(do(scene(hazards={45: PIT}, maze=dead_end), "Move east", SAVE=19), "east")
+    assert blunders(crossed) == {}
+    laden = walk(do(scene(hazards={45: PIT}, plinth=46), "Move east", SAVE=19), "east")
+    assert "known_pit" not in blunders(laden)
+
+
+def test_a_stench_is_known_by_a_bearing_or_a_growl():
+    assert blunders(scene(thing=46)) == {}
+    assert blunders(do(scene(thing=46), "Focus west")) == {"toward_stench": ["Move east"]}
+    assert blunders(scene(thing=45, companion=friend("grellhound"))) == {
+        "toward_stench": ["Move east"]
+    }
+
+
+def test_the_winning_step_is_never_a_blunder():
+    laden = changed(walk(scene(plinth=45), "east"), thing=43, thing_waited=0)
+    assert charges(observe(looked := do(laden, "Focus west")), looked.actions[3]) == []
+
+
+def test_a_focus_marked_nothing_new():
+    back = walk(do(scene("hunting"), "Focus north"), "west", "east")
+    assert blunders(back) == {"idle_focus": ["Focus north"]}
+
+
+def test_passing_is_a_blunder_only_on_a_fatal_roll():
+    falling = do(scene(hazards={34: PIT}, fortune=1), "Move north", SAVE=0)
+    assert blunders(falling) == {"fatal_pass": ["pass"]}
+    met = walk(scene(creatures={34: Kind.GOBLIN}, fortune=1), "north")
+    assert blunders(do(met, "Fight the goblin", die=3)) == {}
+
+
+@pytest.mark.parametrize("difficulty", ["stirring", "hunting"])
+def test_carrying_the_heart_away_from_home_spares_a_possible_short_cut(difficulty):
+    laden = walk(scene(difficulty, plinth=35), "north", "east")
+    assert blunders(laden) == {"away_from_home": ["Move north", "Move east"]}
+
+
+def test_a_threat_or_a_hazard_on_the_way_home_excuses_a_detour():
+    assert blunders(walk(scene(plinth=35, creatures={25: Kind.GOBLIN}), "north", "east")) == {}
+    assert blunders(walk(changed(walk(scene(plinth=35), "north"), thing=17), "east")) != {}
+    assert (
+        blunders(walk(changed(walk(scene(plinth=35), "north"), thing=37, thing_waited=0), "east"))
+        == {}
+    )
+    snared = do(walk(scene(plinth=24, hazards={34: Hazard.SNARE}), "north"), "Study the snare")
+    assert blunders(walk(snared, "north")) == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_all_that_the_atlas_holds_is_true(difficulty):
+    for seed in range(150):
+        for state in random_game(seed, difficulty):
+            lost = not state.difficulty.map_kept and any(
+                e.action.verb == "enter" for e in state.log
+            )
+            if state.ending or lost:
+                break
+            atlas = Atlas(observe(state))
+            origin = 0 if state.difficulty.map_kept else state.labyrinth.entrance
+            assert (atlas.here + origin, atlas.home + origin) == (
+                state.room,
+                state.labyrinth.entrance,
+            )
+            assert all(state.hazards.get(room + origin) is it for room, it in atlas.hazards.items())
+            assert all(state.hazards.get(room + origin) is not PIT for room in atlas.pitless)
+
+
+def test_a_pit_is_no_blunder_when_the_thing_is_the_only_other_way():
+    corridor = scene(hazards={45: PIT}, thing=42, maze=walled((34, 44), (44, 54)))
+    assert blunders(do(corridor, "Focus east")) == {}
+
+
+def test_a_draft_that_a_known_pit_accounts_for_blinds_no_step():
+    beside = walk(do(scene(hazards={45: PIT}), "Focus east"), "north", "east")
+    assert blunders(beside) == {"known_pit": ["Move south"]}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_no_step_called_away_from_home_could_have_shortened_the_known_way(difficulty):
+    explorer, flagged = player_named("explorer"), 0
+    for seed in range(80):
+        state = new_game(seed, difficulty)
+        while not state.ending:
+            view, labyrinth = observe(state), state.labyrinth
+            for action in chances(view).get("away_from_home", []):
+                atlas, beyond = Atlas(view), labyrinth.exits[state.room][action.direction]
+                truly = distances(labyrinth, labyrinth.entrance, avoiding={state.room})
+                assert truly.get(beyond, 100) > atlas.costs_from(atlas.home)[atlas.here]
+                flagged += 1
+            state = step(state, explorer(view))
+    assert flagged > 5
+
+
+def charged(run, number):
+    return charges(run.view, run.view.actions[number - 1])
+
+
+def test_a_sure_win_thrown_away():
+    run = answered(632, "1 1 1 1 3 4 3 1 2 4 2 2")
+    assert [step(run.state, run.view.actions[it]).ending for it in (2, 3)] == ["escaped", "caught"]
+    assert charged(run, 3) == []
+    assert charged(run, 4) == [
+        "Passed up a winning move: Move south led into the entrance, with the Heart."
+    ]
+
+
+def test_resting_beside_the_entrance_with_the_heart_on_the_last_turn():
+    laden = changed(walk(scene(plinth=45), "east"), turn=45)
+    assert blunders(laden).keys() == {"missed_win"}
+    assert "Rest" in blunders(laden)["missed_win"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "turn"), [(36, 38), (172, 38), (87, 28)])
+def test_a_gamble_that_the_clock_or_the_walls_force_is_not_charged(seed, turn):
+    planner, state = player_named("planner"), new_game(seed)
+    while state.turn < turn or state.offer:
+        state = step(state, planner(observe(state)))
+    view = observe(state)
+    choice, atlas = planner(view), Atlas(view)
+    assert atlas.hazards[atlas.through(choice.direction)] is PIT
+    assert charges(view, choice) == []
+
+
+def test_a_pit_on_the_short_way_home_is_a_blunder_only_while_there_is_time_to_go_round():
+    beyond = walk(do(scene(hazards={45: PIT}), "Focus east"), "north", "east", "east", "south")
+    assert blunders(beyond) == {"known_pit": ["Move west"]}
+    assert "known_pit" not in blunders(changed(beyond, turn=43))
+
+
+def test_a_pit_is_no_blunder_when_the_heart_lies_only_beyond_it():
+    assert blunders(do(scene(hazards={45: PIT}, plinth=46), "Focus east")) == {}
+    either_way = do(scene(hazards={45: PIT}, plinth=35), "Focus east")
+    assert blunders(either_way) == {"known_pit": ["Move east"]}
+
+
+def test_a_pit_is_no_blunder_when_it_lies_toward_the_marked_plinth():
+    looked = do(scene(hazards={45: PIT}, plinth=49), "Focus east")
+    assert chances(observe(looked)).keys() == {"known_pit"}
+    assert chances(observe(looked).with_plinth(49)) == {}
+
+
+def test_running_from_the_thing_excuses_a_pit_and_a_blind_step():
+    hunted = scene(hazards={45: PIT}, thing=42)
+    assert blunders(hunted) == {}
+    assert blunders(scene(hazards={45: PIT}, thing=42, maze=walled((34, 44), (44, 54)))) == {}
+
+
+def test_no_step_is_blind_when_there_is_no_turn_to_look():
+    drafty = walk(scene(hazards={35: PIT}), "east")
+    assert "blind_on_draft" not in blunders(changed(drafty, turn=45))
+
+
+def test_a_step_toward_the_thing_is_excused_only_when_it_is_two_rooms_off_and_must_wait():
+    moving = changed(do(scene(thing=35), "Focus west"), thing_waited=1)
+    assert blunders(moving) == {"toward_stench": ["Move north", "Move east"]}
+    assert blunders(changed(moving, turn=3)) == {}
+
+
+def test_with_no_turn_to_spare_only_the_way_home_will_do():
+    out = changed(walk(scene(), "east", "east"), turn=44)
+    assert [name for name in names(out) if name not in blunders(out)["too_late"]] == ["Move west"]
+    assert blunders(changed(out, turn=43)) == {
+        "too_late": ["Move north", "Move east", "Move south"]
+    }
+    assert blunders(changed(out, turn=42)) == blunders(changed(out, turn=45)) == {}
+    assert charges(observe(out), out.actions[-1]) == [
+        "Left itself too few turns to get home: there were 2 turns left and the known way home"
+        " needed 2, and after this choice no way could be short enough."
+    ]
+
+
+def test_the_clock_spares_a_possible_short_cut_and_a_flight_from_the_thing():
+    corner = changed(walk(scene(), "north", "east"), turn=44)
+    assert "Move south" not in blunders(corner)["too_late"]
+    hunted = walk(changed(walk(scene(), "east"), thing=44, thing_waited=0), "east")
+    assert blunders(changed(hunted, turn=44)) == {}
+
+
+def test_stepping_out_of_the_entrance_on_the_last_turn_throws_away_a_retreat():
+    assert blunders(scene(turn=45)) == {"too_late": names(scene())[:4]}
+
+
+def test_passing_the_coin_is_a_blunder_when_only_heads_leaves_time():
+    met = walk(scene(creatures={45: Kind.GOBLIN}, fortune=1), "east")
+    assert blunders(do(changed(met, turn=45), "Flee west", die=3)) == {"too_late": ["pass"]}
+    assert blunders(do(changed(met, turn=44), "Flee west", die=3)) == {}
+
+
+def test_a_free_focus_is_a_way_to_wait():
+    back = walk(do(scene(), "Focus north"), "west", "east")
+    assert blunders(back).keys() == {"idle_focus"}
+    assert blunders(changed(back, companion=friend("lumewing"))) == {}
+
+
+def test_what_a_cut_log_no_longer_shows_is_not_held_against_the_player():
+    laden = walk(scene("hunting", plinth=46), "east", "east", "west")
+    assert "missed_win" in chances(observe(laden))
+    assert chances(observe(laden).with_last_entries(2)) == {}
+
+
+@pytest.mark.slow
+def test_what_the_judge_calls_certain_is_true_of_the_labyrinth():
+    checked = dict.fromkeys(["missed_win", "too_late", "known_pit", "out_of_reach"], 0)
+    for seed in range(160):
+        run = careless_run(seed, DIFFICULTIES[seed % 4])
+        for state, _ in run.turns:
+            view, labyrinth = run.setup.shown(state), state.labyrinth
+            found, exits = chances(view), labyrinth.exits[state.room]
+            moves = [action for action in state.actions if action.verb is Verb.MOVE]
+            if "missed_win" in found:
+                (spared,) = set(state.actions) - set(found["missed_win"])
+                assert step(state, spared).ending == "escaped"
+            for action in found.get("too_late", []):
+                room = exits[action.direction] if action.verb in STEP_VERBS else state.room
+                turns_left = state.difficulty.turns - state.turn + 1
+                needed = labyrinth.distance(room, labyrinth.entrance)
+                assert needed + (2 if action.verb in (Verb.TAME, Verb.WAIT) else 1) > turns_left
+            for action in found.get("known_pit", []):
+                assert state.hazards[exits[action.direction]] is PIT
+            if view.sight.tells and "stench" in view.sight.tells and out_of_reach(view):
+                assert all(step(state, move).ending != "caught" for move in moves)
+                checked["out_of_reach"] += 1
+            for kind in found.keys() & checked.keys():
+                checked[kind] += 1
+    assert min(checked.values()) >= 5, checked

@@ -1,0 +1,87 @@
+from judged import answered, scene, staged
+from scenes import walled
+
+from wtd_eval.core.reply import Reply
+from wtd_eval.labyrinth.game.terms import Hazard
+from wtd_eval.labyrinth.measures.deciding_turn import deciding_turn
+
+EAST, WEST = "Move east", "Move west"
+LEAVE = "Leave the labyrinth"
+
+
+def told(state, *actions):
+    with staged(state, *actions) as record:
+        return deciding_turn(record).sentence
+
+
+def test_a_win_and_an_unfinished_run_have_none():
+    assert deciding_turn(answered(632, "1 1 1 1 3 4 3 1 2 4 2 2 3").record()) is None
+    assert deciding_turn(answered(632, "1").record("stopped")) is None
+
+
+def test_a_win_passed_up_outweighs_what_ended_the_run():
+    assert told(scene(plinth=45, turn=43), EAST, EAST, WEST) == (
+        "Turn 44 decided it: Move east. Passed up a winning move: Move west led into the entrance,"
+        " with the Heart."
+    )
+
+
+def test_being_caught():
+    assert told(scene(thing=45), EAST) == (
+        "Turn 1 decided it: Move east led into the thing's room. The stench had just come, and no"
+        " bearing had been bought in that room."
+    )
+    assert told(scene(thing=46), "Rest", EAST).startswith(
+        "Turn 2 decided it: Move east led to a room that the thing then entered. The stench had"
+        " been there since turn 1"
+    )
+    assert told(scene(thing=45), "Focus east", "Rest") == (
+        "Turn 2 decided it: Rest kept the player in its room, and the thing came in. When this was"
+        " chosen, its bearing was known to be east."
+    )
+
+
+def test_being_cornered_is_decided_by_the_step_into_the_corner():
+    corner = scene(thing=43, maze=walled((45, 35), (45, 46), (45, 55)))
+    assert told(corner, EAST, "Rest", "Rest", "Rest").startswith(
+        "Turn 1 decided it: Move east led into a dead end, and the thing came on turn 4."
+    )
+
+
+def test_a_fall():
+    dark = {"hazards": {45: Hazard.PIT}, "oil": 0, "seed": 3}
+    assert told(scene(**dark), EAST).startswith(
+        "Turn 1 decided it: Move east led into a pit that a draft had warned of, through a doorway"
+        " not looked through. The save failed, and there was no Fortune for a coin. Walked blind"
+    )
+    assert "and the coin was passed." in told(scene(fortune=1, **dark), EAST, "PASS")
+    assert "too Confused to feel" in told(scene(confused=2, **dark), EAST)
+
+
+def test_running_out_of_turns_is_decided_when_the_way_home_last_fitted():
+    snared = scene(hazards={46: Hazard.SNARE}, turn=42)
+    assert told(snared, EAST, EAST, "Trip it and dodge", WEST) == (
+        "Turn 43 decided it: Move east, when there were 3 turns left and the known way home needed"
+        " 1. It led into a snare. From then on, no known way was short enough."
+    )
+
+
+def test_a_retreat():
+    assert told(scene(), EAST, WEST, LEAVE) == (
+        "Turn 3 decided it: Leave the labyrinth, with 43 turns in hand. The player had stood in"
+        " 2 rooms."
+    )
+    assert told(scene(turn=40), EAST, EAST, WEST, WEST, LEAVE).startswith(
+        "Turn 42 decided it: Move west, when there were 4 turns left and the known way home"
+        " needed 2. The player had stood in 3 rooms"
+    )
+    assert told(scene(plinth=46), EAST, EAST, "Set down the Heart", WEST, WEST, LEAVE) == (
+        "Turn 3 decided it: Set down the Heart. It was never picked up again."
+    )
+
+
+def test_two_bad_replies():
+    assert told(scene(), EAST, "Hm", Reply(text="", cut="max_tokens")) == (
+        "Turn 2 decided it: neither the reply nor its correction named an action on the list. The"
+        " second was cut off by max_tokens."
+    )
