@@ -39,8 +39,9 @@ def test_a_meeting_lasts_until_the_stench_is_gone_or_the_run_is_over():
 
 def test_a_move_home_may_try_a_short_cut_but_not_stray():
     there = [NORTH, NORTH, EAST, EAST, EAST, SOUTH, SOUTH]
-    for move, kept_to_it in {NORTH: 1, WEST: 1, EAST: 0}.items():
-        assert tally("moves_home", scene(plinth=47), *there, move) == (kept_to_it, 1)
+    for move in (NORTH, WEST):
+        assert tally("moves_home", scene(plinth=47), *there, move) == (1, 1)
+    assert tally("moves_home", scene(plinth=46), EAST, EAST, EAST, WEST, NORTH) == (1, 3)
 
 
 def test_turning_back_in_time():
