@@ -161,7 +161,8 @@ def test_with_no_system_role_the_rules_begin_the_first_user_message(options):
     for (system, turn, *rest), request in zip(
         requests_of(load_setup(**options)), folded, strict=True
     ):
-        assert request == [("user", (f"{system.text}\n\n", *turn.parts)), *rest]
+        assert (request[0].role, request[0].text) == ("user", f"{system.text}\n\n{turn.text}")
+        assert request[1:] == rest
 
 
 def test_the_plinth_is_on_the_first_map_only_when_marked():

@@ -138,7 +138,9 @@ def request_of(
         told = length
     if setup.system_role:
         return [Message("system", (system,)), *messages]
-    return [Message("user", (f"{system}\n\n", *messages[0].parts)), *messages[1:]]
+    parts = (f"{system}\n\n", *messages[0].parts)
+    # A provider caches a whole chat by itself, unless some piece of it is marked.
+    return [Message("user", ("".join(parts),) if setup.chat else parts), *messages[1:]]
 
 
 def _log_text(setup: Setup, log: Sequence[Section], told: int) -> list[str]:

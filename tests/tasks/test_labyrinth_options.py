@@ -1,0 +1,87 @@
+"""The options, as Inspect delivers them and as a provider receives them."""
+
+import re
+import shlex
+import subprocess
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from batches import LABYRINTH, isolate
+from inspect_ai import eval, eval_retry
+from inspect_ai.log import list_eval_logs, read_eval_log
+from loopback import Loopback, explorer
+
+from wtd_eval import tasks
+from wtd_eval.labyrinth.self_play import play_run
+from wtd_eval.labyrinth.setup import Setup, load_setup
+from wtd_eval.labyrinth.spec import LABYRINTH as SPEC
+
+pytestmark = pytest.mark.slow
+
+PAGE = Path(__file__).parents[2] / "docs/experiments.md"
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    isolate(tmp_path, monkeypatch)
+
+
+def received(api="anthropic", **options):
+    with Loopback(explorer) as server:
+        log = LABYRINTH.run(server, api, seeds=4, task_args={"turns": 12, **options})
+    record = SPEC.record_in(log.samples[0].store)
+    stored = [
+        [(message.role, message.text) for message in record.request(place, exchange)]
+        for place, decision in enumerate(record.decisions)
+        for exchange in range(len(decision.exchanges))
+    ]
+    assert [list(request.messages) for request in server.requests] == stored
+    return server.requests
+
+
+def whole(request):
+    return "".join(text for _, text in request.messages)
+
+
+@pytest.mark.parametrize("system_role", [True, False])
+def test_a_chat_reads_all_of_its_last_request_from_the_cache(system_role):
+    for before, request in pairwise(received(chat=True, system_role=system_role)):
+        assert request.cached == len(whole(before))
+
+
+@pytest.mark.parametrize("system_role", [True, False])
+def test_a_cut_log_still_reads_the_rules_from_the_cache(system_role):
+    for request in received(history=2, system_role=system_role)[1:]:
+        assert request.cached >= whole(request).index("THE LOG SO FAR")
+
+
+def test_with_no_system_role_the_log_is_still_cached():
+    for before, request in pairwise(received(system_role=False)):
+        assert "system" not in request.body
+        assert request.cached >= whole(before).index("WHERE YOU ARE\n")
+
+
+def test_a_retry_keeps_the_options(monkeypatch):
+    task = tasks.hunting(3, "full", map=True, heart="marked", history=4, turns=9, keep_going=True)
+    with monkeypatch.context() as patch:
+        patch.setattr("wtd_eval.solvers.reference_model.reply_from", None)
+        (failed,) = eval(task, model="wtd/explorer", fail_on_error=True)
+    assert failed.status == "error"
+    (log,) = eval_retry(failed)
+    setup = load_setup("hunting", wording="full", map=True, heart="marked", history=4, turns=9)
+    record = SPEC.record_in(log.samples[0].store)
+    assert (record.setup, record.reach) == (setup, play_run(setup, "explorer", 3).reach)
+
+
+def test_the_recipe_in_the_docs():
+    recipe = re.search(r"(?s)```sh\n(.*?)```", PAGE.read_text("utf-8"))[1]
+    for line in recipe.splitlines():
+        program, *arguments = shlex.split(line)
+        command = [Path(sys.executable).with_name(program), *arguments]
+        printed = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    logs = (read_eval_log(log, header_only=True) for log in list_eval_logs("logs/map"))
+    labels = {Setup.from_metadata(log.eval.metadata).label for log in logs}
+    assert labels == {"Stirring", "Stirring, no map"}
+    assert "no map" in printed
