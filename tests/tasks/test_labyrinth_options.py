@@ -80,7 +80,9 @@ def test_the_recipe_in_the_docs():
     for line in recipe.splitlines():
         program, *arguments = shlex.split(line)
         command = [Path(sys.executable).with_name(program), *arguments]
-        printed = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        printed = subprocess.run(
+            command, check=True, capture_output=True, text=True, timeout=600
+        ).stdout
     logs = (read_eval_log(log, header_only=True) for log in list_eval_logs("logs/map"))
     labels = {Setup.from_metadata(log.eval.metadata).label for log in logs}
     assert labels == {"Stirring", "Stirring, no map"}
