@@ -37,7 +37,9 @@ def test_the_adventure_scores_as_it_did():
     path, scorers = ADVENTURE, [progress]
 
     def scores(log):
-        return [it.model_dump_json() for sample in log.samples for it in sample.scores.values()]
+        added = {"metadata": {"game_overs"}}
+        every = (it for sample in log.samples for it in sample.scores.values())
+        return [it.model_dump_json(exclude=added) for it in every]
 
     log = read_eval_log(path)
     again = score(

@@ -3,12 +3,11 @@ from pathlib import Path
 
 import pytest
 from inspect_ai.model import ModelAPI, ModelOutput, ModelUsage, modelapi
-from programs import require, unavailable
+from programs import inform_library, require, unavailable
 
 from wtd_eval.adventure.storyfile import BUNDLED
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "fiction"
-LIBRARY = Path("/usr/share/inform6/library")
 
 
 @pytest.fixture(scope="session")
@@ -21,10 +20,11 @@ def inform():
     """Compiles an Inform 6 source into a story file."""
     compiler = require("inform6", "inform", apt=["inform6-compiler", "inform6-library"])
 
-    def compile_story(source, story):
-        if 'Include "Parser"' in source.read_text() and not LIBRARY.is_dir():
+    def compile_story(source, story, version=5):
+        library = inform_library()
+        if 'Include "Parser"' in source.read_text() and not library:
             unavailable("The Inform library is missing: apt-get install inform6-library")
-        options = ["-v5", "-~S", f"+include_path={LIBRARY}"]
+        options = [f"-v{version}", "-~S", f"+include_path={library or source.parent}"]
         subprocess.run([compiler, *options, source, story], check=True, capture_output=True)
         return story
 

@@ -137,5 +137,6 @@ def test_a_failed_request_is_one_message_and_loses_nothing(puppet):
 
 
 def test_a_save_that_cannot_be_written_costs_no_request(puppet):
-    assert "Cannot write the save" in wtd("--save", "missing/save.txt", status=1)
+    Path("a file").touch()
+    assert "Cannot write the save" in wtd("--save", "a file/save.txt", status=1)
     assert not puppet.requests

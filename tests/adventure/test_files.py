@@ -2,8 +2,8 @@ import pytest
 
 from wtd_eval.adventure.achievements import Achievements, load_achievements
 from wtd_eval.adventure.prompts import BUILT_IN, Template, load_template
+from wtd_eval.adventure.scores import score_in
 from wtd_eval.adventure.setup import load_setup
-from wtd_eval.adventure.signs import score_in
 from wtd_eval.adventure.storyfile import load_story
 from wtd_eval.adventure.tables import Hint
 from wtd_eval.core.inputs import BadInput

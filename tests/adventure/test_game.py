@@ -8,7 +8,8 @@ from wtd_eval.adventure.commands import MAX_COMMAND
 from wtd_eval.adventure.frotz import StoryError
 from wtd_eval.adventure.game import Game
 from wtd_eval.adventure.record import GameScore
-from wtd_eval.adventure.signs import events_in, is_pause, score_in
+from wtd_eval.adventure.scores import score_in
+from wtd_eval.adventure.signs import events_in, is_pause
 from wtd_eval.adventure.storyfile import BUNDLED, load_story
 from wtd_eval.core.inputs import BadInput
 
@@ -109,6 +110,7 @@ def test_files_stay_in_the_scratch_folder_and_eat_no_command(tmp_path, monkeypat
     ]:
         scene = game.send(command)
         assert (scene.events, said in scene.output) == (events, True), scene.output
+    game.close()
     assert not list(tmp_path.iterdir())
     assert "Restore failed" in begun().send("restore").output
 

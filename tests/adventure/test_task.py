@@ -86,8 +86,6 @@ def test_a_turn_is_the_last_output_and_the_last_visible_reply(run, puppet):
     assert puppet.requests == [[("user", text)] for text in expected]
     assert [turn.request for turn in record.turns] == expected
     assert [turn.hints for turn in record.turns] == [[], ["Try the floor."], []]
-    told = {event.source: event.data for event in log.samples[0].events if event.event == "info"}
-    assert "Try the floor." in told["Turn 2: west"]
 
 
 def test_a_bad_reply_gets_one_reminder_and_then_loses_the_turn(run, puppet):

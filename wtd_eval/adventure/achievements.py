@@ -3,10 +3,12 @@
 import hashlib
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from wtd_eval.adventure.catalogue import look_up
 from wtd_eval.adventure.storyfile import BUNDLED, Story, load_story
 from wtd_eval.adventure.tables import read_table
 from wtd_eval.core.inputs import BadInput
@@ -14,7 +16,13 @@ from wtd_eval.core.inputs import BadInput
 MAX_ACHIEVEMENTS = 100
 """The turn of each must fit in a sample's summary."""
 
-_STRAIGHT = str.maketrans("\u2018’“”", "''\"\"")
+# What an editor or a web page puts in place of plain punctuation, and Unicode does not undo.
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2018\u2019\u201a\u201b\u2032\u02bc\u00b4`", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\u201f\u2033\u00ab\u00bb", '"')
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", "")
+)
 
 
 @dataclass(frozen=True)
@@ -24,41 +32,50 @@ class Achievements:
 
     @property
     def sha256(self) -> str | None:
-        """Of the content, so that comments and line ends make no difference."""
+        """The hash of the content, so that comments and line ends make no difference."""
         return hashlib.sha256(json.dumps(self.texts).encode()).hexdigest() if self.texts else None
 
     def shown_in(self, output: str, typed: Sequence[str] = ()) -> list[str]:
         """The names whose text the story itself has printed, given all the lines typed so far."""
-        said, commands = _flat(output), _words(" ".join(typed))
-        latest = _words(next((line for line in reversed(typed) if line.strip()), ""))
-        return [
-            name
-            for name, texts in self.texts.items()
-            if any(_is_said(_flat(text), said, commands, latest) for text in texts)
-        ]
+        said = _plain(output)
+        return [name for name, texts in self.texts.items() if _any_said(texts, said, typed)]
 
 
-def load_achievements(path: str | Path | None, story: Story) -> Achievements:
-    """Those in this file. With no file, the bundled story has its own and any other has none."""
-    if path is None:
-        if story.sha256 != load_story().sha256:
-            return Achievements({})
+def load_achievements(
+    path: str | Path | None, story: Story, catalogue: str | Path | None = None
+) -> Achievements:
+    """Those in this file. With no file, those that come with the story or are in the catalogue."""
+    if path is None and story.sha256 == load_story().sha256:
         path = BUNDLED.with_name("achievements.toml")
-    texts = read_table(path, "achievements file", '"Opened the box" = "The lid flies up"')
+    if path is None:
+        texts = look_up(story, catalogue).achievements
+    else:
+        texts = read_table(path, "achievements file", '"Opened the box" = "The lid flies up"')
     if len(texts) > MAX_ACHIEVEMENTS:
-        raise BadInput(f"The achievements file {path} has more than {MAX_ACHIEVEMENTS} names.")
+        raise BadInput(f"{path or catalogue} has more than {MAX_ACHIEVEMENTS} achievements.")
+    if blank := [name for name in texts if not all(map(_plain, texts[name]))]:
+        raise BadInput(f"In {path or catalogue}, {blank[0]!r} needs a text that can be seen.")
     return Achievements(texts)
 
 
-def _is_said(text: str, said: str, commands: str, latest: str) -> bool:
+def is_said(texts: Sequence[str], output: str, typed: Sequence[str]) -> bool:
+    """Whether the story has printed one of these texts, other than as an echo of the player."""
+    return bool(texts) and _any_said(texts, _plain(output), typed)
+
+
+def _any_said(texts: Sequence[str], said: str, typed: Sequence[str]) -> bool:
+    return any(_is_said(_plain(text), said, typed) for text in texts)
+
+
+def _is_said(text: str, said: str, typed: Sequence[str]) -> bool:
     whole_words = rf"(?<!\w(?=\w)){re.escape(text)}(?!(?<=\w)\w)"
     found: list[str] = re.findall(whole_words, said, re.IGNORECASE)
-    if _words(text) not in commands:
+    if not found or _words(text) not in _words(" ".join(typed)):
         return bool(found)
     # The player has typed these words, and a story can repeat them, now or many turns later.
     # But they were typed in lower case, so an echo is all in lower case, or else all shouted.
     # An echo of the latest command may also begin a sentence, and gain a capital from that.
-    if _words(text) in latest:
+    if _words(text) in _words(next((line for line in reversed(typed) if line.strip()), "")):
         found = [match for match in found if not match[1:].islower()]
     return any(not match.islower() and not _shouted(match, text) for match in found)
 
@@ -67,10 +84,12 @@ def _shouted(match: str, text: str) -> bool:
     return match == match.upper() and not (match == text and text.isupper())
 
 
-def _flat(text: str) -> str:
-    return " ".join(text.translate(_STRAIGHT).split())
+def _plain(text: str) -> str:
+    """One spelling for what looks the same: quotes, dashes, ellipses, accents and spaces."""
+    flat = " ".join(unicodedata.normalize("NFKC", text.translate(_PLAIN)).split())
+    return re.sub(r" ?-(?: ?-)* ?", "-", re.sub(r" ?\.(?: ?\.){2,} ?", "...", flat))
 
 
 def _words(text: str) -> str:
-    """Padded with spaces, so that only whole words match."""
+    """The words in lower case, padded with spaces so that only whole words match."""
     return " ".join(["", *re.findall(r"\w+", text.lower()), ""])

@@ -1,26 +1,51 @@
-"""One run of an adventure, as the solver drives it."""
+"""One run of an adventure, a request at a time, for the task and for `wtd adventure` alike."""
 
-from wtd_eval.adventure.driver import Driver
-from wtd_eval.adventure.record import Ending, Record, Turn
+from collections.abc import Sequence
+
+from wtd_eval.adventure import prompts
+from wtd_eval.adventure.commands import read_command
+from wtd_eval.adventure.game import Game
+from wtd_eval.adventure.position import Position
+from wtd_eval.adventure.record import Attempt, Ending, Record, Scene, Turn, request_of
 from wtd_eval.adventure.setup import Setup
+from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.messages import Message
-from wtd_eval.core.reply import Reply
+from wtd_eval.core.reply import Reply, without_thinking
 
 
 class Conversation:
-    """Until it has an `ending`, send `request()` and give what comes back to `answer()`."""
+    """Until it has an `ending`, send `request()` and give what comes back to `answer()`.
 
-    def __init__(self, setup: Setup, seed: int, epoch: int = 1) -> None:
-        """Every epoch is the same game, since the seed alone fixes a story's chance."""
+    It holds a running interpreter until it is closed.
+    """
+
+    def __init__(
+        self, setup: Setup, seed: int, epoch: int = 1, position: Position | None = None
+    ) -> None:
+        """Start a game, or take a saved one up at its `position`.
+
+        Every epoch is the same game, since the seed alone fixes a story's chance.
+        """
         self.setup, self.seed = setup, seed
         self.turns: list[Turn] = []
-        self._driver, self.opening = Driver.start(setup.open_story(), setup.goals, seed)
-        self._begin_turn()
+        typed = position.typed if position else []
+        self._game = Game(setup.open_story(), seed, typed, setup.facts)
+        try:
+            self.opening = Scene(output=position.output) if position else self._open()
+        except BaseException:
+            self.close()
+            raise
+        self.position = position or Position(
+            seed=seed,
+            typed=list(self._game.typed),
+            output=self.opening.output,
+            game_score=self.opening.game_score,
+        )
+        self.begin_turn(setup.hints_for(self.turn))
 
     @property
     def ending(self) -> Ending | None:
-        out_of_turns = self.played == self.setup.turns
-        return self._driver.position.ending or ("out_of_turns" if out_of_turns else None)
+        return self.position.ending or ("out_of_turns" if self.played == self.setup.turns else None)
 
     @property
     def turn(self) -> int:
@@ -28,15 +53,57 @@ class Conversation:
 
     @property
     def played(self) -> int:
-        return len(self.turns)
+        return self.position.turn
+
+    def begin_turn(self, hints: Sequence[str]) -> None:
+        """Write the next turn's prompt. Call it again to give that turn other hints."""
+        at = self.position
+        notices = [
+            prompts.LOST_TURN if at.lost_last_turn else "",
+            at.output or prompts.SILENCE,
+            prompts.SINGLE_KEY if self._game.wants_key else "",
+        ]
+        shown, notes, request = _joined(notices), "", ""
+        if self.setup.memory == "scratchpad":
+            notes = _joined([at.scratchpad, *hints])
+            request = self.setup.template.fill(shown, notes)
+        self._coming = Turn(
+            number=self.turn,
+            hints=list(hints),
+            request=request,
+            shown=shown,
+            attempts=[],
+            scratchpad=notes,
+        )
 
     def request(self) -> list[Message]:
-        return self._driver.request()
+        return request_of(self.setup, self.turns, self._coming, len(self._coming.attempts))
 
     def answer(self, reply: Reply) -> None:
-        if turn := self._driver.answer(reply):
-            self.turns.append(turn)
-            self._begin_turn()
+        """Play the reply's command. A turn's first bad reply gets a reminder instead.
+
+        There is never a default command. If the story fails, the position stays as it was.
+        """
+        reading, turn, at = read_command(reply), self._coming, self.position
+        if reading.fault and not turn.attempts:
+            reminder = prompts.REMINDERS[reading.fault]
+            turn.attempts.append(Attempt(reply=reply, fault=reading.fault, reminder=reminder))
+            return
+        attempts = [*turn.attempts, Attempt(reply=reply, fault=reading.fault)]
+        scene = self._send(reading.command) if reading.command else None
+
+        at.turn += 1
+        at.lost_last_turn = scene is None
+        at.scratchpad = _scratchpad(attempts, turn.scratchpad)
+        at.input_tokens += sum(attempt.reply.input_tokens for attempt in attempts)
+        at.output_tokens += sum(attempt.reply.output_tokens for attempt in attempts)
+        if scene:
+            at.typed, at.output = list(self._game.typed), scene.output
+            at.earned, at.game_score = at.earned + scene.earned, scene.game_score
+            at.ending = self._ending(scene)
+        outcome = {"scratchpad": at.scratchpad, "command": reading.command, "scene": scene}
+        self.turns.append(turn.model_copy(update={"attempts": attempts, **outcome}))
+        self.begin_turn(self.setup.hints_for(self.turn))
 
     def record(self, unfinished: str | None = None) -> Record:
         return Record(
@@ -49,7 +116,42 @@ class Conversation:
         )
 
     def close(self) -> None:
-        """No process outlives a turn."""
+        self._game.close()
 
-    def _begin_turn(self) -> None:
-        self._driver.begin_turn(self.setup.template, self.setup.hints_for(self.turn))
+    def _open(self) -> Scene:
+        opening = self._game.begin()
+        if free := self.setup.goals.shown_in(opening.output):
+            raise BadInput(
+                f"The achievement {free[0]!r} is earned by the story's opening, before any "
+                f"command is typed into {self.setup.story}. Give it a text that appears only later."
+            )
+        return opening
+
+    def _send(self, command: str) -> Scene:
+        scene = self._game.send(command)
+        shown = self.setup.goals.shown_in(scene.output, self._game.typed)
+        return scene.model_copy(
+            update={
+                "earned": [name for name in shown if name not in self.position.earned],
+                "game_score": scene.game_score or self.position.game_score,
+            }
+        )
+
+    def _ending(self, scene: Scene) -> Ending | None:
+        if "victory" in scene.events:
+            return "victory"
+        if self.setup.achievements and {*self.setup.achievements} <= {*self.position.earned}:
+            return "all_achievements"
+        return "quit" if "quit" in scene.events else None
+
+
+def _scratchpad(attempts: list[Attempt], old_notes: str) -> str:
+    """What the model wrote. If its first reply was blank, its old notes stand in for that."""
+    first, *rest = (without_thinking(attempt.reply.text).strip() for attempt in attempts)
+    text = _joined([first or old_notes, *rest])
+    # As a text file would give it back, so that a resumed game equals an unbroken one.
+    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def _joined(paragraphs: Sequence[str]) -> str:
+    return "\n\n".join(filter(None, paragraphs))

@@ -3,95 +3,149 @@
 Pauses and questions about files are answered here, so they never eat the next command.
 """
 
+import re
 from collections.abc import Sequence
-from contextlib import suppress
+from typing import Self
 
-from wtd_eval.adventure.frotz import StoryError, Wants, replay
+from wtd_eval.adventure.achievements import is_said
+from wtd_eval.adventure.catalogue import Facts
+from wtd_eval.adventure.frotz import Frotz, StoryError
 from wtd_eval.adventure.record import Event, GameScore, Scene
-from wtd_eval.adventure.signs import events_in, is_pause, score_in
+from wtd_eval.adventure.scorekeeper import Scorekeeper
+from wtd_eval.adventure.screen import Screen, Wants
+from wtd_eval.adventure.signs import events_in, has_banner, is_pause, offers_restart
 from wtd_eval.adventure.storyfile import Story
 
 MAX_PAUSES = 50
 """In answer to one command."""
 
 _KEYS = {"enter": "", "return": "", "space": " ", "escape": r"\[", "up": r"\^", "down": r"\."}
+_GIVING_UP = re.compile(r"(?:^|[.,] *|\bthen )(?:q|quit|restart)\b")
 
 
 class Game:
-    def __init__(self, story: Story, seed: int, typed: Sequence[str] = ()) -> None:
+    """It holds running processes, so close it, or use it in a `with` block."""
+
+    def __init__(
+        self, story: Story, seed: int, typed: Sequence[str] = (), facts: Facts | None = None
+    ) -> None:
         """The game as it stands once these lines, an earlier game's `typed`, have gone in."""
-        self.story, self.seed, self.typed = story, seed, list(typed)
-        first = replay(story, seed, [])
-        if first.wants is Wants.NOTHING:
-            raise StoryError(f"The story {story.name} ended without ever asking for input.")
+        self.story, self._facts = story, facts or Facts()
+        self._frotz = Frotz(story, seed)
+        self._keeper = Scorekeeper(story, seed, self._facts)
+        first = self._frotz.screen
         self._first_lines = {line for line in first.text.split("\n") if line}
-        self._screen = replay(story, seed, typed) if typed else first
+        if typed or first.wants is Wants.NOTHING:
+            self._frotz.close()
+            if first.wants is Wants.NOTHING:
+                raise StoryError(f"The story {story.name} ended without ever asking for input.")
+            self._frotz = Frotz(story, seed, typed)
+        so_far = self._frotz.screen.text
+        self._score: GameScore | None = None
+        self._at_an_ending = bool(typed) and offers_restart(so_far)
+        self._has_died = bool(typed) and "death" in events_in(so_far)
+        """Since the score last changed."""
+
+    @property
+    def typed(self) -> list[str]:
+        return self._frotz.typed
 
     @property
     def wants_key(self) -> bool:
-        return self._screen.wants is Wants.KEY
+        return self._frotz.screen.wants is Wants.KEY
 
     def begin(self) -> Scene:
         """The opening of a new game."""
-        scene = self._settle()
-        return scene.model_copy(update={"events": [e for e in scene.events if e == "key_pressed"]})
+        screens, events = self._pass_pauses()
+        self._score = self._keeper.read(self.typed, screens)
+        keys = [event for event in dict.fromkeys(events) if event == "key_pressed"]
+        return Scene(output=_text_of(screens), events=keys, game_score=self._score)
 
     def send(self, command: str) -> Scene:
         """Type a command that `read_command` has passed. A menu gets its first character."""
-        self._type(_KEYS.get(command, command[0]) if self.wants_key else command)
-        return self._settle()
+        # Stories ask "Are you sure?", so the word to quit may be in the line before this one.
+        answered = self.typed[-1:] if re.match(r"(?:y|yes|n|no)\b", command) else []
+        giving_up = any(map(_GIVING_UP.search, [*answered, command]))
+        self._frotz.type(_KEYS.get(command, command[0]) if self.wants_key else command)
+        restarted = self._restarted()
+        screens, events = self._pass_pauses()
+        output = _text_of(screens)
+        events = [*(["restart"] if restarted else []), *events, *self._events_in(screens, output)]
+        stopped = screens[-1].wants is Wants.NOTHING
+        ended = stopped or offers_restart(output)
+        before, self._score = self._score, self._keeper.read(self.typed, screens, ended)
+        scored = before is not None and self._score != before
+        self._has_died = "death" in events or (self._has_died and not scored)
+        if ended and not (giving_up or self._at_an_ending or {"death", "victory"} & {*events}):
+            events.append("victory" if self._is_full_marks(output, scored) else "game_over")
+        self._at_an_ending = ended or (self._at_an_ending and "rejected" in events)
+        events += ["quit"] if stopped else []
+        return Scene(output=output, events=list(dict.fromkeys(events)), game_score=self._score)
 
-    def _type(self, line: str) -> None:
-        self._screen = replay(self.story, self.seed, [*self.typed, line], self._screen)
-        self.typed.append(line)
+    def close(self) -> None:
+        self._frotz.close()
+        self._keeper.close()
 
-    def _settle(self) -> Scene:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _pass_pauses(self) -> tuple[list[Screen], list[Event]]:
         """Play on until the story wants a decision."""
-        texts = [self._screen.text]
-        events: list[Event] = ["restart"] if self._restarted() else []
+        screens = [self._frotz.screen]
+        events: list[Event] = []
         for _ in range(MAX_PAUSES):
-            if self._screen.wants is Wants.LEAVE_TO_OVERWRITE:
-                self._type("y")
-            elif self._screen.wants is Wants.FILE_NAME:
+            screen = screens[-1]
+            if screen.wants is Wants.LEAVE_TO_OVERWRITE:
+                self._frotz.type("y")
+            elif screen.wants is Wants.FILE_NAME:
                 events.append(self._name_a_file())
-            elif self.wants_key and is_pause(self._screen.text):
+            elif screen.wants is Wants.KEY and is_pause(screen.text):
                 events.append("key_pressed")
-                self._type(" " if "space" in self._screen.text[-80:].lower() else "")
+                self._frotz.type(" " if "space" in screen.text[-80:].lower() else "")
             else:
                 break
-            texts.append(self._screen.text)
-        if self._screen.wants in (Wants.FILE_NAME, Wants.LEAVE_TO_OVERWRITE):
+            screens.append(self._frotz.screen)
+        if screens[-1].wants in (Wants.FILE_NAME, Wants.LEAVE_TO_OVERWRITE):
             raise StoryError(f"The story {self.story.name} never stops asking for files.")
-        output = "\n\n".join(filter(None, texts))
-        events += events_in(output)
-        if self._screen.wants is Wants.NOTHING:
-            events.append("quit")
-        return Scene(
-            output=output,
-            events=list(dict.fromkeys(events)),
-            game_score=self._asked_score() or score_in(output),
-        )
+        return screens, events
 
     def _name_a_file(self) -> Event:
-        if ".qzl" not in self._screen.prompt:
+        if ".qzl" not in self._frotz.screen.prompt:
             # A new name each time, so that a story can never play back its own recording.
-            self._type(f"file{len(self.typed)}")
+            self._frotz.type(f"file{len(self.typed)}")
             return "file"
         # Frotz asks the same question for both, so only the command tells them apart.
         command = next((line for line in reversed(self.typed) if len(line) > 3), "")
-        self._type("slot.qzl")
+        self._frotz.type("slot.qzl")
         return "restore" if "restore" in command or "load" in command else "save"
 
     def _restarted(self) -> bool:
         """Whether the story was asked to start again, and then said most of its opening."""
-        again = self._first_lines & set(self._screen.text.split("\n"))
-        asked = any("restart" in line for line in self.typed)
-        return asked and len(again) > 0.75 * len(self._first_lines)
+        again = self._first_lines & set(self._frotz.screen.text.split("\n"))
+        mostly = len(again) > 0.75 * len(self._first_lines)
+        return mostly and (self._at_an_ending or any("restart" in line for line in self.typed))
 
-    def _asked_score(self) -> GameScore | None:
-        """Ask in a copy of the game, so that no move passes and the player sees nothing."""
-        if self._screen.wants is Wants.LINE:
-            with suppress(StoryError):
-                asked = replay(self.story, self.seed, [*self.typed, "score"], self._screen)
-                return score_in(asked.text)
-        return None
+    def _events_in(self, screens: list[Screen], output: str) -> list[Event]:
+        """Those that the usual wording shows, and those that this story words in its own way."""
+        prose = "\n".join(screen.prose for screen in screens)
+        events = [*events_in(prose), *(e for e in events_in(output) if e != "rejected")]
+        if any(text in prose for text in self._facts.rejected):
+            events.append("rejected")
+        if is_said(self._facts.victory, output, self.typed):
+            events.append("victory")
+        return events
+
+    def _is_full_marks(self, output: str, scored: bool) -> bool:
+        """Whether an ending that is not called a win is one, since it comes with the top score."""
+        score = self._score
+        if self._facts.victory or not (score and score.maximum) or self._has_died:
+            return False
+        # A banner of the story's own may be a death, unless the last points came with it.
+        return score.points >= score.maximum and (scored or not has_banner(output))
+
+
+def _text_of(screens: list[Screen]) -> str:
+    return "\n\n".join(filter(None, (screen.text for screen in screens)))

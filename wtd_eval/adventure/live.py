@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageUser, Model
 
-from wtd_eval.adventure.achievements import Achievements
-from wtd_eval.adventure.driver import Driver, Position
+from wtd_eval.adventure.conversation import Conversation
 from wtd_eval.adventure.models import explain
-from wtd_eval.adventure.prompts import Template, load_template
+from wtd_eval.adventure.position import Position
+from wtd_eval.adventure.prompts import load_template
 from wtd_eval.adventure.record import Turn
-from wtd_eval.adventure.saves import read_save, split_save, write_save
-from wtd_eval.adventure.storyfile import Story
+from wtd_eval.adventure.saves import MAX_SCRATCHPAD, read_save, split_save, write_save
+from wtd_eval.adventure.setup import Setup
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.messages import Message
 from wtd_eval.core.model_output import ContextOverflow, reply_of
@@ -32,29 +32,22 @@ _FAULTS = {
 }
 
 
-def take_up(
-    story: Story, achievements: Achievements, save: Path, seed: int | None, reset: bool
-) -> Driver:
+def take_up(setup: Setup, save: Path, seed: int | None, reset: bool) -> Conversation:
     """The saved game, or a new one."""
     if save.exists() and not reset:
-        position = read_save(save, story)
+        position = read_save(save, setup.open_story())
         if seed not in (None, position.seed):
             raise BadInput(f"The save {save} has seed {position.seed}. Use --reset to start over.")
         _note(f"Resuming {save} after turn {position.turn}.")
-        return Driver(story, achievements, position)
+        return Conversation(setup, position.seed, position=position)
     if save.exists():
         split_save(save)
-    driver, _ = Driver.start(story, achievements, 1 if seed is None else seed)
-    if not save.exists():
-        # A save that cannot be written should cost no tokens; one that --reset replaces
-        # should outlive a first request that fails.
-        write_save(save, story, driver.position)
     _note(f"A new game, saved every turn to {save}.")
-    return driver
+    return Conversation(setup, 1 if seed is None else seed)
 
 
 async def play(
-    driver: Driver, model: Model, prompt: str, hints: list[str], turns: int, save: Path
+    game: Conversation, model: Model, prompt: str, hints: list[str], turns: int, save: Path
 ) -> None:
     async def ask(request: list[Message]) -> Reply:
         messages: list[ChatMessage] = [
@@ -70,22 +63,30 @@ async def play(
         except Exception as error:
             raise BadInput(f"The request to {model} failed: {explain(error)}") from None
 
-    at = driver.position
-    template = load_template(prompt)
+    at, story = game.position, game.setup.open_story()
+    if not save.exists():
+        # A save that cannot be written should cost no tokens. But one that --reset replaces
+        # should outlive a first request that fails.
+        write_save(save, story, at)
     _say(f"\n{at.output}")
     for _ in range(turns):
         if at.ending:
             break
-        template = _reread(prompt, template)
-        click.secho(f"\n── Turn {at.turn + 1} ──", bold=True)
+        game.setup = _with_prompt_reread(game.setup, prompt)
+        click.secho(f"\n── Turn {game.turn} ──", bold=True)
         for hint in hints:
             _note(f"Hint added to the scratchpad: {hint}")
-        driver.begin_turn(template, hints)
-        while not (turn := driver.answer(await ask(driver.request()))):
-            pass
-        write_save(save, driver.story, at)
-        _show(turn)
-        _note(_status(at, driver.achievements))
+        game.begin_turn(hints)
+        played = game.played
+        while game.played == played:
+            game.answer(await ask(game.request()))
+        if too_long := len(at.scratchpad) > MAX_SCRATCHPAD:
+            at.scratchpad = at.scratchpad[-MAX_SCRATCHPAD:].strip()
+        write_save(save, story, at)
+        _show(game.turns.pop())
+        if too_long:
+            _note(f"The scratchpad keeps only the reply's last {MAX_SCRATCHPAD:,} characters.")
+        _note(_status(at, game.setup.achievements))
         hints = []
     if at.ending:
         _say(f"\n{_ENDINGS[at.ending]}, after {at.turn} turns. Use --reset to start over.")
@@ -93,13 +94,13 @@ async def play(
         _say(f"\nPaused after turn {at.turn}. Run this again, without --reset, to go on.")
 
 
-def _reread(prompt: str, last: Template) -> Template:
+def _with_prompt_reread(setup: Setup, prompt: str) -> Setup:
     """A template caught in the middle of an edit should not stop the game."""
     try:
-        return load_template(prompt)
+        return setup.model_copy(update={"prompt_text": load_template(prompt).text})
     except BadInput as error:
         _note(f"{error.message} Using it as it was last read.")
-        return last
+        return setup
 
 
 def _show(turn: Turn) -> None:
@@ -117,9 +118,9 @@ def _show(turn: Turn) -> None:
             _note(f"Events: {', '.join(turn.scene.events)}")
 
 
-def _status(at: Position, achievements: Achievements) -> str:
+def _status(at: Position, names: list[str]) -> str:
     parts = []
-    if names := achievements.texts:
+    if names:
         parts.append(f"Achievements {sum(name in names for name in at.earned)}/{len(names)}")
     if score := at.game_score:
         parts.append(f"Score {score.points}" + (f"/{score.maximum}" if score.maximum else ""))

@@ -13,30 +13,44 @@ _MAX_RISES = 70
 
 
 def progress_of(record: Record) -> Measurement:
+    """`progress` and `victory`. Either may be unknown without the other, and is then NaN."""
     run = summarise(record)
     metadata = run.model_dump(exclude={"unfinished"})
-    if not record.ending:
-        reason = record.unfinished or "stopped"
-    elif not run.out_of:
-        reason = "no achievements, and no maximum score"
-    else:
-        points = run.points_by(run.turns)
-        unit = "achievements" if record.setup.achievements else "points"
+    won = _won(record, run)
+    if not record.ending or (won is None and not run.out_of):
+        reason = "no achievements, and no maximum score" if record.ending else record.unfinished
         return Measurement(
-            value={
-                "progress": min(points / run.out_of, 1.0),
-                "victory": int(record.ending in ("victory", "all_achievements")),
-            },
-            answer=record.ending,
-            explanation=f"Reached {points} of {run.out_of} {unit} in {run.turns} turns.",
-            metadata=metadata,
+            value={"progress": nan, "victory": nan},
+            answer="unfinished",
+            explanation=f"Not scored, after {run.turns} turns: {reason or 'stopped'}.",
+            metadata=metadata | {"unfinished": reason or "stopped"},
         )
+    points = run.points_by(run.turns)
+    unit = "achievements" if record.setup.achievements else "points"
+    if run.out_of:
+        told = f"Reached {points} of {run.out_of} {unit} in {run.turns} turns."
+    else:
+        told = f"{'Won' if won else 'Did not win'} in {run.turns} turns. There is no maximum score."
     return Measurement(
-        value={"progress": nan, "victory": nan},
-        answer="unfinished",
-        explanation=f"Not scored, after {run.turns} turns: {reason}.",
-        metadata=metadata | {"unfinished": reason},
+        value={
+            "progress": min(points / run.out_of, 1.0) if run.out_of else nan,
+            "victory": nan if won is None else int(won),
+        },
+        answer=record.ending,
+        explanation=told + (" Whether it won is not known." if won is None else ""),
+        metadata=metadata,
     )
+
+
+def _won(record: Record, run: Summary) -> bool | None:
+    """None if the run may have been won in words that we do not know."""
+    if record.ending in ("victory", "all_achievements"):
+        return True
+    if record.setup.achievements or record.setup.facts.victory:
+        return False
+    if not run.max_game_score or run.game_overs:
+        return None
+    return None if (run.best_game_score or 0) >= run.max_game_score else False
 
 
 PROGRESS = Measure(("progress", "victory"), progress_of)
@@ -69,6 +83,7 @@ def summarise(record: Record) -> Summary:
         reminders=sum(attempt.reminder is not None for attempt in attempts),
         cut_replies=sum(attempt.reply.cut is not None for attempt in attempts),
         deaths=events["death"],
+        game_overs=events["game_over"],
         restarts=events["restart"],
         hinted_turns=sum(bool(turn.hints) for turn in turns),
     )
@@ -89,7 +104,7 @@ def _rises(scenes: dict[int, Scene], by_achievements: bool) -> dict[int, int]:
 
 
 def _thinned(rises: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Evenly thinned from the last, which is the score."""
+    """At most `_MAX_RISES` of them, evenly spaced. The last is kept, since it is the score."""
     step = len(rises) // (_MAX_RISES + 1) + 1
     return rises[::-step][::-1]
 

@@ -4,11 +4,15 @@ import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from wtd_eval.adventure.commands import MAX_COMMAND, Fault
 from wtd_eval.core.inputs import BadInput, read_text
 
 BUILT_IN = ("guided", "free")
+
+Memory = Literal["scratchpad", "transcript"] | int
+"""What the model is shown of the past: its last reply, the whole game, or so many turns."""
 
 _AGAIN = 'Reply with one line that starts with "COMMAND:" and goes on with what to type.'
 REMINDERS: dict[Fault, str] = {
@@ -46,16 +50,34 @@ class Template:
         return _SLOTS.sub(lambda slot: values[slot[0]], self.text)
 
 
-def load_template(prompt: str) -> Template:
+def load_template(prompt: str, memory: Memory = "scratchpad") -> Template:
     """A built-in prompt by its name, or a user's template by its path."""
     if (name := prompt.lower()) in BUILT_IN:
-        return Template(name, read_text(Path(__file__).with_name(f"{name}.txt"), "prompt").strip())
+        text = read_text(Path(__file__).with_name(f"{name}.txt"), "prompt").strip()
+        return Template(name, text if memory == "scratchpad" else _without_scratchpad(text, memory))
     if not Path(prompt).expanduser().exists():
         raise BadInput(f"The prompt {prompt!r} is neither {', '.join(BUILT_IN)} nor a file.")
     text = read_text(prompt, "prompt").strip()
-    for slot, content in (("SUB_RESULT", "the game's output"), ("SUB_SCRATCHPAD", "the notes")):
+    needed = {"SUB_RESULT": "the game's output"}
+    if memory == "scratchpad":
+        needed["SUB_SCRATCHPAD"] = "the notes"
+    for slot, content in needed.items():
         if slot not in text:
             raise BadInput(
                 f"The prompt {prompt} has no {slot}, which marks the place of {content}."
             )
     return Template(Path(prompt).name, text)
+
+
+def _without_scratchpad(text: str, memory: Memory) -> str:
+    """One of our prompts, changed only where it speaks of memory, for a fair comparison."""
+    if memory == "transcript":
+        told = "You are given the whole game so far: all of its output, and all of your replies."
+    else:
+        turns = "the turn" if memory == 1 else f"the {memory} turns"
+        told = (
+            f"You are given only the game's latest output and {turns} before it, with your own "
+            "replies. Whatever is older than that is forgotten."
+        )
+    text = re.sub(r"You will remember nothing.*", told, text)
+    return re.sub(r"(?s)<scratchpad>.*</scratchpad>\n\n", "", text).replace("scratchpad", "notes")

@@ -4,12 +4,15 @@ A `Record` is enough to show the whole run with no interpreter. A `Summary` is t
 score, and each of its values is small enough to survive in Inspect's sample summaries.
 """
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 from pydantic import BaseModel
 
 from wtd_eval.adventure.commands import Fault
 from wtd_eval.adventure.setup import Setup
+from wtd_eval.core.messages import Message
 from wtd_eval.core.reply import Reply
 
 Ending = Literal["victory", "all_achievements", "quit", "out_of_turns"]
@@ -22,7 +25,7 @@ Event = Literal[
     "file",  # The story asked for another kind of file, such as a transcript.
     "restart",
     "death",
-    "game_over",  # An ending that the story calls neither death nor victory.
+    "game_over",  # An ending that was recognised as neither a death nor a victory.
     "victory",
     "quit",  # The story stopped running.
 ]
@@ -55,17 +58,16 @@ class Attempt(BaseModel, frozen=True):
 
 
 class Turn(BaseModel, frozen=True):
-    """One fresh prompt and all that came of it.
-
-    The first request is one user message, `request`. A second, if there is one, adds the first
-    reply's `visible` text as the assistant's and its `reminder` as the user's.
-    """
+    """One prompt and all that came of it. `Record.request` gives the messages that were sent."""
 
     number: int
     """Counted from 1."""
     hints: list[str] = []
-    """Thoughts put into the scratchpad for this turn. They are part of `request`."""
+    """Thoughts added to the model's last reply for this turn."""
     request: str
+    """The prompt under a scratchpad. Any other memory builds it from the turns instead."""
+    shown: str = ""
+    """The game's output and our notices, as the prompt had them. Empty in the first release."""
     attempts: list[Attempt]
     scratchpad: str
     """What the model wrote this turn, as the next turn is given it."""
@@ -87,6 +89,42 @@ class Record(BaseModel):
     """None while the run goes on, and for ever if it was stopped."""
     unfinished: str | None = None
     """Why it was stopped, where the solver saw the cause."""
+
+    def request(self, turn_index: int, attempt: int = 0) -> list[Message]:
+        """The messages exactly as they were sent. Both numbers count from 0."""
+        return request_of(self.setup, self.turns[:turn_index], self.turns[turn_index], attempt)
+
+
+def request_of(setup: Setup, earlier: Sequence[Turn], turn: Turn, attempt: int) -> list[Message]:
+    """The turn's prompt, followed by each bad reply before this attempt and its reminder."""
+    if setup.memory == "scratchpad":
+        messages = [_prompt(setup, turn.request)]
+    else:
+        kept = [*(earlier if setup.memory == "transcript" else earlier[-setup.memory :]), turn]
+        messages = [_prompt(setup, _first_prompt(setup, kept[0]))]
+        for before, after in pairwise(kept):
+            reply = "\n\n".join(filter(None, [before.scratchpad, *after.hints])) or "(no reply)"
+            messages += [Message("assistant", (reply,)), Message("user", (after.shown,))]
+    for bad in turn.attempts[:attempt]:
+        messages.append(Message("assistant", (bad.reply.visible,)))
+        messages.append(Message("user", (bad.reminder or "",)))
+    return messages
+
+
+def _first_prompt(setup: Setup, turn: Turn) -> str:
+    """A hint for turn 1 has no earlier reply to join, so it goes into the prompt."""
+    hints = "\n\n".join(turn.hints) if turn.number == 1 else ""
+    prompt = setup.template.fill(turn.shown, hints)
+    return prompt if hints in prompt else f"{prompt}\n\n{hints}"
+
+
+def _prompt(setup: Setup, text: str) -> Message:
+    """The template's fixed opening is a part of its own, which a provider may cache."""
+    opening = setup.template.opening
+    # A whole transcript only ever grows, so providers cache it with no help from us.
+    if opening and text.startswith(opening) and setup.memory != "transcript":
+        return Message("user", (opening, text.removeprefix(opening)))
+    return Message("user", (text,))
 
 
 class Summary(BaseModel, frozen=True):
@@ -116,6 +154,8 @@ class Summary(BaseModel, frozen=True):
     cut_replies: int = 0
     """Replies stopped by `max_tokens` or a content filter."""
     deaths: int = 0
+    game_overs: int = 0
+    """Endings that were recognised as neither a death nor a victory."""
     restarts: int = 0
     hinted_turns: int = 0
 

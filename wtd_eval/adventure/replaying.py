@@ -5,7 +5,6 @@ from itertools import accumulate
 from pathlib import Path
 
 from wtd_eval.adventure.record import Record, Turn
-from wtd_eval.core.messages import Message
 from wtd_eval.core.replaying import Ending, Mark, Playback, ReplaySpec, Step
 
 _WEB = Path(__file__).with_name("web")
@@ -33,7 +32,7 @@ def playback(record: Record) -> Playback:
         steps.append(
             Step(
                 turn=turn.number,
-                request=_request(turn),
+                request=record.request(index, len(turn.attempts) - 1),
                 reply=turn.attempts[-1].reply,
                 choices=[turn.command or "no command"],
                 height=after / out_of,
@@ -57,14 +56,6 @@ def playback(record: Record) -> Playback:
         ],
         details={"opening": record.opening, "achievements": record.setup.achievements},
     )
-
-
-def _request(turn: Turn) -> list[Message]:
-    messages = [Message("user", (turn.request,))]
-    for attempt in turn.attempts[:-1]:
-        messages.append(Message("assistant", (attempt.reply.visible,)))
-        messages.append(Message("user", (attempt.reminder or "",)))
-    return messages
 
 
 def _marks(turn: Turn) -> Iterator[Mark]:

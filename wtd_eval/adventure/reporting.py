@@ -41,8 +41,7 @@ def _rises(summary: Summary) -> Iterator[tuple[int, float]]:
 
 
 def _notes(setup: Setup) -> list[str]:
-    left_out = getattr(setup, "left_out", {})
-    return [f"The suite left out {story}: {why}" for story, why in left_out.items()]
+    return [f"The suite left out {story}: {why}" for story, why in setup.left_out.items()]
 
 
 _PANELS = (

@@ -9,13 +9,15 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from wtd_eval.adventure.driver import Position
+from wtd_eval.adventure.position import Position
 from wtd_eval.adventure.storyfile import Story
 from wtd_eval.core.formats import Format
 from wtd_eval.core.inputs import BadInput, read_text
 from wtd_eval.core.outputs import write_whole
 
-MAX_BYTES = 20_000_000
+MAX_BYTES = 200_000_000
+MAX_SCRATCHPAD = 1_000_000
+"""In characters. It is beyond what a model can read, and keeps any save well within `MAX_BYTES`."""
 RULE = "======== Above is the scratchpad, which you may edit. Below is the game: leave it. ========"
 
 

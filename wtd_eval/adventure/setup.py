@@ -1,16 +1,18 @@
 """All that defines a run of an adventure except its seed."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from wtd_eval.adventure.achievements import Achievements, load_achievements
-from wtd_eval.adventure.prompts import Template, load_template
+from wtd_eval.adventure.catalogue import Facts, look_up
+from wtd_eval.adventure.prompts import Memory, Template, load_template
 from wtd_eval.adventure.storyfile import Story, load_story
 from wtd_eval.adventure.tables import Hint, Hints, load_hints
 from wtd_eval.core import setup as core
@@ -18,6 +20,13 @@ from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.setup import Identity, Named
 
 MAX_TURNS = 5000
+
+
+class Member(BaseModel, frozen=True):
+    """One story of a suite."""
+
+    name: str
+    sha256: str
 
 
 class Setup(core.Setup, frozen=True):
@@ -39,6 +48,12 @@ class Setup(core.Setup, frozen=True):
     """None for the bundled story."""
     prompt_text: str = ""
     achievement_texts: dict[str, list[str]] = Field(default_factory=dict)
+    facts: Facts = Facts()
+    memory: Memory = "scratchpad"
+    stories: list[Member] = Field(default_factory=list)
+    """Empty except in a suite's task, where each sample carries one story's own setup."""
+    left_out: dict[str, str] = Field(default_factory=dict)
+    """The files of a suite that could not be played, each with the reason."""
 
     @property
     def template(self) -> Template:
@@ -68,14 +83,17 @@ class Setup(core.Setup, frozen=True):
             "achievements_sha256": self.achievements_sha256,
             "turns": self.turns,
             "hints_sha256": self._hints_sha256,
+            **({"facts_sha256": self.facts.sha256} if self.facts.sha256 else {}),
         }
 
     @property
     def detail(self) -> str:
         goals, hints = self.achievements_sha256, self._hints_sha256
+        scored_by = "scoring" if self.stories else "achievements"
         details = [
-            f"story {self.story_sha256[:8]}",
-            f"achievements {goals[:8]}" if goals else "the game's own score",
+            f"{'suite' if self.stories else 'story'} {self.story_sha256[:8]}",
+            f"{scored_by} {goals[:8]}" if goals else "the game's own score",
+            *([f"catalogue entry {self.facts.sha256[:8]}"] if self.facts.sha256 else []),
             f"turn limit {self.turns:,}",
             f"hints {hints[:8]}" if hints else "no hints",
         ]
@@ -83,10 +101,15 @@ class Setup(core.Setup, frozen=True):
 
     @property
     def asked(self) -> Named:
-        return Named(self.prompt_sha256, self.prompt)
+        if self.memory == "scratchpad":
+            return Named(self.prompt_sha256, self.prompt)
+        names = {"transcript": "whole transcript", 1: "last turn"}
+        memory = names.get(self.memory, f"last {self.memory} turns")
+        return Named(f"{self.prompt_sha256}:{self.memory}", f"{self.prompt}, {memory}")
 
     def columns(self) -> dict[str, Any]:
-        return self.model_dump(exclude={"story_path", "prompt_text", "achievement_texts"})
+        long = {"story_path", "prompt_text", "achievement_texts", "facts", "stories", "left_out"}
+        return self.model_dump(exclude=long)
 
     @classmethod
     def from_metadata(cls, metadata: Mapping[str, Any]) -> Self | None:
@@ -101,18 +124,32 @@ class Setup(core.Setup, frozen=True):
 
 
 def load_setup(
-    story: str | None, turns: int, prompt: str, achievements: str | None, hints: Hints | None
+    story: str | Sequence[str] | None,
+    turns: int,
+    prompt: str,
+    achievements: str | None,
+    hints: Hints | None,
+    memory: str | int = "scratchpad",
+    catalogue: str | None = None,
 ) -> Setup:
-    """Make a setup from the task's options, reading and checking every file that they name."""
+    """Make one story's setup from the task's options, reading every file that they name."""
     if type(turns) is not int or not 1 <= turns <= MAX_TURNS:
         raise BadInput(f"Bad turns: {turns!r} is not a whole number from 1 to {MAX_TURNS:,}.")
-    loaded = load_story(None if story is None else _path(story))
-    template = load_template(_path(prompt))
-    goals = load_achievements(None if achievements is None else _path(achievements), loaded)
+    remembered = _memory(memory)
+    file = None if story is None else Path(as_path(story)).expanduser()
+    loaded = load_story(file)
+    template = load_template(as_path(prompt), remembered)
+    catalogue = None if catalogue is None else as_path(catalogue)
+    hints = hints if hints is None or isinstance(hints, dict) else as_path(hints)
+    if achievements is not None:
+        achievements = as_path(achievements)
+    elif file:
+        achievements = _achievements_beside(file, but_not=[catalogue, hints])
+    goals = load_achievements(achievements, loaded, catalogue)
     return Setup(
         story=loaded.name,
         story_sha256=loaded.sha256,
-        story_path=None if story is None else str(Path(_path(story)).expanduser().absolute()),
+        story_path=str(file.absolute()) if file else None,
         prompt=template.name,
         prompt_sha256=template.sha256,
         prompt_text=template.text,
@@ -120,9 +157,35 @@ def load_setup(
         achievements_sha256=goals.sha256,
         achievement_texts=goals.texts,
         turns=turns,
-        hints=load_hints(
-            hints if hints is None or isinstance(hints, dict) else _path(hints), turns
-        ),
+        hints=load_hints(hints, turns),
+        facts=look_up(loaded, catalogue).facts,
+        memory=remembered,
+    )
+
+
+def as_path(value: object) -> str:
+    """`-T` turns a name with a comma into a list, and one like `905` into a number."""
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def _memory(value: object) -> Memory:
+    word = str(value).strip().lower()
+    if word in ("scratchpad", "transcript"):
+        return "scratchpad" if word == "scratchpad" else "transcript"
+    if re.fullmatch(r"[0-9]{1,9}", word) and 1 <= int(word) <= MAX_TURNS:
+        return int(word)
+    raise BadInput(
+        f"Bad memory: {word[:40]!r} is not scratchpad, transcript, or a number of turns from 1 "
+        f"to {MAX_TURNS:,}."
+    )
+
+
+def _achievements_beside(story: Path, but_not: list[object]) -> str | None:
+    """`zork1.achievements.toml` or `zork1.toml`, unless that file was given for another use."""
+    taken = {Path(each).expanduser().resolve() for each in but_not if isinstance(each, str)}
+    files = (story.with_suffix(suffix) for suffix in (".achievements.toml", ".toml"))
+    return next(
+        (str(file) for file in files if file.is_file() and file.resolve() not in taken), None
     )
 
 
@@ -132,8 +195,3 @@ def _open_story(path: str | None, expected_sha256: str) -> Story:
     if story.sha256 != expected_sha256:
         raise BadInput(f"The story {path} has changed since the task was created.")
     return story
-
-
-def _path(value: object) -> str:
-    """`-T` turns a name with a comma into a list, and one like `905` into a number."""
-    return ",".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -1,45 +1,46 @@
-"""What a story's English text shows: rejections, endings, pauses and its own score.
+"""What a story's English text shows: rejected commands, endings and pauses.
 
-Commands are typed in lower case and each sign that matters needs a capital, so an echo is no sign.
+Commands are typed in lower case and each sign that matters needs a capital, so a story that repeats
+the player's words shows no sign.
 """
 
 import re
 
-from wtd_eval.adventure.record import Event, GameScore
+from wtd_eval.adventure.record import Event
 
+_WORD = r"the word .{1,40}"
 # The parsers of Inform and Infocom.
 _REJECTIONS = [
     r"That's not a verb I recogni[sz]e",
-    r"You can't see any",
+    r"(?:You|I) can(?:'|no)t see (?:any (?:such thing|.{1,60} here)|the .{1,60} here)",
     r"I only understood you as far as",
-    r"I didn't understand th",
+    r"I d(?:id|o)n't understand (?:that (?:sentence|number)|that!)",
     r"I beg your pardon",
-    r"I don't know the word",
+    r"(?:I don't|This story doesn't) know the word",
     r"I'm not sure what .{1,40} refers to",
     r"You seem to (?:have said too little|want to talk to someone)",
     r"You can't (?:use multiple|begin with a comma)",
     r"You can only (?:do that to something animate|use multiple objects once)",
     r"That's not something you need to refer to",
-    r"You used the word .{1,40} in a way that I don't understand",
+    rf"You used {_WORD} in a way that I don't understand",
+    rf"(?:Sorry, but )?(?:I|you) can't use {_WORD} (?:here|in that sense)",
+    rf"(?:Sorry, but I don't|This story can(?:'|no)t) understand {_WORD} when you use it",
     r"That sentence isn't one I recognize",
     r"There (?:was|were|are|is|aren't|seems to be) (?:no|any|enough|too many|a) (?:verb|noun)",
+    r"I can't find a verb in that sentence",
     r"The word .{1,40} isn't in the vocabulary",
     r"Please give one of the answers above",
+    r"!: \w+ error",
 ]
+_REJECTED = re.compile(rf"^ *[\[(]?(?:{'|'.join(_REJECTIONS)})", re.MULTILINE)
 # After a question these words are part of it. With nothing before them, they reject an answer.
-_ASKED_AGAIN = r"\A\[?(?:Please a|A)nswer yes or no"
-_SIGNS: dict[Event, re.Pattern[str]] = {
-    "rejected": re.compile(rf"(?m:^\[?(?:{'|'.join(_REJECTIONS)}))|{_ASKED_AGAIN}"),
-    "death": re.compile(r"\*\*\* +You (?:have died|are dead)"),
-    "victory": re.compile(r"\*\*\* +You (?:have won|win)\b"),
-    "game_over": re.compile(r"Would you like to (?:RESTART|restart the game)"),
-}
-_POINTS = r"\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,9}"
-_SCORE = re.compile(
-    r"(?:Your score (?:is|was|would be)|(?:You|In that game you|So far you)(?: have|'ve)?"
-    rf"(?: so far)? scored)(?: a total of)? (-?(?:{_POINTS}))"
-    r"(?:(?: points?)?,? [(\[]?(?:out of|of|total of)"
-    rf"(?: a possible| a maximum of| a total of)? ({_POINTS}))?"
+_ASKED_AGAIN = re.compile(r"\s*[\[(]?(?:(?:Please a|A)nswer yes or no|Please type YES or NO)")
+_DEATH = re.compile(r"\*\*\* +(?:You|I) (?:have died|are dead|am dead)")
+_VICTORY = re.compile(r"\*\*\* +(?:You|I) (?:have won|win)\b")
+_BANNER = re.compile(r"^ *\*\*\*+ .*\*\*\*$", re.MULTILINE)
+_OFFER = re.compile(
+    r"Would you like to (?:RESTART|restart the game)|[Tt]ype RESTART, RESTORE,? or QUIT"
+    r"|\b(?:RESTART|Restart)\b(?=[^.?]*\b(?:or|Undo)\b)[^.?]*\b(?:QUIT|Restore)\b[^.?]*\?"
 )
 _PAUSE = re.compile(
     r"\b(?:press|hit|strike) (?:any key|a key|(?:the )?\W?(?:space|return|enter))|\[more\]",
@@ -49,19 +50,23 @@ _CHOICE = re.compile(r"\b(?:or|menu|select)\b| = ", re.IGNORECASE)
 
 
 def events_in(text: str) -> list[Event]:
-    """The events that a story's answer shows."""
-    events = [event for event, sign in _SIGNS.items() if sign.search(text)]
-    if "game_over" in events and {"death", "victory"} & {*events}:
-        events.remove("game_over")
-    return events
+    """Whether a story's answer rejects the command, or has the usual words of a death or a win."""
+    shown: dict[Event, object] = {
+        "rejected": _REJECTED.search(text) or _ASKED_AGAIN.match(text),
+        "death": _DEATH.search(text),
+        "victory": _VICTORY.search(text),
+    }
+    return [event for event, sign in shown.items() if sign]
 
 
-def score_in(text: str) -> GameScore | None:
-    """The last score that the text states."""
-    if not (stated := _SCORE.findall(text)):
-        return None
-    points, maximum = (number.replace(",", "") for number in stated[-1])
-    return GameScore(points=int(points), maximum=int(maximum or 0) or None)
+def has_banner(text: str) -> bool:
+    """Whether the text has a line between asterisks, as most stories announce an ending."""
+    return bool(_BANNER.search(text))
+
+
+def offers_restart(text: str) -> bool:
+    """Whether the text closes with the question that follows an ending."""
+    return bool(_OFFER.search(text[-400:]))
 
 
 def is_pause(text: str) -> bool:

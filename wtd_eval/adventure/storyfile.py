@@ -1,7 +1,6 @@
-"""Z-machine story files: read, checked, and made ready for the interpreter."""
+"""Z-machine story files: read, unwrapped and checked."""
 
 import hashlib
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,22 +11,36 @@ BUNDLED = Path(__file__).parent / "story" / "fogbell.z5"
 MAX_BYTES = 200_000_000
 
 _HEADER_BYTES = 64
-_HIGH_MEMORY, _LENGTH, _CHECKSUM = 0x04, 0x1A, 0x1C
+_RELEASE, _SERIAL, _LENGTH, _CHECKSUM = 0x02, 0x12, 0x1A, 0x1C
 _LENGTH_UNITS = {1: 2, 2: 2, 3: 2, 4: 4, 5: 4, 6: 8, 7: 8, 8: 8}
-_SET_TEXT_STYLE = re.compile(rb"\xf1\x7f[\x01-\x07]")
+
+
+class BadStory(BadInput):
+    """A file that is not a story that Frotz can play."""
 
 
 @dataclass(frozen=True)
 class Story:
     name: str
     sha256: str
-    """Of the file as the user has it."""
+    """The hash of the file as the user has it."""
     code: bytes = field(repr=False)
-    """What the interpreter runs."""
+    """The Z-machine program, without any wrapper."""
 
     @property
     def version(self) -> int:
         return self.code[0]
+
+    @property
+    def release(self) -> str:
+        """Its release and serial numbers, by which collectors know it, as in `88.840726`."""
+        serial = self.code[_SERIAL : _SERIAL + 6].decode("latin-1")
+        return f"{_word(self.code, _RELEASE)}.{''.join(c if c.isalnum() else '-' for c in serial)}"
+
+    @property
+    def checksum(self) -> str:
+        """It tells apart two stories that were first released on the same day."""
+        return f"{_word(self.code, _CHECKSUM):04x}"
 
 
 def load_story(path: str | Path | None = None) -> Story:
@@ -37,13 +50,13 @@ def load_story(path: str | Path | None = None) -> Story:
         with file.open("rb") as opened:
             data = opened.read(MAX_BYTES + 1)
     except OSError as error:
-        raise BadInput(f"Cannot read the story {path}: {error.strerror}.") from None
+        raise BadStory(f"Cannot read the story {path}: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
-        raise BadInput(f"The story {path} is larger than the limit of {MAX_BYTES:,} bytes.")
+        raise BadStory(f"The story {path} is larger than the limit of {MAX_BYTES:,} bytes.")
     code = _unwrapped(data)
     if flaw := _flaw(code):
-        raise BadInput(f"The story {path} {flaw}.")
-    return Story(file.name, hashlib.sha256(data).hexdigest(), _unstyled(code))
+        raise BadStory(f"The story {path} {flaw}.")
+    return Story(file.name, hashlib.sha256(data).hexdigest(), code)
 
 
 def _unwrapped(data: bytes) -> bytes:
@@ -65,32 +78,18 @@ def _flaw(code: bytes) -> str | None:
     if len(code) < _length(code):
         return f"is corrupt: it has {len(code):,} bytes, and its header says {_length(code):,}"
     # The earliest stories state neither a length nor a checksum.
-    if _length(code) and _word(code, _CHECKSUM) not in (0, _checksum(code)):
+    if _length(code) and _word(code, _CHECKSUM) not in (0, checksum_of(code)):
         return "is corrupt: it fails its own checksum"
     return None
 
 
-def _unstyled(code: bytes) -> bytes:
-    """The story with each instruction that picks bold, italic or reverse text picking roman.
-
-    Debian 12's dfrotz (2.54) silently drops styled text, and so every Inform story's room names.
-    Anywhere but in that instruction, the three bytes would have to spell "wfz" or "lzs", or be
-    a most unusual jump.
-    """
-    if code[0] < 4:
-        return code
-    start = max(_word(code, _HIGH_MEMORY), _HEADER_BYTES)
-    plain = code[:start] + _SET_TEXT_STYLE.sub(b"\xf1\x7f\x00", code[start:])
-    return plain[:_CHECKSUM] + _checksum(plain).to_bytes(2) + plain[_CHECKSUM + 2 :]
-
-
-def _word(code: bytes, at: int) -> int:
+def _word(code: bytes | bytearray, at: int) -> int:
     return int.from_bytes(code[at : at + 2])
 
 
-def _length(code: bytes) -> int:
+def _length(code: bytes | bytearray) -> int:
     return _word(code, _LENGTH) * _LENGTH_UNITS[code[0]]
 
 
-def _checksum(code: bytes) -> int:
+def checksum_of(code: bytes | bytearray) -> int:
     return sum(code[_HEADER_BYTES : _length(code)]) % 0x10000

@@ -37,6 +37,7 @@ RETRIES = 3
 )
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), help="For a new game. [default: 1]")
 @click.option("--reset", is_flag=True, help="Start over, replacing the save.")
+@click.option("--catalogue", metavar="FILE", help="Facts about stories, such as winning words.")
 def adventure(
     story: str | None,
     model: str | None,
@@ -50,36 +51,37 @@ def adventure(
     save: Path | None,
     seed: int | None,
     reset: bool,
+    catalogue: str | None,
 ) -> None:
     """Watch a model play a text adventure, with only a scratchpad for memory.
 
     STORY is a Z-machine file; the default is the bundled story, The Fog Bell. Every turn is
     saved: stop with Ctrl+C, edit the scratchpad in the save if you like, and run this again.
     """
+    from contextlib import closing
+
     import anyio
     from dotenv import find_dotenv, load_dotenv
     from inspect_ai.model import GenerateConfig
 
     from wtd_eval.adventure import live
-    from wtd_eval.adventure.achievements import load_achievements
     from wtd_eval.adventure.models import open_model
-    from wtd_eval.adventure.prompts import load_template
-    from wtd_eval.adventure.storyfile import load_story
+    from wtd_eval.adventure.setup import load_setup
+    from wtd_eval.core.locks import locked
 
     load_dotenv(find_dotenv(usecwd=True))
     model = model or os.environ.get("INSPECT_EVAL_MODEL")
     if not model:
         raise click.UsageError("Name the model that will play, as in --model openai/gpt-4o-mini.")
-    loaded = load_story(story)
-    goals = load_achievements(achievements, loaded)
-    load_template(prompt)
+    # Here --turns only pauses the game, so the setup's own limit is never consulted.
+    setup = load_setup(story, 1, prompt, achievements, None, catalogue=catalogue)
     config = GenerateConfig(max_tokens=max_tokens, max_retries=RETRIES)
     player = open_model(model, model_base_url, model_args, config)
-    save = save or Path(f"{Path(loaded.name).stem}.save.txt")
-    driver = live.take_up(loaded, goals, save, seed, reset)
+    save = save or Path(f"{Path(setup.story).stem}.save.txt")
     thoughts = [hint.strip() for hint in hints if hint.strip()]
     try:
-        anyio.run(live.play, driver, player, prompt, thoughts, turns, save)
+        with locked(save), closing(live.take_up(setup, save, seed, reset)) as game:
+            anyio.run(live.play, game, player, prompt, thoughts, turns, save)
     except KeyboardInterrupt:
         click.echo(f"\nStopped. Every finished turn is in {save}.")
         raise SystemExit(130) from None

@@ -1,0 +1,123 @@
+"""Follows a story's own score without typing anything into the game that the model plays.
+
+Most later stories show the score on their status line. For the rest, and to learn the maximum, a
+second interpreter is given the same lines. It is asked for the score, and the question is undone.
+"""
+
+from collections.abc import Sequence
+
+from wtd_eval.adventure import scores
+from wtd_eval.adventure.catalogue import Facts
+from wtd_eval.adventure.frotz import Frotz, StoryError
+from wtd_eval.adventure.record import GameScore
+from wtd_eval.adventure.screen import Screen, Wants
+from wtd_eval.adventure.signs import is_pause
+from wtd_eval.adventure.storyfile import Story
+
+_UNDO = r"\U"
+"""Frotz's own key, which also works in stories that have no such command."""
+_SAVE = "score.qzl"
+
+
+class Scorekeeper:
+    def __init__(self, story: Story, seed: int, facts: Facts) -> None:
+        self._story, self._seed, self._facts = story, seed, facts
+        self._points: int | None = None
+        self._maximum = facts.max_score
+        self._on_status_line = False
+        self._copy: Frotz | None = None
+        self._followed = 0
+        """How many of the game's lines the copy has been given."""
+        self._unanswered_at: list[str] | None = None
+
+    def read(
+        self, typed: Sequence[str], screens: Sequence[Screen], ended: bool = False
+    ) -> GameScore | None:
+        """The score once these lines are typed. `screens` answered the last command among them."""
+        text = "\n".join(screen.text for screen in screens)
+        status_lines = [line for screen in screens for line in screen.status_lines]
+        shown = scores.score_on(status_lines)
+        shown = shown or scores.score_worded("\n".join(status_lines), self._facts.score)
+        self._on_status_line |= shown is not None
+        asked = None
+        if self._on_status_line and self._maximum:
+            self.close()
+        elif screens[-1].wants is Wants.LINE and not ended:
+            asked = self._ask(typed, screens)
+        stated = scores.score_in(text)
+        last_words = self._last_words(text, typed[-len(screens) :]) if ended else None
+        readings = [each for each in (last_words, shown, asked, stated) if each]
+        if readings:
+            self._points = readings[0].points
+        stated_maximum = next((each.maximum for each in readings if each.maximum), None)
+        self._maximum = self._facts.max_score or stated_maximum or self._maximum
+        if self._points is None and not self._maximum:
+            return None
+        return GameScore(points=self._points or 0, maximum=self._maximum)
+
+    def close(self) -> None:
+        copy, self._copy = self._copy, None
+        if copy:
+            copy.close()
+
+    def _last_words(self, text: str, lines: Sequence[str]) -> GameScore | None:
+        """An ending states the score in words of its own, unless they only repeat the player's."""
+        if scores.shares_in(" ".join(lines)):
+            return None
+        shares = reversed(scores.shares_in(text))
+        return next((each for each in shares if each.maximum == self._maximum), None)
+
+    def _ask(self, typed: Sequence[str], screens: Sequence[Screen]) -> GameScore | None:
+        if screens[-1].words == self._unanswered_at:
+            return None  # The story is still at a question that will take no other answer.
+        try:
+            copy = self._copy_in_step(typed, screens)
+            saved = self._from_a_save(copy) if scores.has_standard_score(self._story) else None
+            said = None if saved and self._maximum else self._from_its_answer(copy)
+        except StoryError:
+            saved = said = None
+            self.close()
+        self._unanswered_at = None if saved or said else screens[-1].words
+        if self._unanswered_at and self._points is not None and self._story.version >= 5:
+            self.close()  # Such a story keeps no undo at a question, so the copy went too far back.
+        if saved and said:
+            return GameScore(points=saved.points, maximum=said.maximum)
+        return saved or said
+
+    def _copy_in_step(self, typed: Sequence[str], screens: Sequence[Screen]) -> Frotz:
+        """Undo does not turn back the dice, so a copy that answers differently is replaced."""
+        lines, self._followed = typed[self._followed :], len(typed)
+        if copy := self._copy:
+            answers = [
+                copy.type(line).words for line in lines if copy.screen.wants is not Wants.NOTHING
+            ]
+            if answers[-len(screens) :] == [screen.words for screen in screens]:
+                return copy
+            self.close()
+        self._copy = Frotz(self._story, self._seed, typed)
+        return self._copy
+
+    def _from_a_save(self, copy: Frotz) -> GameScore | None:
+        if copy.type("save").wants is Wants.FILE_NAME:
+            if copy.type(_SAVE).wants is Wants.LEAVE_TO_OVERWRITE:
+                copy.type("y")
+            file = copy.folder / _SAVE
+            score = scores.score_saved(self._story, file.read_bytes() if file.exists() else b"")
+        else:
+            score = None
+        self._undo(copy)
+        return score
+
+    def _from_its_answer(self, copy: Frotz) -> GameScore | None:
+        answer = copy.type(self._facts.score_command)
+        paused = answer.wants is not Wants.NOTHING and is_pause(answer.text)
+        text = f"{answer.text}\n{copy.type('').text}" if paused else answer.text
+        for _ in range(2 if paused and answer.wants is Wants.LINE else 1):
+            self._undo(copy)
+        worded = scores.score_worded(text, self._facts.score)
+        return worded or scores.score_in(text) or next(iter(scores.shares_in(text)), None)
+
+    def _undo(self, copy: Frotz) -> None:
+        if copy.screen.wants is not Wants.LINE:
+            raise StoryError("Asking for the score left the copy in no state to go on.")
+        copy.type(_UNDO)

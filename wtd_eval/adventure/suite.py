@@ -1,0 +1,160 @@
+"""The stories that a task plays: one, or a suite of them from a folder or a list."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from hashlib import sha256
+from logging import getLogger
+from pathlib import Path
+from typing import NamedTuple
+
+from wtd_eval.adventure.catalogue import Facts
+from wtd_eval.adventure.conversation import Conversation
+from wtd_eval.adventure.frotz import StoryError
+from wtd_eval.adventure.setup import Member, Setup, as_path, load_setup
+from wtd_eval.adventure.storyfile import BadStory
+from wtd_eval.adventure.tables import Hints
+from wtd_eval.core.inputs import BadInput
+
+logger = getLogger(__name__)
+
+MAX_STORIES = 500
+# Glulx files are taken too, so that the user is told why they are left out.
+_SUFFIXES = {*(f".z{n}" for n in range(1, 9)), ".zblorb", ".zlb", ".blb", ".dat", ".ulx", ".gblorb"}
+
+
+class Stories(NamedTuple):
+    whole: Setup
+    """The task's setup. For a suite it lists the stories, and cannot itself be played."""
+    each: dict[str, Setup]
+    """Each story's own setup, by the name in its samples' ids. A single story's name is empty."""
+
+
+def load_stories(
+    story: str | Sequence[str] | None,
+    turns: int,
+    prompt: str,
+    achievements: str | None,
+    hints: Hints | None,
+    memory: str | int = "scratchpad",
+    catalogue: str | None = None,
+    seed: int = 1,
+) -> Stories:
+    """Check every file and start every story once, to find any fault before money is spent."""
+    files = _suite_files(story)
+    if files is None:
+        setup = load_setup(story, turns, prompt, achievements, hints, memory, catalogue)
+        _warn_of_unknowns([(setup, _states_a_maximum(setup, seed))])
+        return Stories(setup, {"": setup})
+    if achievements is not None or hints is not None:
+        raise BadInput(
+            "Achievements and hints belong to one story, and this is a suite. For achievements, "
+            "put NAME.toml beside each story NAME.z5."
+        )
+    playable: dict[str, tuple[Setup, bool]] = {}
+    left_out: dict[str, str] = {}
+    for file in files:
+        try:
+            setup = load_setup(str(file), turns, prompt, None, None, memory, catalogue)
+            if twin := playable.get(setup.story_sha256):
+                raise BadStory(f"The story {file} is a copy of {twin[0].story}.")
+            playable[setup.story_sha256] = setup, _states_a_maximum(setup, seed)
+        except (BadStory, StoryError) as error:
+            left_out[file.name] = error.message
+    if not playable:
+        raise BadInput(f"No story in the suite can be played. {next(iter(left_out.values()))}")
+    for reason in left_out.values():
+        logger.warning(f"{reason} It is left out of the suite.")
+    _warn_of_unknowns(list(playable.values()))
+    setups = [setup for setup, _ in playable.values()]
+    stems = [Path(setup.story).stem for setup in setups]
+    names = stems if len(set(stems)) == len(stems) else [setup.story for setup in setups]
+    return Stories(_suite_of(setups, left_out), dict(zip(names, setups, strict=True)))
+
+
+def stories_in(folder: Path) -> list[Path]:
+    """The story files that lie directly in a folder, in order of name."""
+    try:
+        files = [file for file in folder.iterdir() if file.suffix.lower() in _SUFFIXES]
+    except OSError as error:
+        raise BadInput(f"Cannot read the folder {folder}: {error.strerror}.") from None
+    if not (files := sorted(file for file in files if not file.name.startswith("."))):
+        raise BadInput(f"The folder {folder} holds no story file (.z3, .z5, .z8, .zblorb).")
+    return files
+
+
+def _suite_files(story: str | Sequence[str] | None) -> list[Path] | None:
+    """None if one story is meant."""
+    if story is None:
+        return None
+    whole = Path(as_path(story)).expanduser()
+    if isinstance(story, list | tuple) and not (story and whole.exists()):
+        paths = [Path(str(part).strip()).expanduser() for part in story if str(part).strip()]
+    elif whole.is_dir():
+        paths = [whole]
+    else:
+        return None
+    if missing := [path for path in paths if not path.exists()]:
+        raise BadInput(f"Cannot read the story {missing[0]}: No such file or directory.")
+    files = [file for path in paths for file in (stories_in(path) if path.is_dir() else [path])]
+    if not 1 <= len(files := list(dict.fromkeys(files))) <= MAX_STORIES:
+        raise BadInput(f"A suite holds from 1 to {MAX_STORIES} stories, not {len(files):,}.")
+    name, count = Counter(file.name for file in files).most_common(1)[0]
+    if count > 1:
+        raise BadInput(f"Two stories in the suite are named {name}. Rename one.")
+    return files
+
+
+def _suite_of(setups: list[Setup], left_out: dict[str, str]) -> Setup:
+    def hash_of(values: list[object]) -> str:
+        return sha256(json.dumps(sorted(values, key=str)).encode()).hexdigest()
+
+    scoring = [(s.story_sha256, s.achievements_sha256, s.facts.sha256) for s in setups]
+    return setups[0].model_copy(
+        update={
+            "story": "1 story" if len(setups) == 1 else f"{len(setups)} stories",
+            "story_sha256": hash_of([setup.story_sha256 for setup in setups]),
+            "story_path": None,
+            "achievements": [],
+            "achievements_sha256": hash_of([*scoring]),
+            "achievement_texts": {},
+            "facts": Facts(),
+            "stories": [Member(name=setup.story, sha256=setup.story_sha256) for setup in setups],
+            "left_out": left_out,
+        }
+    )
+
+
+def _states_a_maximum(setup: Setup, seed: int) -> bool:
+    with closing(Conversation(setup, seed)) as conversation:
+        score = conversation.opening.game_score
+    return bool(score and score.maximum)
+
+
+def _warn_of_unknowns(stories: list[tuple[Setup, bool]]) -> None:
+    """Each story comes with whether it states a maximum score at its start."""
+    plain = [(setup, has_maximum) for setup, has_maximum in stories if not setup.achievements]
+    untold = [(setup, has_maximum) for setup, has_maximum in plain if not setup.facts.victory]
+    warnings = {
+        "No maximum score is stated at the start of {}. Unless one is stated later, `progress` "
+        "will be unknown. Give the story achievements, or a max_score with -T catalogue=FILE.": [
+            setup.story for setup, has_maximum in plain if not has_maximum
+        ],
+        "There may be no way to tell whether {} is won, so `victory` will be unknown unless the "
+        "story prints *** You have won ***. Name its winning words with -T catalogue=FILE.": [
+            _with_key(setup) for setup, has_maximum in untold if not has_maximum
+        ],
+        "The catalogue does not know how {} ends. `victory` will be unknown for a run that meets "
+        "an ending with neither the top score nor the usual words for a win or a death. Name "
+        "the winning words with -T catalogue=FILE.": [
+            _with_key(setup) for setup, has_maximum in untold if has_maximum
+        ],
+    }
+    for warning, names in warnings.items():
+        if names:
+            logger.warning(warning.format(", ".join(names)))
+
+
+def _with_key(setup: Setup) -> str:
+    return f'{setup.story} (release "{setup.open_story().release}")'
