@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
 
+from wtd_eval.core.exporting import Dialogue
 from wtd_eval.core.formats import Format
 from wtd_eval.core.messages import Message
 from wtd_eval.core.replaying import ReplaySpec
@@ -91,6 +92,8 @@ class GameSpec(Generic[GameSetup, GameRecord]):
     """None for a game that has no replay page."""
     narrate: Callable[[Any], Narration] | None = None
     """Tells the turn that a conversation has just played."""
+    dialogue: Callable[[GameRecord], Dialogue] | None = None
+    """Gives a run's requests and replies. None for a game that cannot be exported."""
     blocks: bool = False
     """Whether `start` and `answer` wait on another program, and so need a thread."""
 

@@ -2,6 +2,7 @@
 
 from wtd_eval.core.spec import GameSpec
 from wtd_eval.labyrinth.conversation import Conversation
+from wtd_eval.labyrinth.exporting import dialogue_of
 from wtd_eval.labyrinth.measures.diagnosis import DIAGNOSIS
 from wtd_eval.labyrinth.measures.outcome import OUTCOME
 from wtd_eval.labyrinth.migrations import RECORD_FORMAT
@@ -19,4 +20,5 @@ LABYRINTH = GameSpec(
     report=REPORT,
     replay=REPLAY,
     narrate=narrate,
+    dialogue=dialogue_of,
 )

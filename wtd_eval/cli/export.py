@@ -1,0 +1,109 @@
+import signal
+import sys
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from wtd_eval.cli._options import difficulty_option, task_options
+from wtd_eval.core.terminal import printable
+from wtd_eval.labyrinth.players import PLAYERS
+
+_COUNT = click.IntRange(1, 10**9)
+# The options that make sense only beside some of the sources.
+_GOES_WITH = {
+    "games": ["--player"],
+    "difficulty": ["--player"],
+    "options": ["--player"],
+    "skip": ["--player", "--puzzles"],
+}
+
+
+@click.command()
+@click.argument("logs", nargs=-1)
+@click.option(
+    "--player",
+    type=click.Choice(PLAYERS, case_sensitive=False),
+    help="Export this reference player's games, on training seeds.",
+)
+@click.option("--games", type=_COUNT, default=100, show_default=True, help="How many it plays.")
+@difficulty_option
+@task_options
+@click.option(
+    "--skip",
+    type=click.IntRange(0, 10**14),
+    default=0,
+    help="Pass over this many training seeds, so that two files share none.",
+)
+@click.option(
+    "--outcome",
+    "outcomes",
+    type=click.Choice(["win", "retreat", "loss", "unfinished"], case_sensitive=False),
+    multiple=True,
+    help="Keep only the runs that ended so. It may be repeated.",
+)
+@click.option("--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: every core]")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    required=True,
+    help="The file to write. A name that ends in .gz is compressed.",
+)
+def export(
+    logs: tuple[str, ...],
+    player: str | None,
+    games: int,
+    difficulty: str,
+    options: dict[str, str],
+    skip: int,
+    outcomes: tuple[str, ...],
+    jobs: int | None,
+    output: Path,
+) -> None:
+    """Write chat-format JSONL for training: one row for each request, with its reply.
+
+    Give one source: LOGS (files or folders), --player or --puzzles.
+    """
+    from wtd_eval.labyrinth.setup import setup_from
+    from wtd_eval.training import generated
+    from wtd_eval.training.writing import write_export
+
+    _check_source({"LOGS": logs, "--player": player})
+    if player:
+        setup = setup_from(difficulty, "baseline", options)
+        source = generated.from_player(player, setup, games, skip)
+    else:
+        from wtd_eval.training.logged import from_logs
+
+        source = from_logs(logs, _warn)
+    # A job scheduler's signal would otherwise leave the draft behind, and a draft can be large.
+    before = signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    try:
+        counts = write_export(source, output := output.expanduser(), outcomes, jobs)
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    runs = f"{counts['kept']:,} of {counts['runs']:,}" if outcomes else f"{counts['kept']:,}"
+    size = f"{output.stat().st_size / 1e6:,.1f} MB"
+    click.echo(printable(f"Wrote {output} ({size}). Runs: {runs}. Rows: {counts['rows']:,}."))
+    if counts["benchmark"]:
+        _warn(
+            f"The file holds the benchmark's own games ({counts['benchmark']:,} of its runs). "
+            "A model that is trained on them can no longer be scored fairly on them."
+        )
+
+
+def _check_source(sources: dict[str, object]) -> None:
+    context = click.get_current_context()
+    given = [name for name, value in sources.items() if value]
+    if len(given) != 1:
+        raise click.UsageError(f"Give exactly one of {', '.join(sources)}.")
+    for option in context.command.params:
+        fits = _GOES_WITH.get(option.name or "", given)
+        typed = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        if typed and given[0] not in fits:
+            raise click.UsageError(f"{option.opts[0]} goes only with {' or '.join(fits)}.")
+
+
+def _warn(text: str) -> None:
+    click.echo(f"Warning: {text}", err=True)

@@ -1,0 +1,29 @@
+"""How a game describes its runs to `wtd export`."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from wtd_eval.core.messages import Message
+from wtd_eval.core.reply import Reply
+
+
+class Answered(NamedTuple):
+    """A request exactly as it was sent, and the reply that it got."""
+
+    turn: int
+    kind: Literal["decision", "correction", "coin", "question"]
+    request: Sequence[Message]
+    reply: Reply
+    usable: bool
+    """Whether the game could read the reply."""
+
+
+class Dialogue(NamedTuple):
+    """All that was said in one run."""
+
+    seed: int
+    outcome: str
+    """`win`, `retreat`, `loss` or `unfinished`."""
+    requests: Sequence[Answered]
+    in_benchmark: bool
+    """Whether a task plays this game by default, so that training on it would spoil the task."""

@@ -1,0 +1,23 @@
+"""A run of the labyrinth, as `wtd export` writes it."""
+
+from wtd_eval.core.exporting import Answered, Dialogue
+from wtd_eval.core.splits import BENCHMARK_SEEDS
+from wtd_eval.labyrinth.record import RunRecord
+
+
+def dialogue_of(record: RunRecord) -> Dialogue:
+    requests = [
+        Answered(
+            turn=decision.turn,
+            kind=exchange.kind,
+            request=record.request(number, place),
+            reply=exchange.reply,
+            usable=exchange.read_as is not None,
+        )
+        for number, decision in enumerate(record.decisions)
+        for place, exchange in enumerate(decision.exchanges)
+        if exchange.reply
+    ]
+    ending = record.reach.ending
+    outcome = ending.outcome.value if ending else "unfinished"
+    return Dialogue(record.seed, outcome, requests, record.seed in BENCHMARK_SEEDS)

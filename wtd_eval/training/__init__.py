@@ -1,0 +1,1 @@
+"""`wtd export`: runs as chat-format JSONL, for training."""
