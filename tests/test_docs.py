@@ -1,11 +1,10 @@
 import re
-from pathlib import Path
 
 import pytest
+from paths import ROOT
 
 from wtd_eval.labyrinth.game import Ending
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wtd_eval.core.replaying import Ending, Mark, Playback, ReplaySpec, Step
-from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES
+from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES, Blunder
+from wtd_eval.labyrinth.measures.deciding_turn import deciding_turn
 from wtd_eval.labyrinth.measures.diagnosis import verdicts_on
 from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS, counted
 from wtd_eval.labyrinth.record import Decision, RunRecord
@@ -13,7 +14,7 @@ _WEB = Path(__file__).with_name("web")
 
 
 def playback(record: RunRecord) -> Playback:
-    reach, verdicts = record.reach, verdicts_on(record)
+    reach, verdicts, deciding = record.reach, verdicts_on(record), deciding_turn(record)
     fullest = max([1, *(decision.truth.oil for decision in record.decisions)])
     # A step names its log's entries by number. A note of what was left out is numbered after them.
     entries = list(record.log)
@@ -21,8 +22,8 @@ def playback(record: RunRecord) -> Playback:
     steps = []
     for index, (decision, verdict) in enumerate(zip(record.decisions, verdicts, strict=True)):
         exchanges = decision.exchanges
-        blunders = [BLUNDER_NAMES.get(blunder, blunder) for blunder in verdict.blunders]
         replies = [each.reply for each in exchanges if each.reply and each.kind != "coin"]
+        decided = deciding.sentence if deciding and deciding.decision == index else None
         shown = record.log_shown(index)
         for entry in shown:
             if entry not in numbers:
@@ -37,13 +38,15 @@ def playback(record: RunRecord) -> Playback:
                 height=decision.truth.oil / fullest,
                 tone="carrying" if decision.truth.heart is None else "plain",
                 marks=[
-                    *(Mark("blunder", f"Blunder: {name}") for name in blunders),
+                    *(Mark("blunder", f"Blunder: {_name(each)}") for each in verdict.blunders),
+                    *([Mark("deciding", "What decided it")] if decided else []),
                     *(Mark(exchange.kind) for exchange in exchanges[1:]),
                 ],
                 details={
                     "decision": decision,
                     "log": [numbers[entry] for entry in shown],
-                    "blunders": blunders,
+                    # The account of the deciding turn includes its blunders.
+                    "verdicts": [decided] if decided else verdict.sentences,
                 },
             )
         )
@@ -67,6 +70,10 @@ def playback(record: RunRecord) -> Playback:
     )
 
 
+def _name(blunder: str) -> str:
+    return BLUNDER_NAMES[Blunder(blunder)]
+
+
 def _choices(decision: Decision) -> Iterator[str]:
     """All that moved the game. A correction moves nothing, and an unclear coin is a pass."""
     answered = [exchange for exchange in decision.exchanges if exchange.reply]
@@ -86,6 +93,7 @@ REPLAY = ReplaySpec(
         "plain": "height is oil",
         "carrying": "carrying the Heart",
         "blunder": "blunder",
+        "deciding": "deciding turn",
         "coin": "coin",
         "correction": "correction",
     },

@@ -8,6 +8,7 @@ from browser import chromium, visit
 from click.testing import CliRunner
 from inspect_ai.log import read_eval_log
 from inspect_ai.solver import solver
+from paths import FIXTURES
 from programs import require
 from replays import HOSTILE, eventful, explorer, logged, on_turn, wayward
 
@@ -16,7 +17,6 @@ from wtd_eval.cli import main
 from wtd_eval.labyrinth.spec import LABYRINTH
 from wtd_eval.solvers import play
 
-FIXTURES = Path(__file__).parents[2] / "fixtures"
 WALKTHROUGH = Path(adventure.__file__).parent / "story" / "walkthrough.txt"
 
 
@@ -42,7 +42,7 @@ def made(tmp_path_factory):
         patch.setenv("XDG_DATA_HOME", str(folder / "data"))
         logs = _labyrinth_logs(folder)
         with suppress(pytest.skip.Exception):
-            require("dfrotz", apt=["frotz"], brew=["frotz"])
+            require("dfrotz", apt=["frotz"])
             logs |= _adventure_logs(folder)
     logs |= {path.stem: [str(path)] for path in FIXTURES.glob("*-format-1.eval")}
     return {name: Made(folder / f"{name}.html", *logs[name]) for name in logs}

@@ -179,7 +179,7 @@ def test_a_blunder_is_a_button_that_a_finger_can_press(made, opened):
             assert button.bounding_box()["height"] >= 32
             button.tap()
             at(page, f"Turn {turn}")
-            expect(page.locator(".blundered").first).to_be_visible()
+            expect(page.locator(".verdict").first).to_be_visible()
 
 
 def test_an_achievement_is_a_button_in_both_its_places(opened):

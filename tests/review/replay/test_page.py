@@ -99,7 +99,7 @@ def test_replies_and_reasoning_show_as_text(opened):
 
 @pytest.mark.parametrize(
     ("mark", "seed", "panel"),
-    [("blunder", 9, ".blundered"), ("coin", 3, ".coin"), ("correction", 8, ".correction")],
+    [("blunder", 9, ".verdict"), ("coin", 3, ".coin"), ("correction", 8, ".correction")],
 )
 def test_bars_mark_what_happened_on_their_turn(made, opened, mark, seed, panel):
     record = made["one"].record(seed)
@@ -118,6 +118,15 @@ def test_bars_mark_what_happened_on_their_turn(made, opened, mark, seed, panel):
         assert bars.evaluate_all("all => all.map(one => +one.dataset.index)") == marked != []
         bars.first.click()
         expect(page.locator(f".answer {panel}").first).to_be_visible()
+
+
+def test_a_lost_runs_deciding_turn_is_a_button_that_leads_to_the_scorers_account(made, opened):
+    lost = next(it for it in made["one"].samples if it.scores["outcome"].answer == "loss")
+    with opened("one", f"seed={lost.id}&epoch={lost.epoch}") as page:
+        page.get_by_role("button", name="What decided it, turn").click()
+        account = page.locator(".answer .verdict").inner_text()
+    assert "decided it" in account
+    assert lost.scores["outcome"].explanation.endswith(account)
 
 
 def test_an_unfinished_run_says_where_and_why_it_stopped(opened):

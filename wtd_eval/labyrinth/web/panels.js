@@ -75,13 +75,13 @@ function chartView(map) {
   ];
 }
 
-function answerView({ decision, blunders }) {
+function answerView({ decision, verdicts }) {
   const exchanges = decision.exchanges.map((exchange, at) => {
     const { kind, sections, reply } = exchange;
     const asked = at > 0 && el("p.asked", sections.flatMap(([, lines]) => lines.map(([, text]) => text)).join("\n"));
     return section(kind, EXCHANGES[kind], asked, replyView(`reply ${at}`, reply, reading(exchange, decision)));
   });
-  return [exchanges, blunders.map((blunder) => el("p.blundered", `Blunder: ${blunder}.`))];
+  return [exchanges, verdicts.map((verdict) => el("p.verdict", verdict))];
 }
 
 function reading({ kind, read_as }, { action }) {
