@@ -5,8 +5,7 @@ from pathlib import Path
 
 from wtd_eval.core.replaying import Ending, Mark, Playback, ReplaySpec, Step
 from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES, Blunder
-from wtd_eval.labyrinth.measures.deciding_turn import deciding_turn
-from wtd_eval.labyrinth.measures.diagnosis import verdicts_on
+from wtd_eval.labyrinth.measures.judgement import deciding_turn, verdicts_on
 from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS, counted
 from wtd_eval.labyrinth.record import Decision, RunRecord
 

@@ -11,7 +11,8 @@ from scenes import DIFFICULTIES, changed, walk, walled
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.game import new_game
 from wtd_eval.labyrinth.game.terms import Hazard
-from wtd_eval.labyrinth.measures.diagnosis import diagnose, verdicts_on
+from wtd_eval.labyrinth.measures.diagnosis import diagnose
+from wtd_eval.labyrinth.measures.judgement import verdicts_on
 from wtd_eval.labyrinth.measures.outcome import outcome_of
 from wtd_eval.labyrinth.measures.skills import SKILLS
 from wtd_eval.labyrinth.reach import reach_of

@@ -55,9 +55,9 @@ class Verdict:
     sentences: list[str] = field(default_factory=list)
     """Each blunder that was made, in plain words."""
 
-    def judge(self, view: View, choice: Choice) -> None:
-        """Add the verdict on one choice, given the View that the player was shown."""
-        for blunder, (choices, reason) in _chances(view):
+    def judge(self, position: Position, choice: Choice) -> None:
+        """Add the verdict on one choice, given what the player was shown."""
+        for blunder, (choices, reason) in _chances(position):
             self.chances.append(blunder)
             if choice in choices:
                 self.charge(blunder, reason)
@@ -70,19 +70,19 @@ class Verdict:
 
 def chances(view: View) -> dict[Blunder, list[Choice]]:
     """Each blunder that could be made now, and the choices that would make it."""
-    return {blunder: [*chance.choices] for blunder, chance in _chances(view)}
+    return {blunder: [*chance.choices] for blunder, chance in _chances(Position(view))}
 
 
 def charges(view: View, choice: Choice) -> list[str]:
     """A sentence with its reason if this choice is a blunder, and otherwise nothing."""
     verdict = Verdict()
-    verdict.judge(view, choice)
+    verdict.judge(Position(view), choice)
     return verdict.sentences
 
 
-def _chances(view: View) -> Iterator[tuple[Blunder, Chance]]:
-    position, charged = Position(view), set[Choice]()
-    for blunder, check in (_OF_CALLS if view.offer else _OF_ACTIONS).items():
+def _chances(position: Position) -> Iterator[tuple[Blunder, Chance]]:
+    charged = set[Choice]()
+    for blunder, check in (_OF_CALLS if position.view.offer else _OF_ACTIONS).items():
         choices, reason = check(position)
         if choices := [choice for choice in choices if choice not in charged]:
             charged.update(choices)

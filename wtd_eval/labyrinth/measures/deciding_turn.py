@@ -8,9 +8,8 @@ from wtd_eval.labyrinth.game.terms import Coin, Ending, Heart, Tell, Verb
 from wtd_eval.labyrinth.measures import threat
 from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
 from wtd_eval.labyrinth.measures.checks import the_clock
-from wtd_eval.labyrinth.measures.moves import Act, Played, played_again
+from wtd_eval.labyrinth.measures.moves import Act
 from wtd_eval.labyrinth.measures.skills import gave_up
-from wtd_eval.labyrinth.measures.verdicts import verdicts_of
 from wtd_eval.labyrinth.prompt.vocabulary import FIXTURES, action_name, counted
 from wtd_eval.labyrinth.record import RunRecord
 
@@ -34,25 +33,18 @@ class DecidingTurn(NamedTuple):
     """What happened, in a few sentences. The first names the turn."""
 
 
-def deciding_turn(record: RunRecord) -> DecidingTurn | None:
-    """None for a win, an unfinished run, and a run that cannot be played again."""
-    if record.reach.ending in (None, Ending.ESCAPED) or not (played := played_again(record)):
-        return None
-    return deciding_turn_of(record, played, verdicts_of(record, played) or [])
-
-
 def deciding_turn_of(
-    record: RunRecord, played: Played, verdicts: Sequence[Verdict]
+    record: RunRecord, acts: Acts, verdicts: Sequence[Verdict]
 ) -> DecidingTurn | None:
-    """The same, for a caller that has already played the run again and judged it."""
+    """None for a win and for an unfinished run."""
     ending = record.reach.ending
     if ending in (None, Ending.ESCAPED):
         return None
     if ending is Ending.BAD_REPLY:
         place, facts = len(record.decisions) - 1, _bad_reply(record)
     else:
-        place, facts = _thrown_away(verdicts) or _ACCOUNTS[ending](record, played.acts)
-        facts = action_name(played.acts[place].entry.action) + facts
+        place, facts = _thrown_away(verdicts) or _ACCOUNTS[ending](record, acts)
+        facts = action_name(acts[place].entry.action) + facts
     turn = record.decisions[place].turn
     told = [f"Turn {turn} decided it: {facts}", *verdicts[place].sentences]
     return DecidingTurn(place, turn, " ".join(told))
@@ -116,7 +108,7 @@ def _fell(record: RunRecord, acts: Acts) -> Account:
 
 
 def _ran_out(record: RunRecord, acts: Acts) -> Account:
-    place = max(place for place, act in enumerate(acts) if act.before.spare_turns >= 0)
+    place = max(place for place, act in enumerate(acts) if act.recalled.spare_turns >= 0)
     act = acts[place]
     if act.turns > 1:
         result = f" It took {act.turns} turns."
@@ -125,7 +117,7 @@ def _ran_out(record: RunRecord, acts: Acts) -> Account:
     else:
         result = " It failed." if act.entry.action in act.before.steps and not act.moved else ""
     return place, (
-        f", when {the_clock(act.before)}.{result} From then on, no known way was short enough."
+        f", when {the_clock(act.recalled)}.{result} From then on, no known way was short enough."
     )
 
 
@@ -141,7 +133,7 @@ def _retreated(record: RunRecord, acts: Acts) -> Account:
     found = [place for place, act in enumerate(acts) if act.found_a_room]
     place = min(found[-1] + 1, last) if found else 0
     return place, (
-        f", when {the_clock(acts[place].before)}. {rooms} without reaching the Heart, and entered"
+        f", when {the_clock(acts[place].recalled)}. {rooms} without reaching the Heart, and entered"
         " no new one from then on."
     )
 

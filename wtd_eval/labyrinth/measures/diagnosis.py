@@ -1,16 +1,14 @@
 """Why a run went as it did, counted from its record."""
 
 from collections import Counter
+from collections.abc import Sequence
 from math import nan
 from typing import Any
 
 from wtd_eval.core.spec import Measure, Measurement
 from wtd_eval.labyrinth.game.terms import Ending, Verb
 from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
-from wtd_eval.labyrinth.measures.deciding_turn import DecidingTurn, deciding_turn_of
-from wtd_eval.labyrinth.measures.moves import played_again
-from wtd_eval.labyrinth.measures.skills import skill_tallies
-from wtd_eval.labyrinth.measures.verdicts import verdicts_of
+from wtd_eval.labyrinth.measures.judgement import Judgement, judgement_of
 from wtd_eval.labyrinth.record import RunRecord
 
 FIGURES = ("progress", "rooms_seen", "heart_found", "way_home", "blunders")
@@ -31,21 +29,15 @@ _CANNOT_REPLAY = "Today's rules do not give this run again"
 
 def diagnose(record: RunRecord) -> Measurement:
     """Each metadata value is small, since Inspect leaves any over 1 kB out of a summary."""
-    played, ending = played_again(record), record.reach.ending
-    verdicts = verdicts_of(record, played)
-    deciding = deciding_turn_of(record, played, verdicts) if played and verdicts else None
-    if verdicts is None:
-        explanation = f"{_CANNOT_REPLAY}, so its choices were not judged."
-    else:
-        note = "" if played else f"{_CANNOT_REPLAY}, so its stored verdicts stand.\n\n"
-        explanation = note + _explanation(record, verdicts, deciding)
+    judged, ending = judgement_of(record), record.reach.ending
+    verdicts, deciding = judged.verdicts, judged.deciding_turn
     return Measurement(
         value=_figures(record, verdicts) if ending else dict.fromkeys(FIGURES, nan),
         answer=_ANSWERS[ending] if ending else f"unfinished: {record.unfinished}",
-        explanation=explanation,
+        explanation=_explanation(record, judged),
         metadata={
             **{blunder.value: _tally(record, verdicts, blunder) for blunder in Blunder},
-            **(skill_tallies(played.acts) if played else {}),
+            **{key: {"count": n, "chances": of} for key, (n, of) in judged.skills.items()},
             **_habits(record),
             "deciding_turn": deciding.turn if deciding else None,
             "unfinished": record.unfinished,
@@ -56,12 +48,7 @@ def diagnose(record: RunRecord) -> Measurement:
 DIAGNOSIS = Measure(FIGURES, diagnose)
 
 
-def verdicts_on(record: RunRecord) -> list[Verdict]:
-    """One for each decision. They are all blank if the run could not be judged."""
-    return verdicts_of(record, played_again(record)) or [Verdict() for _ in record.decisions]
-
-
-def _figures(record: RunRecord, verdicts: list[Verdict] | None) -> dict[str, float]:
+def _figures(record: RunRecord, verdicts: Sequence[Verdict] | None) -> dict[str, float]:
     reach = record.reach
     return {
         "progress": reach.progress,
@@ -102,8 +89,12 @@ def _lost_to(record: RunRecord) -> str | None:
     return last.reply.cut if last.reply else None
 
 
-def _explanation(record: RunRecord, verdicts: list[Verdict], deciding: DecidingTurn | None) -> str:
-    told = [deciding.sentence] if deciding else []
+def _explanation(record: RunRecord, judged: Judgement) -> str:
+    verdicts, deciding = judged.verdicts, judged.deciding_turn
+    if verdicts is None:
+        return f"{_CANNOT_REPLAY}, so its choices were not judged."
+    told = [] if judged.anew else [f"{_CANNOT_REPLAY}, so its stored verdicts stand."]
+    told += [deciding.sentence] if deciding else []
     for place, (decision, verdict) in enumerate(zip(record.decisions, verdicts, strict=True)):
         if not deciding or place != deciding.decision:
             told += [f"Turn {decision.turn}. {sentence}" for sentence in verdict.sentences]
@@ -112,7 +103,9 @@ def _explanation(record: RunRecord, verdicts: list[Verdict], deciding: DecidingT
     return "\n\n".join(told)
 
 
-def _tally(record: RunRecord, verdicts: list[Verdict] | None, blunder: Blunder) -> dict[str, Any]:
+def _tally(
+    record: RunRecord, verdicts: Sequence[Verdict] | None, blunder: Blunder
+) -> dict[str, Any]:
     """A run that was not judged gave no chances, and so is in no blunder's rate."""
     judged = list(zip(record.decisions, verdicts, strict=True)) if verdicts else []
     turns = [decision.turn for decision, verdict in judged if blunder in verdict.blunders]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wtd_eval.labyrinth.game import Call, Choice, State, View, observe, step
+from wtd_eval.labyrinth.game import Call, Choice, State, observe, step
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
 from wtd_eval.labyrinth.game.terms import Event
 from wtd_eval.labyrinth.game.view import Entry
@@ -17,18 +17,20 @@ class Move(NamedTuple):
 
     decision: int
     """Its place among the record's decisions. A coin shares the place of its action."""
-    view: View
+    position: Position
     choice: Choice
 
 
 class Act(NamedTuple):
-    """An action that was played out. Its positions hold all that the run had shown by then."""
+    """An action that was played out, between the messages that the player was shown."""
 
     before: Position
     entry: Entry
     after: Position
     found_a_room: bool
     """Whether it ended in a room that the player had never stood in."""
+    recalled: Position
+    """As `before`, but with the whole log, even where the player was shown only its end."""
 
     @property
     def turns(self) -> int:
@@ -52,20 +54,21 @@ def played_again(record: RunRecord) -> Played | None:
     if setup.rules_version != RULES_VERSION:
         return None
     state = setup.new_game(record.seed, record.epoch)
-    position = Position(observe(state))
+    position = Position(setup.shown(state))
     for place, decision in enumerate(record.decisions):
         if truth_of(state) != decision.truth:
             return None
-        earlier = state
+        earlier, before = state, position
         for choice in _choices(decision, state):
             if choice not in state.choices:
                 return None
-            played.moves.append(Move(place, setup.shown(state), choice))
+            played.moves.append(Move(place, position, choice))
             state = step(state, choice)
+            position = Position(setup.shown(state))
         if len(state.log) > len(earlier.log):
-            before, position = position, Position(observe(state))
             is_new = state.room not in earlier.visited
-            played.acts.append(Act(before, state.log[-1], position, is_new))
+            recalled = before if before.view.log_is_whole else Position(observe(earlier))
+            played.acts.append(Act(before, state.log[-1], position, is_new, recalled))
     return played if truth_of(state) == record.truth else None
 
 

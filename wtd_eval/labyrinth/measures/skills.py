@@ -15,9 +15,10 @@ from wtd_eval.labyrinth.measures.threat import hunted, lately_hunted
 Acts = Sequence[Act]
 
 
-def skill_tallies(acts: Acts) -> dict[str, dict[str, int]]:
+def skill_tallies(acts: Acts) -> dict[str, tuple[int, int]]:
+    """Each skill's count and chances."""
     outcomes = {skill.key: list(events(acts)) for skill, events in _EVENTS.items()}
-    return {key: {"count": sum(each), "chances": len(each)} for key, each in outcomes.items()}
+    return {key: (sum(each), len(each)) for key, each in outcomes.items()}
 
 
 def gave_up(act: Act) -> bool:
