@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 from math import isnan
+from shlex import quote
 
 import click
 from inspect_ai.log import EvalLog, EvalSpec, list_eval_logs, read_eval_log
@@ -49,4 +50,4 @@ def _print_summaries(folder: str, task_ids: list[str]) -> None:
         logs = (read_eval_log(newest[task_id], header_only=True) for task_id in task_ids)
         if sentences := list(filter(None, map(summary_of, logs))):
             click.secho(printable("\n".join(["", *sentences])), bold=True)
-            click.echo(printable(f"To see why, run: wtd report {folder} -o report.html"))
+            click.echo(printable(f"To see why, run: wtd report {quote(folder)} -o report.html"))
