@@ -21,7 +21,7 @@ _RUNS_PER_BATCH = 10
 
 def why_absent(setup: Setup, player_name: str) -> str | None:
     """Why this player is no yardstick under this setup, as a sentence. None if it is one."""
-    forgets = setup.history is not None and setup.history <= setup.rules.turns
+    forgets = setup.history is not None and setup.history < setup.rules.turns
     if forgets and not setup.rules.map_kept and player_named(player_name) is not random.choose:
         return (
             f"The {player_name.removeprefix('wtd/')} needs the map or the whole log to find its "

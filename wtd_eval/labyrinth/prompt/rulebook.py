@@ -44,6 +44,7 @@ def rulebook(difficulty: Difficulty, telling: Telling = USUAL) -> str:
         message=_message(difficulty, telling),
         NAME=name.upper(),
         turns=difficulty.turns,
+        length=counted(difficulty.turns, "turn"),
         fortune=counted(difficulty.fortune, "Fortune point"),
         bonus=signed(difficulty.bonus),
         bonus_note=f' The difficulty\'s is shown as "{name} {signed(difficulty.bonus)}".'
