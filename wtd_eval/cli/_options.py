@@ -1,11 +1,16 @@
 """Options that several subcommands take."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import click
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.seeds import parse_seeds
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.players import PLAYERS
+
+Command = TypeVar("Command", bound=Callable[..., object])
 
 
 def _named_values(_context: object, _option: object, given: tuple[str, ...]) -> dict[str, str]:
@@ -18,15 +23,19 @@ def _named_values(_context: object, _option: object, given: tuple[str, ...]) -> 
     return options
 
 
-task_options = click.option(
-    "-T",
-    "options",
-    multiple=True,
-    metavar="NAME=VALUE",
-    callback=_named_values,
-    help="An option of the tasks: map, history, chat, turns, heart, system_role or wording.",
-)
-"""Give what it collects to `labyrinth.setup.setup_from`, which checks the names and values."""
+def options_named(names: str) -> Callable[[Command], Command]:
+    """`-T`, as Inspect has it. `labyrinth.setup.setup_from` checks the names and the values."""
+    return click.option(
+        "-T",
+        "options",
+        multiple=True,
+        metavar="NAME=VALUE",
+        callback=_named_values,
+        help=f"An option of the tasks: {names}.",
+    )
+
+
+task_options = options_named("map, history, chat, turns, heart, system_role or wording")
 difficulty_option = click.option(
     "--difficulty",
     type=click.Choice(list(DIFFICULTIES), case_sensitive=False),

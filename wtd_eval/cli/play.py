@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from wtd_eval.cli._options import difficulty_option
+from wtd_eval.cli._options import difficulty_option, options_named
 from wtd_eval.core.seeds import MAX_SEED
 from wtd_eval.core.terminal import printable
 
@@ -20,13 +20,20 @@ from wtd_eval.core.terminal import printable
     help="[default: your game in progress, or else the first seed that you have not played]",
 )
 @difficulty_option
+@options_named("map, turns or heart")
 @click.option("--name", help="The log's model is human/NAME. [default: your login name]")
 @click.option(
     "--log-dir",
     type=click.Path(file_okay=False),
     help="For the log and the save. [default: $INSPECT_LOG_DIR, or logs]",
 )
-def play(seed: int | None, difficulty: str, name: str | None, log_dir: str | None) -> None:
+def play(
+    seed: int | None,
+    difficulty: str,
+    options: dict[str, str],
+    name: str | None,
+    log_dir: str | None,
+) -> None:
     """Play the labyrinth yourself, on the messages that a model gets.
 
     Every choice is saved: stop at any time, and the same command resumes. The finished run
@@ -35,6 +42,7 @@ def play(seed: int | None, difficulty: str, name: str | None, log_dir: str | Non
     from dotenv import find_dotenv, load_dotenv
 
     from wtd_eval.labyrinth.human.save_folder import SaveFolder, player_name
+    from wtd_eval.labyrinth.human.saves import persons_setup
     from wtd_eval.labyrinth.human.terminal_game import TerminalGame
 
     load_dotenv(find_dotenv(usecwd=True))
@@ -45,7 +53,8 @@ def play(seed: int | None, difficulty: str, name: str | None, log_dir: str | Non
         import readline  # noqa: F401  (It gives input() its line editing.)
 
     player = player_name(_login() if name is None else name)
-    game = TerminalGame(SaveFolder(Path(log_dir).expanduser(), player, difficulty), seed)
+    setup = persons_setup(difficulty, options)
+    game = TerminalGame(SaveFolder(Path(log_dir).expanduser(), player, setup), seed)
     try:
         game.play()
     except (EOFError, KeyboardInterrupt) as stop:

@@ -25,6 +25,7 @@ from wtd_eval.labyrinth.human import log as logging_step
 from wtd_eval.labyrinth.human.saves import conversation_of, new_save, read_save
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
+from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH
 
 FIXTURE = FIXTURES / "human" / "save-1.json"
@@ -39,9 +40,9 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.delenv("INSPECT_LOG_DIR", raising=False)
 
 
-def explored(seed, difficulty="stirring"):
+def explored(seed, difficulty="stirring", **options):
     """The explorer's replies in a game, and the requests that it got."""
-    conversation = conversation_of(new_save("ada", difficulty, seed))
+    conversation = conversation_of(new_save("ada", load_setup(difficulty, **options), seed))
     replies, requests = [], []
     while not conversation.ending:
         requests.append([[message.role, message.text] for message in conversation.request()])
@@ -128,7 +129,7 @@ def test_a_game_in_a_real_terminal_outlives_ctrl_c_and_a_closed_window_and_is_re
         terminal.type(CTRL_C, until="The same command resumes")
         assert terminal.process.wait(60) == 130
     with Terminal() as terminal:
-        assert "Resuming stirring, seed 1, as ada" in terminal.screen
+        assert "Resuming Stirring, seed 1, as ada" in terminal.screen
         for reply in ["oops", *replies[3:6]]:
             terminal.type(f"{reply}\n")
         terminal.close()
@@ -181,12 +182,12 @@ def test_rules_log_and_quit_use_no_turn():
 def test_without_a_seed_it_resumes_or_takes_the_first_not_played():
     play(["1"])
     play(["1"], "--seed", "3")
-    assert "Resuming stirring, seed 1," in play(explored(1)[0][1:] + ["1", "pass"] * 60).output
-    assert "Resuming stirring, seed 3," in play([]).output
+    assert "Resuming Stirring, seed 1," in play(explored(1)[0][1:] + ["1", "pass"] * 60).output
+    assert "Resuming Stirring, seed 3," in play([]).output
     SAVE.unlink()
-    assert "Starting stirring, seed 2," in play([]).output
-    assert "Starting stirring, seed 1," in play([], "--name", "Grace").output
-    assert "Starting hunting, seed 1," in play([], "--difficulty", "hunting").output
+    assert "Starting Stirring, seed 2," in play([]).output
+    assert "Starting Stirring, seed 1," in play([], "--name", "Grace").output
+    assert "Starting Hunting, seed 1," in play([], "--difficulty", "hunting").output
     assert "played this seed before" in play([], "--seed", "1").output
 
 
@@ -230,7 +231,7 @@ def test_a_save_of_format_1_resumes():
     SAVE.parent.mkdir()
     shutil.copy(FIXTURE, SAVE)
     said = play([]).output
-    assert "Resuming stirring, seed 3, as ada" in said
+    assert "Resuming Stirring, seed 3, as ada" in said
     assert "Coin: passed" in said
 
 
@@ -277,3 +278,20 @@ def test_bad_arguments_are_refused_before_play(arguments, complaint):
     assert result.exit_code
     assert complaint in result.output
     assert "THE RULES" not in result.output
+
+
+@pytest.mark.slow
+def test_a_game_with_options_is_saved_and_logged_apart_from_the_base_game():
+    options = ["--seed", "3", "-T", "turns=6", "-T", "heart=marked"]
+    replies, _ = explored(3, turns=6, heart="marked")
+    assert "H  Heart's plinth" in play(replies[:2], *options).stdout
+    assert "Starting Stirring, seed 3" in play([], "--seed", "3").stdout
+    assert "Resuming Stirring, 6 turns, Heart marked" in play(replies[2:], *options).stdout
+    (path,) = logs()
+    record = LABYRINTH.record_in(read_eval_log(path).samples[0].store)
+    assert (record.setup, replies_in(path)) == (load_setup(turns=6, heart="marked"), replies)
+    assert list(Path("logs").glob("*.save")) == [SAVE]
+
+
+def test_an_option_that_means_nothing_to_a_person_is_refused():
+    assert "takes the options map, turns, heart, not 'chat'" in play([], "-T", "chat=true").stderr

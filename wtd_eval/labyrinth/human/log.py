@@ -31,7 +31,7 @@ def write_log(save: Save, path: Path) -> None:
     with TemporaryDirectory() as scratch:
         logs = eval(
             f"wtd_eval/{save.difficulty}",
-            task_args={"seeds": save.seed},
+            task_args={"seeds": save.seed, **save.options},
             model=model,
             log_dir=scratch,
             log_format="eval",

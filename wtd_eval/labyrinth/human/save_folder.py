@@ -1,4 +1,4 @@
-"""Where one person's saves and logs at one difficulty are kept, and which game is next."""
+"""Where one person's saves and logs under one setup are kept, and which game is next."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.labyrinth.human.saves import Save, new_save, read_save, refusal
+from wtd_eval.labyrinth.setup import Setup
 
 MAX_NAME = 40
 
@@ -28,7 +29,7 @@ def player_name(given: str) -> str:
 class SaveFolder:
     folder: Path
     name: str
-    difficulty: str
+    setup: Setup
 
     def take(self, seed: int | None) -> Save:
         """That seed's game. With no seed: one in progress, or else the first not yet played."""
@@ -36,10 +37,10 @@ class SaveFolder:
             seed = self._next_seed()
         path = self.save_path(seed)
         if seed not in self._saved():
-            return new_save(self.name, self.difficulty, seed)
+            return new_save(self.name, self.setup, seed)
         save = read_save(path)
-        if (save.name, save.difficulty, save.seed) != (self.name, self.difficulty, seed):
-            raise refusal(path, f"holds {save.name!r} at {save.difficulty}, seed {save.seed}")
+        if (save.name, save.setup, save.seed) != (self.name, self.setup, seed):
+            raise refusal(path, f"holds {save.name!r} at {save.setup.label}, seed {save.seed}")
         return save
 
     def save_path(self, seed: int) -> Path:
@@ -55,8 +56,9 @@ class SaveFolder:
 
     @property
     def _stem(self) -> str:
-        # Underscores part a log's name. No player's name holds a "+".
-        return f"{self.difficulty}_human-{self.name.replace('_', '+')}-seed"
+        # Underscores part a log's name. No player's name holds a "+" or a ",".
+        options = "".join(f",{name}={value}".lower() for name, value in self.setup.options.items())
+        return f"{self.setup.difficulty.name}_human-{self.name.replace('_', '+')}{options}-seed"
 
     def _saved(self) -> set[int]:
         return self._seeds(rf"{re.escape(self._stem)}(0|[1-9][0-9]*)\.save")

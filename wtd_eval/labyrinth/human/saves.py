@@ -1,6 +1,7 @@
 """A game in progress, kept as its choices: with the seed, they give back everything else."""
 
 import secrets
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,7 +14,10 @@ from wtd_eval.core.outputs import write_whole
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
-from wtd_eval.labyrinth.setup import load_setup
+from wtd_eval.labyrinth.setup import Setup, setup_from
+
+OPTIONS = ("map", "turns", "heart")
+"""The options that mean something to a person, who can always scroll back."""
 
 _ADVICE = (
     "It was left as it is. Move it away to start that game afresh, or name another with --seed."
@@ -25,21 +29,34 @@ class Save(BaseModel, frozen=True):
     rules_version: int
     name: str
     difficulty: str
+    options: dict[str, bool | int | str] = {}
     seed: int
     id: Annotated[str, Field(pattern=r"^[0-9a-f]{1,32}$")]
     """With `started`, it names the log, so a game can be logged only once."""
     started: AwareDatetime
     replies: tuple[str, ...] = ()
 
+    @property
+    def setup(self) -> Setup:
+        return persons_setup(self.difficulty, self.options)
+
     def then(self, reply: str) -> "Save":
         return self.model_copy(update={"replies": (*self.replies, reply)})
 
 
-def new_save(name: str, difficulty: str, seed: int) -> Save:
+def persons_setup(difficulty: str, options: Mapping[str, object]) -> Setup:
+    for name in options:
+        if name not in OPTIONS:
+            raise BadInput(f"wtd play takes the options {', '.join(OPTIONS)}, not {name[:40]!r}.")
+    return setup_from(difficulty, "baseline", options)
+
+
+def new_save(name: str, setup: Setup, seed: int) -> Save:
     return Save(
         rules_version=RULES_VERSION,
         name=name,
-        difficulty=difficulty,
+        difficulty=setup.difficulty.name,
+        options=setup.options,
         seed=seed,
         id=secrets.token_hex(8),
         started=datetime.now(UTC).replace(microsecond=0),
@@ -48,7 +65,7 @@ def new_save(name: str, difficulty: str, seed: int) -> Save:
 
 def conversation_of(save: Save) -> Conversation:
     """The game as the save left it. Raises `ValueError` if its choices do not fit."""
-    conversation = Conversation.start(load_setup(save.difficulty), save.seed)
+    conversation = Conversation.start(save.setup, save.seed)
     for reply in (Reply(text=text) for text in save.replies):
         if conversation.read(reply) is None:
             raise ValueError(f"{reply.text!r} was not a choice.")

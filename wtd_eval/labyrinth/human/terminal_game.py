@@ -40,7 +40,7 @@ class TerminalGame:
         if not save.replies:
             self._screen.rules(self._conversation.setup.texts.system)
         begun = "Resuming" if save.replies else "Starting"
-        self._screen.note(f"{begun} {save.difficulty}, seed {save.seed}, as {save.name}.", "bold")
+        self._screen.note(f"{begun} {save.setup.label}, seed {save.seed}, as {save.name}.", "bold")
         if not save.replies and save.seed in self._folder.logged():
             self._screen.note("You have played this seed before, so this is no fair test.", "red")
         self._screen.note(HELP)
