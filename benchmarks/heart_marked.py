@@ -4,10 +4,13 @@ Each pair plays the same seeds at Stirring, with the Heart hidden and with it ma
 needed are those at which a paired test of wins, at the 5% level, finds the measured gap four times
 in five, by the normal approximation. The interval on their ratio is a bootstrap over seeds.
 
-python benchmarks/heart_marked.py [SEEDS]
+python benchmarks/heart_marked.py [SCALE]
+
+SCALE multiplies each pair's number of seeds.
 """
 
 import sys
+from functools import cache
 from random import Random
 from statistics import NormalDist
 
@@ -18,11 +21,13 @@ from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.self_play import play_out
 from wtd_eval.labyrinth.setup import load_setup
 
+# A small gap takes many seeds to measure, and the explorer's games are cheap.
 PAIRS = [
-    ("planner", "explorer"),
-    ("planner", "careless planner"),
-    ("explorer", "careless explorer"),
+    ("planner", "explorer", 300),
+    ("planner", "careless planner", 300),
+    ("explorer", "careless explorer", 1500),
 ]
+SETUPS = [load_setup(), load_setup(heart="marked")]
 SLIP = 0.15
 RESAMPLES = 4000
 Z = NormalDist().inv_cdf(0.975) + NormalDist().inv_cdf(0.8)
@@ -41,31 +46,45 @@ def player_for(name, seed):
     return choose
 
 
-def wins(name, setup, seeds):
-    ends = (play_out(player_for(name, seed), setup.new_game(seed), setup.shown) for seed in seeds)
-    return np.array([end.ending is Ending.ESCAPED for end in ends], float)
+@cache
+def won(name, setup, seed):
+    end = play_out(player_for(name, seed), setup.new_game(seed), setup.shown)
+    return end.ending is Ending.ESCAPED
+
+
+def wins(name, count):
+    """A row of ones and zeros for each setup."""
+    seeds = range(1, count + 1)
+    return np.array([[won(name, setup, seed) for seed in seeds] for setup in SETUPS], float)
 
 
 def runs_needed(gaps):
     return Z**2 * gaps.var(-1) / gaps.mean(-1) ** 2
 
 
-def main(count):
-    seeds, setups = range(1, count + 1), [load_setup(), load_setup(heart="marked")]
-    names = {name for pair in PAIRS for name in pair}
-    won = {name: np.array([wins(name, setup, seeds) for setup in setups]) for name in names}
+def row(first, second, count):
+    ahead, behind = wins(first, count), wins(second, count)
+    gaps = ahead - behind
+    hidden, marked = runs_needed(gaps)
     resamples = np.random.default_rng(0).integers(count, size=(RESAMPLES, count))
-    print("| players | wins, hidden | wins, marked | runs, hidden | runs, marked | ratio |")
-    print("|---|---|---|---|---|---|")
-    for first, second in PAIRS:
-        gaps = won[first] - won[second]
-        hidden, marked = runs_needed(gaps)
-        low, high = np.quantile(np.divide(*runs_needed(gaps[::-1, resamples])), [0.025, 0.975])
-        rates = zip(won[first].mean(1), won[second].mean(1), strict=True)
-        cells = [f"{first}, {second}", *(f"{a:.0%}, {b:.0%}" for a, b in rates)]
-        cells += [f"{hidden:.0f}", f"{marked:.0f}", f"{marked / hidden:.2f} ({low:.2f}–{high:.2f})"]
-        print("|", " | ".join(cells), "|")
+    hidden_again, marked_again = runs_needed(gaps[:, resamples])
+    low, high = np.quantile(marked_again / hidden_again, [0.025, 0.975])
+    return [
+        f"{first}, {second}",
+        f"1-{count}",
+        *(f"{a:.0%}, {b:.0%}" for a, b in zip(ahead.mean(1), behind.mean(1), strict=True)),
+        f"{hidden:.0f}",
+        f"{marked:.0f}",
+        f"{marked / hidden:.2f} ({low:.2f}–{high:.2f})",
+    ]
+
+
+def main(scale):
+    print("| players | seeds | wins, hidden | wins, marked | runs, hidden | runs, marked | ratio |")
+    print("|---|---|---|---|---|---|---|")
+    for first, second, count in PAIRS:
+        print("|", " | ".join(row(first, second, round(count * scale))), "|", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 600)
+    main(float(sys.argv[1]) if sys.argv[1:] else 1)

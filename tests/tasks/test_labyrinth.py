@@ -8,6 +8,7 @@ from statistics import fmean
 import pytest
 from inspect_ai import eval
 from inspect_ai.log import read_eval_log_sample_summaries, resolve_sample_attachments
+from inspect_ai.viewer import TaskSamplesColumn
 from paths import FIXTURES
 from scenes import DIFFICULTIES
 from scipy.stats import binomtest
@@ -18,6 +19,8 @@ from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.reach import reach_of
 from wtd_eval.labyrinth.self_play import play_out
 from wtd_eval.labyrinth.spec import LABYRINTH
+
+pytestmark = pytest.mark.slow
 
 WORDING = FIXTURES / "wording-format-1.toml"
 
@@ -60,6 +63,14 @@ def test_rates_come_with_wilson_intervals(log):
         assert reported == pytest.approx([count / 12, *interval])
     assert shown["progress"] == pytest.approx(fmean(reach_of(state).progress for state in ends))
     assert shown["unfinished"] == 0
+
+
+def test_the_viewer_leads_with_the_win_rate_and_lists_each_ending(log):
+    assert (log.results.headline.scorer, log.results.headline.metric) == ("outcome", "win")
+    assert "This task plays Stirring (number only)" in log.eval.task_description
+    shown = [column.id for column in log.eval.viewer.task_samples_view.columns if column.visible]
+    assert TaskSamplesColumn.score("ending").id in shown
+    assert all("ending" in sample.scores for sample in log.samples)
 
 
 def test_the_record_holds_each_request_that_the_model_got(log):
@@ -134,7 +145,7 @@ def test_a_wording_file_is_sent_and_logged(tmp_path):
 )
 def test_bad_input_is_one_message_and_no_log(tmp_path, arguments, complaint):
     command = [Path(sys.executable).with_name("inspect"), "eval", "wtd_eval/stirring", *arguments]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
     assert done.returncode == 1
     assert complaint in done.stderr
     assert "Traceback" not in done.stdout + done.stderr
@@ -146,7 +157,7 @@ def test_the_entry_point_loads_neither_the_game_nor_a_heavy_library():
         "import sys, inspect_ai; before = set(sys.modules); import wtd_eval._registry; "
         "print(*set(sys.modules) - before)"
     )
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=300).split()
     assert "wtd_eval.tasks" in loaded
     heavy = ("wtd_eval.labyrinth", "wtd_eval.adventure", "scipy", "tiktoken", "numpy")
     assert [name for name in loaded if name.startswith(heavy)] == []

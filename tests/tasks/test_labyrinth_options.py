@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from batches import LABYRINTH, isolate
-from inspect_ai import eval, eval_retry
+from inspect_ai import eval, eval_retry, eval_set
 from inspect_ai.log import list_eval_logs, read_eval_log
 from loopback import Loopback, explorer
 
@@ -73,6 +73,20 @@ def test_a_retry_keeps_the_options(monkeypatch):
     setup = load_setup("hunting", wording="full", map=True, heart="marked", history=4, turns=9)
     record = SPEC.record_in(log.samples[0].store)
     assert (record.setup, record.reach) == (setup, play_run(setup, "explorer", 3).reach)
+
+
+def test_a_set_tells_two_sets_of_options_apart():
+    def play(*options):
+        batch = [tasks.stirring(3, turns=4, **each) for each in options]
+        done, logs = eval_set(batch, "set", model="wtd/random")
+        assert done
+        return {log.eval.dataset.name: log.eval.eval_id for log in logs}
+
+    before = play({}, {"map": False})
+    after = play({}, {"map": False}, {"history": 2})
+    assert len(before) == 2
+    assert before.items() < after.items()
+    assert after.keys() - before.keys() == {"Stirring, last 2 log entries, 4 turns"}
 
 
 def test_the_recipe_in_the_docs():

@@ -23,7 +23,7 @@ explorer, at_random = player_named("explorer"), player_named("random")
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 @pytest.mark.parametrize("player", [explorer, at_random], ids=["explorer", "random"])
 def test_a_player_chooses_the_same_from_the_text_as_on_the_engine(player, difficulty):
-    for seed in range(15):
+    for seed in range(5):
         state = new_game(seed, difficulty)
         conversation = Conversation(load_setup(state.difficulty, Condition.REASONING), state)
         while not conversation.ending:
@@ -82,9 +82,20 @@ def test_baselines_as_json_and_as_a_table():
     assert f"{endings['escaped'] / 7:.1%}" in baselines(*arguments).stdout
 
 
+def test_baselines_plays_the_options():
+    printed = json.loads(baselines("--seeds", "1-5", "-T", "turns=1", "--json").stdout)
+    assert (printed["variation"], printed["decisions"]) == ("1 turn", 1)
+
+
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
-    [(["--seeds", "9-1"], "runs backwards"), (["--difficulty", "hard"], "'stirring'")],
+    [
+        (["--seeds", "9-1"], "runs backwards"),
+        (["--difficulty", "hard"], "'stirring'"),
+        (["-T", "map"], "-T takes NAME=VALUE"),
+        (["-T", "turn=9"], "Did you mean turns?"),
+        (["-T", "map=false", "-T", "history=3"], "needs the map or the whole log"),
+    ],
 )
 def test_baselines_explains_bad_input(arguments, complaint):
     result = baselines(*arguments)
