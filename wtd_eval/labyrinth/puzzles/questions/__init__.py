@@ -1,0 +1,1 @@
+"""The kinds of question. Each can word itself, be read back from its words, and be solved."""

@@ -1,0 +1,160 @@
+"""Plays real games, to reach the positions that puzzles are set in.
+
+The walker is no reference player: it sees the whole labyrinth, so that it seldom dies. No answer
+depends on why it walked as it did. Any change to this file changes the puzzles.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from wtd_eval.labyrinth.game import Action, Call, Direction, State, Tell, Verb, step
+from wtd_eval.labyrinth.game.rules import STEP_VERBS
+from wtd_eval.labyrinth.game.terms import Hazard
+
+T = TypeVar("T")
+Chance = Callable[[], float]
+Wish = Verb | Direction | None
+Style = Callable[[State, Chance], Wish]
+"""What the walker would like to do next."""
+
+# It never tames, disarms or crosses a portal, so no question has to allow for those.
+_OTHERWISE = (Verb.WAIT, Verb.STUDY, Verb.DODGE, Verb.SHOVE, *STEP_VERBS, Verb.REST)
+_REWIND = 5
+_MOST_REWINDS = 6
+
+
+def walk(state: State, style: Style, chance: Chance, last_turn: int) -> Iterator[State]:
+    """Each position with a free list. When the walker is cornered, it takes back a few actions."""
+    states, rewinds = [state], 0
+    wish = style(state, chance)
+    while states[-1].turn < last_turn and rewinds <= _MOST_REWINDS:
+        if after := _survive(states[-1], wish):
+            states.append(after)
+            wish = style(after, chance)
+            if not after.held:
+                yield after
+        else:
+            rewinds += 1
+            del states[max(len(states) - _REWIND - rewinds, 1) :]
+            wish = pick(chance, [Verb.REST, None, style(states[-1], chance)])
+
+
+def play(state: State, action: Action) -> State:
+    """The state after an action, with any coin passed."""
+    state = step(state, action)
+    while state.offer:
+        state = step(state, Call.PASS)
+    return state
+
+
+def roam(state: State, chance: Chance) -> Wish:
+    """Make for the nearest new room."""
+    return _toward(state, chance, lambda room: room not in state.visited)
+
+
+def close_loops(state: State, chance: Chance) -> Wish:
+    """Make for new rooms, but not for dead ends, which add nothing to a route."""
+    exits = state.labyrinth.exits
+    return _toward(state, chance, lambda room: room not in state.visited and len(exits[room]) > 1)
+
+
+def leave_doubts(state: State, chance: Chance) -> Wish:
+    """Make for new rooms in which a tell could come from several rooms not yet entered."""
+
+    def is_doubtful(room: int) -> bool:
+        around = state.labyrinth.exits[room].values()
+        return (
+            room not in state.visited
+            and sum(other not in state.visited for other in around) > 1
+            and any(other in state.hazards for other in around)
+        )
+
+    return _toward(state, chance, is_doubtful)
+
+
+def gather_oil(state: State, chance: Chance) -> Wish:
+    """Roam, and pick up a flask or two."""
+    if state.room in state.hidden_flasks and state.flasks < 2:
+        return Verb.SEARCH
+    return roam(state, chance)
+
+
+def shadow(state: State, chance: Chance) -> Wish:
+    """Approach the thing, sometimes take its bearing, and then keep away for a while."""
+    smelt = [Tell.STENCH in (entry.sight.tells or ()) for entry in state.log[-16:] if entry.sight]
+    if smelt and smelt[-1] and not state.focused and chance() < 0.4:
+        return Verb.FOCUS
+    if any(smelt):
+        return roam(state, chance)
+    return _toward(state, chance, lambda room: state.labyrinth.distance(state.thing, room) < 3)
+
+
+def linger(state: State, chance: Chance) -> Wish:
+    """Roam near the entrance, and turn back at the last moment."""
+    labyrinth = state.labyrinth
+
+    def from_home(room: int) -> int:
+        return labyrinth.distance(labyrinth.entrance, room)
+
+    spare = state.difficulty.turns - state.turn + 1 - from_home(state.room)
+    if spare < 2:
+        homeward = labyrinth.bearing(state.room, labyrinth.entrance)
+        return Verb.SEARCH if spare == 1 or not homeward else pick(chance, homeward)
+    return _toward(state, chance, lambda room: room not in state.visited and from_home(room) < 8)
+
+
+def fetch_and_linger(state: State, chance: Chance) -> Wish:
+    """Take the Heart first."""
+    if state.heart_room is None:
+        return linger(state, chance)
+    return _toward(state, chance, lambda room: room == state.heart_room, for_the_heart=True)
+
+
+def pick(chance: Chance, options: Sequence[T]) -> T:
+    return options[int(chance() * len(options))]
+
+
+def shuffled(chance: Chance, options: Iterable[T]) -> list[T]:
+    return sorted(options, key=lambda _: chance())
+
+
+def _toward(
+    state: State, chance: Chance, is_goal: Callable[[int], bool], for_the_heart: bool = False
+) -> Direction | None:
+    """The first step to the nearest goal, by a way with no pit, no thing and no Heart."""
+    exits = state.labyrinth.exits
+    queue = [(room, way) for way, room in shuffled(chance, exits[state.room].items())]
+    seen = {state.room, state.thing, None if for_the_heart else state.heart_room}
+    for room, first in queue:
+        if room not in seen and state.hazards.get(room) is not Hazard.PIT:
+            if is_goal(room):
+                return first
+            seen.add(room)
+            queue += [(other, first) for other in exits[room].values()]
+    return None
+
+
+def _survive(state: State, wish: Wish) -> State | None:
+    """The state after the wished action, or else after any other that does not end the run."""
+    exits = state.labyrinth.exits[state.room]
+    wished = (
+        action
+        for action in state.actions
+        if action.verb is wish or (action.direction is wish and action.verb in STEP_VERBS)
+    )
+    others = (
+        action
+        for verb in _OTHERWISE
+        for action in state.actions
+        if action.verb is verb
+        and not (action.direction and _is_shunned(state, exits[action.direction]))
+    )
+    for actions in (wished, others):
+        for action in actions:
+            if not (after := play(state, action)).ending:
+                return after
+    return None
+
+
+def _is_shunned(state: State, room: int) -> bool:
+    return room == state.heart_room or state.hazards.get(room) is Hazard.PIT
