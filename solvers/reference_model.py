@@ -14,6 +14,7 @@ from inspect_ai.tool import ToolChoice, ToolInfo
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
+from wtd_eval.labyrinth.puzzles.by_text import reply_to
 
 
 class ReferencePlayer(ModelAPI):
@@ -37,7 +38,13 @@ class ReferencePlayer(ModelAPI):
     ) -> ModelOutput:
         asked = [message.text for message in input if isinstance(message, ChatMessageUser)]
         try:
-            reply = reply_from(self.player, asked)
+            reply = self._solve(asked) or reply_from(self.player, asked)
         except ValueError as error:
             raise BadInput(f"wtd/{self.model_name} plays only the labyrinth. {error}") from error
         return ModelOutput.from_content(self.model_name, reply)
+
+    def _solve(self, asked: list[str]) -> str | None:
+        """The answer to a puzzle, or None if the request is a turn."""
+        if (answer := reply_to(asked)) and self.player is not player_named("planner"):
+            raise BadInput(f"wtd/{self.model_name} cannot solve puzzles. Use wtd/planner.")
+        return answer

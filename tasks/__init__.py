@@ -10,6 +10,7 @@ from wtd_eval.tasks.labyrinth import (
     stirring,
     stirring_reasoning,
 )
+from wtd_eval.tasks.puzzles import puzzles, puzzles_reasoning
 from wtd_eval.tasks.text_adventure import adventure
 
 __all__ = [
@@ -18,6 +19,8 @@ __all__ = [
     "drowsing_reasoning",
     "hunting",
     "hunting_reasoning",
+    "puzzles",
+    "puzzles_reasoning",
     "ravening",
     "ravening_reasoning",
     "stirring",

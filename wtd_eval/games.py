@@ -6,9 +6,10 @@ from typing import Any
 from wtd_eval.adventure.spec import ADVENTURE
 from wtd_eval.core.setup import Setup
 from wtd_eval.core.spec import AnyGame
+from wtd_eval.labyrinth.puzzles.spec import PUZZLES
 from wtd_eval.labyrinth.spec import LABYRINTH
 
-GAMES: list[AnyGame] = [LABYRINTH, ADVENTURE]
+GAMES: list[AnyGame] = [LABYRINTH, PUZZLES, ADVENTURE]
 
 
 def game_of(metadata: Mapping[str, Any]) -> tuple[AnyGame, Setup] | None:

@@ -19,9 +19,6 @@ from wtd_eval.labyrinth.puzzles.survey import Survey
 from wtd_eval.labyrinth.puzzles.walker import Chance, pick, play, walk
 from wtd_eval.labyrinth.setup import Setup, load_setup
 
-PUZZLES_VERSION = 1
-"""Raised by any change to any seed's puzzle."""
-
 HEADING = "THE QUESTION"
 OPENING = "This time there is no list, and you take no action. Answer this question instead."
 CLOSINGS = {
