@@ -28,9 +28,7 @@ CORRECTIONS = {
 
 class _Part(NamedTuple):
     asked: Asked
-    request: list[Message]
     read: Callable[[Reply], int | None]
-    correction: str
 
 
 class Conversation:
@@ -51,16 +49,13 @@ class Conversation:
         return self.played + 1
 
     def request(self) -> list[Message]:
-        asked, request, _, correction = self._parts[self.played]
-        if not asked.replies:
-            return request
-        bad_reply = Message("assistant", (asked.replies[0].visible,))
-        return [*request, bad_reply, Message("user", (correction,))]
+        asked = self._parts[self.played].asked
+        return asked.request(len(asked.replies))
 
     def answer(self, reply: Reply) -> None:
         if self.ending:
             raise ValueError("The puzzle has been answered.")
-        asked, _, read, _ = self._parts[self.played]
+        asked, read = self._parts[self.played]
         asked.replies.append(reply)
         asked.given = None if reply.cut else read(reply)
         self.played += asked.is_over
@@ -99,12 +94,14 @@ def ending_of(question: Asked) -> str | None:
 
 
 def _question(puzzle: Puzzle, condition: Condition) -> _Part:
-    return _Part(
-        asked=Asked(text=puzzle.question.text, answer=puzzle.answer, proof=puzzle.proof),
-        request=puzzle.request(condition),
-        read=lambda reply: read_number(reply.text, condition is Condition.REASONING),
+    asked = Asked(
+        messages=puzzle.request(condition),
         correction=CORRECTIONS[condition],
+        text=puzzle.question.text,
+        answer=puzzle.answer,
+        proof=puzzle.proof,
     )
+    return _Part(asked, lambda reply: read_number(reply.text, condition is Condition.REASONING))
 
 
 def _move(puzzle: Puzzle, forced: ForcedMove, condition: Condition) -> _Part:
@@ -115,11 +112,12 @@ def _move(puzzle: Puzzle, forced: ForcedMove, condition: Condition) -> _Part:
         choice = game.read(reply)
         return actions.index(choice) + 1 if isinstance(choice, Action) else None
 
-    listed = "\n".join(f"{number}. {action_line(it)}" for number, it in enumerate(actions, 1))
-    return _Part(
-        asked=Asked(text=listed, answer=actions.index(forced.action) + 1, proof=forced.proof),
+    asked = Asked(
         # No later turn will begin with this log, so it is not cut into pieces for a cache.
-        request=[Message(message.role, (message.text,)) for message in game.request()],
-        read=read,
+        messages=[Message(message.role, (message.text,)) for message in game.request()],
         correction=game.setup.texts.correction_for(len(actions)),
+        text="\n".join(f"{number}. {action_line(it)}" for number, it in enumerate(actions, 1)),
+        answer=actions.index(forced.action) + 1,
+        proof=forced.proof,
     )
+    return _Part(asked, read)

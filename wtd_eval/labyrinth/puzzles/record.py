@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from wtd_eval.core.messages import Message
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.puzzles.setup import Setup
 
@@ -15,6 +16,9 @@ from wtd_eval.labyrinth.puzzles.setup import Setup
 class Asked(BaseModel):
     """A question or a turn, and what came of it."""
 
+    messages: list[Message]
+    correction: str
+    """What is sent after a reply that cannot be read."""
     text: str
     """The question, or the turn's list of actions."""
     answer: int
@@ -23,6 +27,13 @@ class Asked(BaseModel):
     """A second one answers the correction."""
     given: int | None = None
     """The number that was read from the last reply, if any was."""
+
+    def request(self, attempt: int) -> list[Message]:
+        """The first request (0) or its correction (1), exactly as it is sent."""
+        if not attempt:
+            return [*self.messages]
+        bad_reply = Message("assistant", (self.replies[0].visible,))
+        return [*self.messages, bad_reply, Message("user", (self.correction,))]
 
     @property
     def is_over(self) -> bool:
