@@ -1,14 +1,18 @@
 """Do the report's intervals cover, and does its test hold its level? By seeded simulation.
 
+The last table resamples the reference players' real `progress`, whose true mean is then known.
+
 python benchmarks/coverage.py [TRIALS]
 """
 
 import sys
+from functools import cache
 from itertools import combinations
 
 import numpy as np
 
 from wtd_eval.core.intervals import LEVEL, Observation, rate
+from wtd_eval.labyrinth.self_play import play_seeds
 from wtd_eval.review.report.statistics import Paired, holm
 
 # Seeds, epochs, and the mean of the first player. The second is 10 points better.
@@ -22,6 +26,13 @@ DESIGNS = [
     (100, 3, 0.25),
 ]
 GAP = 0.1
+REAL_SEEDS = 200
+# Each side is a player and an epoch. Another epoch of the same player is an equal.
+REAL_PAIRS = {
+    "explorer, itself": (("explorer", 1), ("explorer", 2)),
+    "explorer, random": (("explorer", 1), ("random", 1)),
+    "planner, explorer": (("planner", 1), ("explorer", 1)),
+}
 
 
 def play(random, seeds, epochs, means, graded=False):
@@ -71,6 +82,24 @@ def advice_suffices(random, epochs):
     return Paired(observed(better - a)).p_value() <= LEVEL
 
 
+@cache
+def real_progress(player, epoch):
+    games = [(seed, epoch) for seed in range(1, REAL_SEEDS + 1)]
+    return np.array([[run.progress] for run in play_seeds(player, "stirring", games, jobs=1)])
+
+
+def real_trial(random, gaps, runs):
+    """Whether the difference's interval covered, and whether it agreed with the test."""
+    paired = Paired(observed(random.choice(gaps, runs)))
+    gap = paired.interval()
+    shown = paired.p_value() <= LEVEL
+    return gap.lower <= gaps.mean() <= gap.upper, shown != (gap.lower <= 0 <= gap.upper)
+
+
+def print_row(cells, shares):
+    print("|", " | ".join([*cells, *(f"{share:.1%}" for share in shares)]), "|", flush=True)
+
+
 def main(trials):
     random = np.random.default_rng(1)
     print("| seeds × epochs | mean | score | rate covered | difference covered | false findings |")
@@ -79,12 +108,18 @@ def main(trials):
         for seeds, epochs, mean in DESIGNS:
             shares = np.mean([trial(random, seeds, epochs, mean, graded) for _ in range(trials)], 0)
             cells = [f"{seeds} × {epochs}", f"{mean:.0%}", "graded" if graded else "win"]
-            print("|", " | ".join([*cells, *(f"{share:.1%}" for share in shares)]), "|", flush=True)
+            print_row(cells, shares)
     false = np.mean([any_false_finding(random, 6) for _ in range(trials)])
     print(f"\nAny false finding among six equal players: {false:.1%}")
     for epochs in (1, 5):
         power = np.mean([advice_suffices(random, epochs) for _ in range(trials)])
         print(f"Power at the advised number of runs, with --epochs {epochs}: {power:.1%}")
+    print("\n| players | runs | difference covered | agrees with the test |\n" + "|---" * 4 + "|")
+    for name, (a, b) in REAL_PAIRS.items():
+        gaps = real_progress(*a) - real_progress(*b)
+        for runs in (10, 30, 100):
+            shares = np.mean([real_trial(random, gaps, runs) for _ in range(trials)], 0)
+            print_row([name, str(runs)], shares)
 
 
 if __name__ == "__main__":
