@@ -69,8 +69,24 @@ def test_only_what_the_cache_lacks_is_played(played, monkeypatch):
     others = [{"setup": load_setup(turns=5)}, {"player": "random"}, {"seed": 2}, {"epoch": 2}]
     assert scores_of([job, *(job._replace(**change) for change in others)])[:1] == first
     assert len(played) == 5
-    monkeypatch.setattr(reference_runs, "_code_digest", lambda: "another release")
+    monkeypatch.setattr(reference_runs, "_code_digest", lambda _: "another release")
     assert (scores_of([job]), len(played)) == (first, 6)
+
+
+def test_a_changed_rule_of_the_same_difficulty_is_played_anew(played):
+    changed = load_setup(replace(SHORT.difficulty, fortune=0), turns=4)
+    scores_of([Job(SHORT, "random", 1, 1), Job(changed, "random", 1, 1)])
+    assert len(played) == 2
+
+
+def test_an_edit_to_any_code_or_text_gives_another_key(tmp_path):
+    (tmp_path / "game").mkdir()
+    keys = set()
+    for name in ("setup.py", "game/rules.py", "game/rulebook.txt", "game/wording.toml"):
+        for text in ("1", "2"):
+            (tmp_path / name).write_text(text)
+            keys.add(reference_runs._code_digest.__wrapped__(tmp_path))
+    assert len(keys) == 8
 
 
 def test_a_cache_that_is_damaged_or_cannot_be_written_costs_only_time(
@@ -80,10 +96,11 @@ def test_a_cache_that_is_damaged_or_cannot_be_written_costs_only_time(
     jobs = [Job(SHORT, "random", 1, 1)]
     first = scores_of(jobs)
     (file,) = tmp_path.rglob("*.json")
-    file.write_bytes(file.read_bytes()[:-9])
-    assert scores_of(jobs) == first
+    for damaged in (file.read_bytes()[:-9], b'{"1 1": 5}'):
+        file.write_bytes(damaged)
+        assert scores_of(jobs) == first
     monkeypatch.setenv("WTD_CACHE_DIR", str(file))
-    assert (scores_of(jobs), len(played)) == (first, 3)
+    assert (scores_of(jobs), len(played)) == (first, 4)
 
 
 @pytest.mark.slow

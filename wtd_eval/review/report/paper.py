@@ -8,6 +8,7 @@ from wtd_eval.core.terminal import printable
 from wtd_eval.review.report.findings import Group, Report
 from wtd_eval.review.report.tables import Cell, Table, main_tables
 
+_ROWS_A_PAGE = 30
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     # After the end of a row, LaTeX would take these for arguments.
@@ -20,7 +21,7 @@ _LATEX = {
     "|": r"\textbar{}",
     '"': "''",
     "`": r"\textasciigrave{}",
-    "–": r"\textendash{}",
+    "–": "--",
     "−": "$-$",
     "†": r"\dag{}",
     "“": "``",
@@ -48,25 +49,30 @@ def as_markdown(report: Report, with_pairs: bool = False) -> str:
 
 
 def as_latex(report: Report, with_pairs: bool = False) -> str:
-    tables = (
-        "\n".join(_latex_table(group, table))
+    floats = (
+        "\n".join(_latex_float(group, table, start))
         for group in report.groups
         for table in main_tables(group, with_pairs)
+        for start in range(0, len(table.rows), _ROWS_A_PAGE)
     )
-    return "\n\n".join([r"% Needs \usepackage{booktabs}.", *tables]) + "\n"
+    return "\n\n".join([r"% Needs \usepackage{booktabs,graphicx}.", *floats]) + "\n"
 
 
-def _latex_table(group: Group, table: Table) -> Iterator[str]:
-    caption = [f"{table.title}: {group.title} ({group.subtitle}).", table.caption, *table.notes]
-    head, *body = (
-        rf"{' & '.join(_cells(row, _latex))} \\" for row in [table.headings, *table.rows]
-    )
+def _latex_float(group: Group, table: Table, start: int) -> Iterator[str]:
+    """A page's worth of a table's rows. It shrinks if it would be wider than the text."""
+    rows = table.rows[start : start + _ROWS_A_PAGE]
+    head, *body = (rf"{' & '.join(_cells(row, _latex))} \\" for row in [table.headings, *rows])
+    rest = ", continued." if start else f" ({group.subtitle}). {table.caption}"
     yield r"\begin{table}"
     yield r"\centering\small"
-    yield rf"\caption{{{_latex(' '.join(caption))}}}"
+    yield rf"\caption{{{_latex(f'{table.title}: {group.title}{rest}')}}}"
+    yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{{('l' * table.names).ljust(len(table.headings), 'r')}}}"
     yield from [r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
-    yield r"\end{tabular}"
+    yield r"\end{tabular}}"
+    if table.notes and start + len(rows) == len(table.rows):
+        yield r"\par\smallskip\raggedright\scriptsize"
+        yield from (rf"{_latex(note)}\par" for note in table.notes)
     yield r"\end{table}"
 
 
@@ -87,8 +93,9 @@ def _markdown(text: str) -> str:
 
 
 def _latex(text: str) -> str:
-    escaped = "".join(map(_latex_character, unicodedata.normalize("NFC", _one_line(text))))
-    return re.sub("-(?=-)", "-{}", escaped)
+    # TeX would join hyphens into a dash.
+    pieces = re.split("(?<=[-–])(?=[-–])", unicodedata.normalize("NFC", _one_line(text)))
+    return "{}".join("".join(map(_latex_character, piece)) for piece in pieces)
 
 
 def _latex_character(character: str) -> str:

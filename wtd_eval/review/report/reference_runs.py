@@ -5,6 +5,7 @@ Each worker imports this module, so it must not import Inspect.
 
 import json
 import os
+import platform
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from platformdirs import user_cache_path
+from pydantic import TypeAdapter
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.outputs import write_whole
@@ -48,7 +50,7 @@ def scores_of(jobs: Sequence[Job]) -> list[Scores]:
     try:
         played = tracked(_play_all(list(missing.values())), "Reference players", len(missing))
         for (path, name), scores in zip(missing, played, strict=True):
-            kept[path][name] = json.loads(scores)
+            kept[path][name] = list(map(tuple, json.loads(scores)))
     finally:  # What was played before a Ctrl-C is kept too.
         for path in {path for path, _ in missing}:
             with suppress(BadInput):  # A cache that cannot be written costs only time.
@@ -74,23 +76,22 @@ def _play(job: Job) -> str:
 
 def _load(path: Path) -> dict[str, Scores]:
     try:
-        kept = json.loads(path.read_bytes())
+        return TypeAdapter(dict[str, Scores]).validate_python(json.loads(path.read_bytes()))
     except (OSError, ValueError):
         return {}
-    return kept if isinstance(kept, dict) else {}
 
 
 def _cache_file(setup: Setup, player: str) -> Path:
-    key = json.dumps([_code_digest(), setup.game, setup.model_dump_json(), player])
+    key = json.dumps([_code_digest(_PACKAGE), setup.game, setup.model_dump_json(), player])
     folder = os.environ.get("WTD_CACHE_DIR") or user_cache_path("wtd_eval")
     return Path(folder, "references", f"{sha256(key.encode()).hexdigest()}.json")
 
 
 @cache
-def _code_digest() -> str:
-    """All that can change a run, beside its setup: the games' code and texts, Python and NumPy."""
-    digest = sha256(f"{sys.version} {version('numpy')}".encode())
-    for path in sorted(_PACKAGE.rglob("*")):
-        if path.suffix in (".py", ".txt", ".toml") and _PACKAGE / "review" not in path.parents:
+def _code_digest(package: Path) -> str:
+    """All that can change a run, beside its setup: our code and texts, and what computes them."""
+    digest = sha256(f"{sys.version} {version('numpy')} {platform.machine()}".encode())
+    for path in sorted(package.rglob("*")):
+        if path.suffix in (".py", ".txt", ".toml") and not path.name.startswith("."):
             digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -38,7 +38,7 @@ def print_report(report: Report, with_pairs: bool = False) -> None:
 def print_notes(report: Report, with_groups: bool) -> None:
     """On standard error, so that they are seen wherever the figures go."""
     console = Console(stderr=True, highlight=False)
-    notes = [note for group in report.groups if with_groups for note in group.notes]
+    notes = [f"{it.title}: {note}" for it in report.groups if with_groups for note in it.notes]
     for line in (*notes, *report.notes, *(f"Skipped: {why}" for why in report.skipped)):
         console.print(_text(line, "yellow"), soft_wrap=True)
 
