@@ -12,7 +12,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures" / "fiction"
 
 @pytest.fixture(scope="session")
 def frotz():
-    return require("dfrotz", apt=["frotz"], brew=["frotz"])
+    return require("dfrotz", apt=["frotz"])
 
 
 @pytest.fixture(scope="session")

@@ -21,7 +21,7 @@ def no_back_off(monkeypatch):
 @pytest.fixture(params=[LABYRINTH, ADVENTURE], ids=["labyrinth", "adventure"])
 def game(request):
     if request.param is ADVENTURE:
-        require("dfrotz", apt=["frotz"], brew=["frotz"])
+        require("dfrotz", apt=["frotz"])
     return request.param
 
 

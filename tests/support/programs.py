@@ -33,7 +33,7 @@ os.environ["PATH"] = os.pathsep.join(
 )
 
 
-def require(*names, apt, brew=None):
+def require(*names, apt):
     """The path of the first of these programs. `apt` lists the Debian packages that bring it."""
     return find(names) or unavailable(f"{names[0]} is missing: apt-get install {' '.join(apt)}")
 

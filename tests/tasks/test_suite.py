@@ -30,7 +30,7 @@ def isolated(tmp_path, monkeypatch):
 @pytest.fixture(params=[LABYRINTH, ADVENTURE], ids=["labyrinth", "adventure"])
 def game(request):
     if request.param is ADVENTURE:
-        require("dfrotz", apt=["frotz"], brew=["frotz"])
+        require("dfrotz", apt=["frotz"])
     return request.param
 
 
@@ -170,7 +170,7 @@ def test_an_epochs_reducer_changes_no_rate_and_says_so(monkeypatch):
 @pytest.mark.parametrize("name", wtd_eval.tasks.__all__)
 def test_a_task_has_a_version_and_its_seeds_for_ids(name):
     if name == "adventure":
-        require("dfrotz", apt=["frotz"], brew=["frotz"])
+        require("dfrotz", apt=["frotz"])
     task = getattr(wtd_eval.tasks, name)(seeds="8,3")
     assert re.fullmatch(r"\d+-[A-Z]", task.version)
     assert [sample.id for sample in task.dataset] == [8, 3]

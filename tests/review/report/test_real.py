@@ -100,7 +100,7 @@ def test_a_swapped_solver_is_another_player(tmp_path, options):
 
 
 def test_adventures(tmp_path, options):
-    require("dfrotz", apt=["frotz"], brew=["frotz"])
+    require("dfrotz", apt=["frotz"])
     walkthrough = BUNDLED.with_name("walkthrough.txt").read_text().splitlines()[:12]
 
     def adventure(commands, **arguments):
@@ -126,7 +126,7 @@ def test_adventures(tmp_path, options):
 
 
 def test_separate_evals_of_an_adventure_count_as_epochs_do(tmp_path):
-    require("dfrotz", apt=["frotz"], brew=["frotz"])
+    require("dfrotz", apt=["frotz"])
 
     def progress(folder, evals, epochs):
         for _ in range(evals):
