@@ -1,19 +1,25 @@
 """How a batch of runs, of any game, meets faults."""
 
+import json
+from hashlib import sha256
 from logging import getLogger
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from inspect_ai.dataset import Sample
 from inspect_ai.log import EvalSpec
 from inspect_ai.scorer import SampleScore
+from inspect_ai.solver import Generate, Solver, TaskState, solver
 from pydantic import JsonValue
 
 from wtd_eval.core.inputs import BadInput
 
+if TYPE_CHECKING:
+    from wtd_eval.core.setup import Setup
+
 logger = getLogger(__name__)
 
 
-def batch_options(keep_going: object = False) -> dict[str, Any]:
+def batch_options(setup: "Setup", keep_going: object = False) -> dict[str, Any]:
     """Arguments for a `Task`. With `keep_going`, no run of faults stops the batch.
 
     A run that fails is scored as unfinished, and the rest go on. The log then ends with the status
@@ -25,8 +31,28 @@ def batch_options(keep_going: object = False) -> dict[str, Any]:
         "fail_on_error": True,
         "continue_on_fail": True,
         "score_on_error": True,
-        "early_stopping": Watch(bool(keep_going)),
+        "early_stopping": Watch(setup, bool(keep_going)),
+        "setup": fingerprint(_digest(setup)),
     }
+
+
+@solver
+def fingerprint(digest: str) -> Solver:
+    """A step that does nothing but put a setup's digest in the task's plan.
+
+    `eval_set` knows a task by its plan and its arguments. Those hold only a file's path, so
+    without this it would take runs of an edited prompt for runs of the new one.
+    """
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        return state
+
+    return solve
+
+
+def _digest(setup: "Setup") -> str:
+    defining = json.dumps([setup.identity, setup.asked.key], sort_keys=True)
+    return sha256(defining.encode()).hexdigest()[:16]
 
 
 class BatchStopped(BadInput):
@@ -36,13 +62,21 @@ class BatchStopped(BadInput):
 class Watch:
     """Stops a batch that cannot give a true score, and says the cause and the cure."""
 
-    def __init__(self, keep_going: bool) -> None:
-        self._keep_going = keep_going
+    def __init__(self, setup: "Setup", keep_going: bool) -> None:
+        self._setup, self._keep_going = setup, keep_going
 
     async def start_task(self, task: EvalSpec, samples: list[Sample], epochs: int) -> str:
         from wtd_eval.solvers.faults import HEALTH, Health
         from wtd_eval.tasks.summary import summarise_at_exit
 
+        # A retry carries its first attempt's metadata.
+        begun = self._setup.from_metadata(task.metadata or {})
+        if begun and _digest(begun) != _digest(self._setup):
+            _rich_traceback_guard = True
+            raise BatchStopped(
+                "A file that this task reads has changed since the batch began, so its runs would "
+                "not be alike. Restore the file and retry the first log, or start a new batch."
+            )
         # One task may be run on several models at once, so no batch's state is kept on `self`.
         HEALTH.set(Health(self._keep_going))
         summarise_at_exit(task)

@@ -33,6 +33,6 @@ def game_task(
         solver=play(),
         version=VERSION,
         metadata=setup.as_metadata(),
-        **batch_options(keep_going),
+        **batch_options(setup, keep_going),
         **options,
     )

@@ -64,6 +64,36 @@ def test_a_set_does_not_pay_again_for_an_overflow(game, server):
         assert (done, game.metrics(log)["unfinished"], len(server.requests)) == (True, 2, 2)
 
 
+EDITS = [
+    (LABYRINTH, "wording", 'closing = "{} number?"'),
+    (ADVENTURE, "prompt", "{} move? SUB_SCRATCHPAD SUB_RESULT"),
+    (ADVENTURE, "hints", '1 = "{} way is out?"'),
+    (ADVENTURE, "achievements", 'Lit = "{} lamp is lit"'),
+]
+
+
+@pytest.mark.parametrize(("game", "option", "text"), EDITS, indirect=["game"])
+def test_runs_of_an_edited_file_never_join_the_old_ones(game, server, option, text):
+    file, options = Path("mine.txt"), {"seeds": "1-2", "task_args": {option: "mine.txt"}}
+    file.write_text(text.format("Which"))
+    server.answer = lambda r: Fail(400) if len(server.requests) == 1 else game.player(r)
+    done, first = as_set(game, server, retry_attempts=1, retry_immediate=False, **options)
+    assert not done
+    server.answer = game.player
+    asked(server)
+
+    file.write_text(text.format("What"))
+    with pytest.raises(Exception, match="fresh log directory"):
+        as_set(game, server, **options)
+    (refused,) = eval_retry(first.location, log_dir="retried")
+    assert "has changed since the batch began" in refused.error.message
+    assert not asked(server)
+
+    file.write_text(text.format("Which"), encoding="utf-8-sig")
+    done, log = as_set(game, server, **options)
+    assert done and asked(server) == requests_of(log, 1)
+
+
 def stopped_in_the_third_run(game, server, clean, command, stop):
     """Runs the real command until its third run is under way, and gives the log that is left."""
     reached, last = threading.Event(), len(requests_of(clean, 1, 2)) + 2

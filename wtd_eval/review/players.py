@@ -24,7 +24,7 @@ _PRIVATE = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_SETTING = 48
-_OUR_SOLVER = "wtd_eval/play"
+_OUR_SOLVERS = ("wtd_eval/play", "wtd_eval/fingerprint")
 
 
 def player_name(model: str, settings: Settings) -> str:
@@ -56,7 +56,7 @@ def agent_of(header: EvalLog) -> str | None:
     """A user's own solvers with their arguments, as in `vote(k=2)`. None if there are none."""
     calls = []
     for step in header.plan.steps:
-        if step.solver != _OUR_SOLVER:
+        if step.solver not in _OUR_SOLVERS:
             calls.append(_call(step.solver, step.params))
         elif agent := step.params.get("agent"):
             agents = agent if isinstance(agent, list) else [agent]
