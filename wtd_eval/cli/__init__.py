@@ -2,11 +2,13 @@
 
 import importlib
 import pkgutil
+import sys
+from contextlib import suppress
 from typing import Any
 
 import click
 
-from wtd_eval.core.terminal import tolerate_any_encoding
+from wtd_eval.core.terminal import printable, tolerate_any_encoding
 
 
 class _Subcommands(click.Group):
@@ -14,7 +16,12 @@ class _Subcommands(click.Group):
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         tolerate_any_encoding()
-        return super().main(*arguments, **options)
+        try:
+            return super().main(*arguments, **options)
+        except OSError as error:  # Such as a full disk behind `>`, or under a temporary file.
+            _drop_unwritten_output()
+            where = f": {error.filename}" if error.filename else ""
+            sys.exit(printable(f"Error: {error.strerror or error}{where}."))
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [found.name for found in pkgutil.iter_modules(__path__) if found.name[0] != "_"]
@@ -26,6 +33,15 @@ class _Subcommands(click.Group):
             importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name
         )
         return command
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try it again as it exits, and print a second error."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()
 
 
 @click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"]})
