@@ -2,6 +2,7 @@ import pytest
 
 from wtd_eval.adventure.commands import read_command
 from wtd_eval.core.reply import Reply, without_thinking
+from wtd_eval.labyrinth.prompt.replies import read_action
 
 # What stands before the reasoning, between it and the answer, and after the answer.
 FAMILIES = {
@@ -14,6 +15,8 @@ FAMILIES = {
     "exaone": ("<thought>", "</thought>", "[|endofturn|]"),
     "granite 3.3": ("<think>", "</think><response>", "</response><|end_of_text|>"),
     "nemotron": ("<think>", "</think>", "<SPECIAL_12>"),
+    "minicpm": ("<think>", "</think><reserved_12>", "<|reserved_13|>"),
+    "ernie": ("<think>", "\n</think>\n\n<response>\n", "\n</response>\n"),
     "mistral": ("[THINK]", "[/THINK]", "</s>"),
     "gemma": ("<|channel>thought\n", "<channel|>", "<turn|>"),
     "cohere": ("<|START_THINKING|>", "<|END_THINKING|><|START_RESPONSE|>", "<|END_RESPONSE|>"),
@@ -78,6 +81,12 @@ def test_unclosed_reasoning_leaves_nothing(family):
 )
 def test_ordinary_prose_is_left_alone(text):
     assert without_thinking(text) == text
+
+
+def test_hunyuan_s_answer_tags_are_dress():
+    shape = f"<think>\n{THOUGHT}\n</think>\n<answer>\n{{}}\n</answer>"
+    assert read_command(Reply(text=shape.format("COMMAND: look"))).command == "look"
+    assert read_action(shape.format(2), ["Rest", "Leave"], last_line_only=True) == 2
 
 
 def test_a_channel_may_be_opened_twice():

@@ -7,7 +7,7 @@ from batches import ADVENTURE, LABYRINTH
 from inspect_ai import eval
 from inspect_ai.model import ChatMessageUser, get_model
 from inspect_ai.solver import solver
-from loopback import Say, explorer
+from loopback import Fail, Say, explorer
 
 from wtd_eval.solvers import play
 
@@ -76,6 +76,20 @@ def test_a_reminder_that_pushes_out_the_prompt_is_caught(game, server):
     server.answer = counting(like_ollama(1500), lambda request: "Hmm. " * 500)
     log = game.run(server, seeds=1, task_args={"prompt": "prompt.txt"})
     assert (game.reasons(log), len(played(server))) == ([CUT], 2)
+
+
+def test_a_check_that_fails_does_not_clear_the_server(server):
+    cutting = counting(like_ollama(2048), LABYRINTH.player)
+    server.answer = lambda r: Fail(503) if is_probe(r) and len(played(server)) == 1 else cutting(r)
+    log = LABYRINTH.run(server, seeds="1-2", max_samples=1)
+    assert LABYRINTH.reasons(log) == ["server failure", CUT]
+
+
+def test_a_server_that_rejects_the_check_is_not_accused(server):
+    terse = counting(lambda request: request.size // 9, LABYRINTH.player)
+    server.answer = lambda r: Fail(400, "max_tokens is too small.") if is_probe(r) else terse(r)
+    assert LABYRINTH.reasons(LABYRINTH.run(server, seeds=1)) == [None]
+    assert sum(map(is_probe, server.requests)) == 1
 
 
 def leaving_out_the_cache(reported):

@@ -93,13 +93,25 @@ def test_keep_going_is_true_or_false():
         stirring(keep_going="maybe")
 
 
-def test_the_command_prints_the_cure_and_no_traceback(server):
-    server.answer = lambda request: Fail(402)
+def printed_by_inspect(server, *arguments):
     command = [
         *(Path(sys.executable).with_name("inspect"), "eval", LABYRINTH.task, "--display=plain"),
         *("--model=openai/gpt-4o", f"--model-base-url={server.url}/v1", "-Mresponses_api=false"),
     ]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
-    printed = " ".join((done.stdout + done.stderr).split())
+    done = subprocess.run([*command, *arguments], capture_output=True, text=True, timeout=300)
+    return " ".join((done.stdout + done.stderr).split())
+
+
+def test_the_command_prints_the_cure_and_no_traceback(server):
+    server.answer = lambda request: Fail(402)
+    printed = printed_by_inspect(server)
     assert "add credit" in printed and "-T keep_going=true" in printed
+    assert "Traceback" not in printed and "Win rate" not in printed
+
+
+def test_with_keep_going_the_command_still_ends_on_its_summary(server):
+    server.answer = failing(LABYRINTH.player, dict.fromkeys(range(1, 5), Fail(402)))
+    printed = printed_by_inspect(server, "-Tseeds=1-5", "-Tkeep_going=true", "--max-samples=1")
+    assert "Win rate of openai/gpt-4o (Stirring): 0%" in printed
+    assert "Finished runs: 1. Unfinished, and left out: 4." in printed
     assert "Traceback" not in printed

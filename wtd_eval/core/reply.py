@@ -56,7 +56,7 @@ _SPECIAL_TOKEN = re.compile(
       <\|(?:open|close)\|>\ ?\w{1,12}\ ?<\|sep\|> | <\|(?:im_)?(?:start|begin)\|>assistant
     | <[|\uff5c][^<>\s]{1,60}[|\uff5c]>                       # most families
     | </?(?:s|response|assistant)> | <(?:seed:)?[be]os(?::\w{1,16})?> | <end_of_turn> | <turn\|>
-    | <(?:SPECIAL|extra_id)_\d{1,4}> | \[\|\w{1,20}\|\] | \[e~\[ | \[END\ FINAL\ RESPONSE\]
+    | <(?:SPECIAL|extra_id|reserved)_\d{1,4}> | \[\|\w{1,20}\|\] | \[e~\[ | \[END\ FINAL\ RESPONSE\]
     """,
     re.VERBOSE,
 )

@@ -13,7 +13,7 @@ import anyio
 from inspect_ai.model import ChatMessage, GenerateConfig, Model, ModelUsage
 from inspect_ai.util import LimitExceededError, span
 
-from wtd_eval.core.faults import Cause, Fault
+from wtd_eval.core.faults import OVERFLOW, REJECTED, Cause, Fault, fault_of
 from wtd_eval.core.model_output import input_tokens
 
 _SMALLEST_WINDOW = 250
@@ -82,7 +82,9 @@ async def _count(model: Model, text: str) -> int:
         usage = (await model.generate(probe, config=config, cache=False)).usage
     except LimitExceededError:
         raise
-    except Exception:
+    except Exception as error:
+        if (fault := fault_of(error)) and fault.cause not in (OVERFLOW, REJECTED):
+            raise fault from None  # The suspicion stands, so the reply cannot be played.
         return 0  # A server that refuses a long prompt is not cutting it in silence.
     return input_tokens(usage) if usage else 0
 
