@@ -18,9 +18,10 @@ COMMANDS = {
     "adventure": ["--model=openai/gpt-4o", "-Mresponses_api=false", "--turns=1", "--hint=← 北"],
     "baselines": ["--seeds=1-2", "--jobs=1"],
     "estimate": ["--seeds=1-2", "--player=random"],
+    "export": ["--player=random", "--games=2", "--jobs=1", "-o", "北.jsonl"],
     "play": ["--seed=1", "--name=Zoë"],
     "replay": [LOG, "-o", "北.html"],
-    "report": [LOG, "--references=none", "-o", "北.html"],
+    "report": [LOG, "--references=none", "--figures=figures", "-o", "北.html"],
 }
 
 
