@@ -1,4 +1,4 @@
-"""The protocol, written once. The solver, the terminal and the estimate all drive a run by it."""
+"""A run as requests and replies. The solver, the terminal and the estimate all play through it."""
 
 from dataclasses import replace
 from typing import Literal, NamedTuple, Self

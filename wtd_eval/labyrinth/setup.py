@@ -16,7 +16,7 @@ from wtd_eval.labyrinth.game.engine import start
 from wtd_eval.labyrinth.game.generator import generate
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES_VERSION, Difficulty, difficulty_named
 from wtd_eval.labyrinth.options import flag, one_of, whole_number
-from wtd_eval.labyrinth.prompt.rulebook import Telling
+from wtd_eval.labyrinth.prompt.rulebook import Display
 from wtd_eval.labyrinth.prompt.vocabulary import counted
 from wtd_eval.labyrinth.prompt.wording import Condition, Texts, Wording, load_wording
 
@@ -82,10 +82,10 @@ class Setup(core.Setup, frozen=True):
 
     @property
     def variation(self) -> str:
-        log = {0: "no log", 1: "last log entry"}.get(self.history or 0)
+        short_logs: dict[int | None, str] = {0: "no log", 1: "last log entry"}
         words = {
             "map": "with map" if self.map else "no map",
-            "history": log or f"last {self.history} log entries",
+            "history": short_logs.get(self.history, f"last {self.history} log entries"),
             "chat": "chat",
             "turns": counted(self.turns or 0, "turn"),
             "heart": "Heart marked",
@@ -173,6 +173,7 @@ def load_setup(
 
 
 OPTIONS = tuple(load_setup.__kwdefaults__ or ())
+"""The names of the options, which are the keyword-only parameters of `load_setup`."""
 
 
 def setup_from(
@@ -210,5 +211,5 @@ def _refuse_nonsense(setup: Setup) -> None:
 
 @lru_cache(maxsize=64)
 def _texts(setup: Setup) -> Texts:
-    telling = Telling(history=setup.history, chat=setup.chat, heart_marked=setup.heart == "marked")
-    return setup.wording.texts(setup.condition, setup.rules, telling)
+    display = Display(history=setup.history, chat=setup.chat, heart_marked=setup.heart == "marked")
+    return setup.wording.texts(setup.condition, setup.rules, display)

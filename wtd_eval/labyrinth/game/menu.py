@@ -11,6 +11,7 @@ Actions = tuple[Action, ...]
 
 
 def actions(state: State) -> Actions:
+    """The legal actions, in the order in which the list numbers them."""
     room = state.room
     hazard = state.hazards.get(room)
     if state.held and hazard:

@@ -8,6 +8,7 @@ from wtd_eval.labyrinth.game.state import State
 
 
 def landing(state: State, well: bool) -> int:
+    """A good crossing lands in a clear room of the nearer half, and a bad one in a far trap."""
     labyrinth = state.labyrinth
     depths = [labyrinth.distance(labyrinth.entrance, room) for room in ROOMS]
     halfway = median_low(depths)

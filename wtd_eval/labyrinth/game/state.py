@@ -41,6 +41,7 @@ class State:
     heart_room: int | None
     """Where the Heart lies. None while it is carried."""
     thing: int
+    """The thing's room."""
     # The player.
     room: int
     fortune: int
@@ -67,7 +68,9 @@ class State:
     scent: Mapping[int, float] = field(default_factory=dict)
     heart_taken_on: int | None = None
     thing_from: int | None = None
+    """The room that the thing last left."""
     thing_waited: int = 0
+    """Turns since it last moved."""
     summons: int | None = None
     """The room where the Heart was taken, while the thing is making for it."""
     last_smelt: tuple[int, int] | None = None

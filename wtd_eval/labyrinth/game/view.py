@@ -125,7 +125,7 @@ class Chart(NamedTuple):
 
 
 class View(NamedTuple):
-    """What the turn message tells. At a coin: that same turn message, and the offer."""
+    """What the turn message tells. At a coin it is the same view, with the `offer` added."""
 
     difficulty: Difficulty
     opening: Sight

@@ -12,12 +12,14 @@ DIRECTION = f"({'|'.join(Direction)})"
 
 
 def need(pattern: str, text: str) -> re.Match[str]:
+    """The pattern's first match, which every message of the labyrinth is sure to have."""
     if match := re.search(pattern, text):
         return match
     raise ValueError("This is not a message of the labyrinth.")
 
 
 def line_after(label: str, text: str) -> str:
+    """What follows "LABEL: " at the start of a line. It is empty if there is no such line."""
     match = re.search(f"^{label}: (.*)", text, re.MULTILINE)
     return match[1] if match else ""
 

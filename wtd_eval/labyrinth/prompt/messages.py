@@ -1,4 +1,4 @@
-"""The turn message and the coin's, but for the last lines, which belong to the wording."""
+"""The turn message and the coin message. The wording supplies their last lines."""
 
 from functools import cache
 
@@ -14,7 +14,7 @@ from wtd_eval.labyrinth.prompt.vocabulary import DOT, SECTIONS, counted
 FACES = ("As it stands", "If the coin lands well", "If it doesn’t")
 SAVING = ", to save yourself from the pit"
 
-# Each hold has one action that is on the list at no other time.
+# Whatever takes over the list brings one action that is listed at no other time.
 _HOLDS = {Verb.SHOVE: "spore bloom", Verb.STUDY: "snare", Verb.FLEE: "creature"}
 
 

@@ -55,6 +55,7 @@ def _entry(text: str, oil_after: int) -> Entry:
 
 
 def read_roll(text: str, label: str) -> Roll | None:
+    """The first roll whose line starts with this label, with any coin on the next line."""
     pattern = rf"(?m)^{label}d20 (\d+)(.*) = (\S+) vs DC (\d+)  →  {_BAND}.*(?:\nCoin: (.*))?"
     if not (match := re.search(pattern, text)):
         return None

@@ -1,4 +1,4 @@
-"""Our account of the rules. Its numbers come from the rules table, so it cannot drift."""
+"""Our account of the rules. Its numbers come from the table that the engine plays by."""
 
 from functools import cache
 from importlib.resources import files
@@ -21,10 +21,11 @@ _NO_MAP = (
     "- You get no map at this difficulty. The labyrinth is a {side} by {side} grid, and the log "
     "names the doorways of each room that you stand in."
 )
+_NO_WANDERING = " at other difficulties, but never at this one"
 _MARKED = " The Heart's plinth is on it from the start, though the way there is not."
 
 
-class Telling(NamedTuple):
+class Display(NamedTuple):
     """The options that change what a player is shown, and none of the rules."""
 
     history: int | None = None
@@ -32,35 +33,34 @@ class Telling(NamedTuple):
     heart_marked: bool = False
 
 
-USUAL = Telling()
+DEFAULT_DISPLAY = Display()
 
 
 @cache
-def rulebook(difficulty: Difficulty, telling: Telling = USUAL) -> str:
+def rulebook(difficulty: Difficulty, display: Display = DEFAULT_DISPLAY) -> str:
     name, flask = difficulty.name.title(), RULES[Verb.USE].oil
     key = {mark.value: chart.key_line(mark) for mark in words.MARKS}
     map_rules = template("rulebook_map.txt") if difficulty.map_kept else _NO_MAP
+    marked = _MARKED if display.heart_marked else ""
+    bonus_note = f' The difficulty\'s is shown as "{name} {signed(difficulty.bonus)}".'
     return template("rulebook.txt").format(
-        message=_message(difficulty, telling),
+        message=_message(difficulty, display),
         NAME=name.upper(),
         turns=difficulty.turns,
         length=counted(difficulty.turns, "turn"),
         fortune=counted(difficulty.fortune, "Fortune point"),
         bonus=signed(difficulty.bonus),
-        bonus_note=f' The difficulty\'s is shown as "{name} {signed(difficulty.bonus)}".'
-        * bool(difficulty.bonus),
+        bonus_note=bonus_note if difficulty.bonus else "",
         upkeep=words.oil_amount(difficulty.upkeep),
         portal_dc=difficulty.portal_dc,
         cover=rules.PORTAL_COVER,
         from_entrance=rules.LANDING_FROM_ENTRANCE,
         from_thing=rules.LANDING_FROM_THING,
         map_state="kept" if difficulty.map_kept else "withheld",
-        map=map_rules.format(side=rules.SIDE, marked=_MARKED * telling.heart_marked, **key),
+        map=map_rules.format(side=rules.SIDE, marked=marked, **key),
         habits=_habits(TIERS[difficulty.tier]),
         roused=_roused(difficulty),
-        wandering=""
-        if difficulty.wander_chance
-        else " at other difficulties, but never at this one",
+        wandering="" if difficulty.wander_chance else _NO_WANDERING,
         focus=_FOCUS[difficulty.focus_answers_room],
         long_actions=_long_actions(),
         full_lamp=rules.FULL_LAMP // 10,
@@ -86,19 +86,20 @@ def template(name: str) -> str:
     return files("wtd_eval.labyrinth.prompt").joinpath(name).read_text(encoding="utf-8").rstrip()
 
 
-def _message(difficulty: Difficulty, telling: Telling) -> str:
+def _message(difficulty: Difficulty, display: Display) -> str:
     """What each turn's message holds."""
     log, caveat = "the log of the run so far, ", ""
-    if telling.chat:
+    if display.chat:
         log, caveat = "what is new in the log of the run, ", " Earlier messages and replies stay."
-    elif telling.history == 0:
+    elif display.history == 0:
         log, caveat = "", " The run's log, which these rules speak of, is never shown to you."
-    elif telling.history:
-        last = "entry" if telling.history == 1 else f"{telling.history} entries"
+    elif display.history:
+        last = "entry" if display.history == 1 else f"{display.history} entries"
         log, caveat = f"the last {last} of the run's log, ", " Older entries are not shown."
+    your_map = "your map, " if difficulty.map_kept else ""
     return (
         f"{log}your room and your status, the signs that reach you from nearby rooms, "
-        f"{'your map, ' * difficulty.map_kept}and a numbered list of all that you may do at that "
+        f"{your_map}and a numbered list of all that you may do at that "
         f"moment. You choose one item from that list.{caveat}"
     )
 

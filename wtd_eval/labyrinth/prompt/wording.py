@@ -16,7 +16,7 @@ from wtd_eval.labyrinth.game.rules import Difficulty
 from wtd_eval.labyrinth.prompt import published
 from wtd_eval.labyrinth.prompt.fine_print import fine_print
 from wtd_eval.labyrinth.prompt.placeholders import mistake_in
-from wtd_eval.labyrinth.prompt.rulebook import USUAL, Telling, rulebook, template
+from wtd_eval.labyrinth.prompt.rulebook import DEFAULT_DISPLAY, Display, rulebook, template
 from wtd_eval.labyrinth.prompt.vocabulary import counted
 
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
@@ -78,8 +78,10 @@ class Wording(BaseModel, frozen=True):
     overrides: WordingFile | None = None
     """Logs of the first release do not hold them."""
 
-    def texts(self, condition: Condition, rules: Difficulty, telling: Telling = USUAL) -> Texts:
-        return _texts(self.overrides, condition, rules, telling)
+    def texts(
+        self, condition: Condition, rules: Difficulty, display: Display = DEFAULT_DISPLAY
+    ) -> Texts:
+        return _texts(self.overrides, condition, rules, display)
 
     @property
     def is_published(self) -> bool:
@@ -113,17 +115,17 @@ def load_wording(difficulty: Difficulty, path: str | Path | None = None) -> Word
 
 
 def _wording(name: str, overrides: WordingFile | None, difficulty: Difficulty) -> Wording:
-    sent = {each: vars(_texts(overrides, each, difficulty, USUAL)) for each in Condition}
+    sent = {each: vars(_texts(overrides, each, difficulty, DEFAULT_DISPLAY)) for each in Condition}
     digest = sha256(json.dumps(sent, sort_keys=True).encode()).hexdigest()
     return Wording(name=name, hash=digest, overrides=overrides)
 
 
 def _texts(
-    overrides: WordingFile | None, condition: Condition, rules: Difficulty, telling: Telling
+    overrides: WordingFile | None, condition: Condition, rules: Difficulty, display: Display
 ) -> Texts:
     texts = _ours().texts_for(condition) | (overrides.texts_for(condition) if overrides else {})
     system = texts["system"].replace("{full_rulebook}", f"{{rulebook}}\n\n{fine_print(rules)}")
-    return Texts(**texts | {"system": system.replace("{rulebook}", rulebook(rules, telling))})
+    return Texts(**texts | {"system": system.replace("{rulebook}", rulebook(rules, display))})
 
 
 @cache
@@ -147,8 +149,12 @@ def _read(path: str | Path, difficulty: Difficulty) -> WordingFile:
                 f"The wording file {path} is neither the published note nor valid TOML: {error}"
             ) from None
         table = published.read_note(text, path, difficulty)
+    table = {
+        key: _lowered(value, path) if isinstance(value, dict) else value
+        for key, value in _lowered(table, path).items()
+    }
     try:
-        file = Format(WordingFile).read(_lowered(table, path), f"The wording file {path}")
+        file = Format(WordingFile).read(table, f"The wording file {path}")
     except Damaged as error:
         if not error.cause:
             raise
@@ -162,11 +168,9 @@ def _read(path: str | Path, difficulty: Difficulty) -> WordingFile:
     return file
 
 
-def _lowered(table: dict[str, Any], path: str | Path, depth: int = 1) -> dict[str, Any]:
-    lowered = {
-        key.lower(): _lowered(value, path, 0) if depth and isinstance(value, dict) else value
-        for key, value in table.items()
-    }
+def _lowered(table: dict[str, Any], path: str | Path) -> dict[str, Any]:
+    """The table with its own keys in lower case."""
+    lowered = {key.lower(): value for key, value in table.items()}
     if len(lowered) < len(table):
         raise BadInput(f"The wording file {path} has one key twice, in different letter cases.")
     return lowered

@@ -19,6 +19,8 @@ _CREATURE_STAYS = (Event.STILL_HELD, Event.CREATURE_STAYS, Event.TURNED_HOSTILE)
 
 
 class Plan:
+    """All that the planner has worked out for one view. A worth is relative: more is better."""
+
     def __init__(self, view: View) -> None:
         self.view = view
         self.survey = survey = Survey(view)
@@ -148,5 +150,8 @@ class Plan:
 def _first_band_like(verb: Verb, band: Band) -> Band:
     """Bands that differ only in their price lead to one position, which is worked out once."""
     rule = rules.RULES[verb]
-    outcomes = [(rule.effect[it], rule.turns[it], rule.scent[it], bool(it)) for it in Band]
+    outcomes = [
+        (rule.effect[it], rule.turns[it], rule.scent[it], it is Band.CRITICAL_FAILURE)
+        for it in Band
+    ]
     return Band(outcomes.index(outcomes[band]))

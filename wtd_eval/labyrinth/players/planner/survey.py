@@ -31,6 +31,8 @@ _BORDER = [room for room in ROOMS if len(GRID[room]) < len(Direction)]
 
 
 class Survey:
+    """What one view tells of the labyrinth. Its arrays have an entry for each room."""
+
     def __init__(self, view: View) -> None:
         sights = [view.opening, *(entry.sight or view.sight for entry in view.log)]
         chart = view.chart

@@ -80,7 +80,9 @@ class Track(NamedTuple):
             scent[lured] = scent.get(lured, 0) + rules.LURE_SCENT[rule.effect[band]]
         cover = rules.PORTAL_COVER + 1 if action.verb is Verb.ENTER else self.cover
         if not cover:
-            laid = rule.scent[band] + (0 if band else rules.CRITICAL_FAILURE_SCENT)
+            laid = rule.scent[band]
+            if band is Band.CRITICAL_FAILURE:
+                laid += rules.CRITICAL_FAILURE_SCENT
             scent[room] = scent.get(room, 0) + laid * self.loudness
         track = self._replace(odds=_not_in(self.odds, room), scent=scent, cover=cover)
         for _ in range(rule.turns[band]):
