@@ -1,15 +1,13 @@
 """Does the skill profile name the right weakness? Tried on the planner, with one fault at a time.
 
 Each player is compared with the whole planner on the same seeds, in batches of 50, by the function
-that the report uses. The measures were tuned on seeds 1 to 200, so these start at 1001.
+that gives the report its verdict. The measures were tuned on seeds below 2001, so these start there.
 
-python benchmarks/diagnosis.py [SEEDS] [FILE]
-
-FILE keeps the replies, so that a change to the measures needs no game to be planned again.
+python benchmarks/diagnosis.py [--seeds 2001-2500] [--keep FILE]
 """
 
 import json
-import sys
+from argparse import ArgumentParser
 from collections import Counter
 from pathlib import Path
 from random import Random
@@ -17,6 +15,7 @@ from random import Random
 import handicaps
 
 from wtd_eval.core.reply import Reply
+from wtd_eval.core.seeds import parse_seeds
 from wtd_eval.core.skills import RunTallies, skill_rate, weakness
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.measures.diagnosis import diagnose
@@ -24,7 +23,7 @@ from wtd_eval.labyrinth.measures.skills import SKILLS
 from wtd_eval.labyrinth.prompt.replies import reply_for
 from wtd_eval.labyrinth.setup import load_setup
 
-FIRST_SEED, BATCH, DRAWS = 1001, 50, 500
+BATCH, DRAWS = 50, 1000
 SETUP = load_setup("stirring")
 
 # Each player, the epoch that gives its dice, and the weakness that should be named. Against itself
@@ -40,9 +39,10 @@ PLAYERS = {
 }
 
 
-def measured(name, seed, kept):
+def measured(name, seed, replies):
+    """The replies that it is given are played first. Any more that the run needs are added."""
     player, epoch, _ = PLAYERS[name]
-    run, replies = Conversation.start(SETUP, seed, epoch), kept.setdefault(f"{name} {seed}", [])
+    run = Conversation.start(SETUP, seed, epoch)
     for reply in replies:
         run.answer(Reply(text=reply))
     while not run.ending:
@@ -71,16 +71,22 @@ def coverage(runs, batches):
     return min(shares.items(), key=lambda item: item[1])
 
 
-def main(seeds=1000, file=None):
-    places = range(int(seeds))
-    kept = json.loads(Path(file).read_text()) if file and Path(file).exists() else {}
+def all_runs(seeds, keep):
+    lines = keep.read_text().splitlines() if keep and keep.exists() else []
+    kept = {(name, seed): replies for name, seed, replies in map(json.loads, lines)}
     runs = {name: [] for name in PLAYERS}
-    for place in places:
+    for seed in seeds:
         for name in PLAYERS:
-            runs[name].append(measured(name, FIRST_SEED + place, kept))
-    if file:
-        Path(file).write_text(json.dumps(kept))
+            replies = kept.get((name, seed), [])
+            runs[name].append(measured(name, seed, replies))
+            if keep and (name, seed) not in kept:
+                with keep.open("a") as file:
+                    print(json.dumps([name, seed, replies]), file=file)
+    return runs
 
+
+def report(runs):
+    places = range(len(runs["whole"]))
     disjoint = [places[start : start + BATCH] for start in range(0, len(places) - BATCH + 1, BATCH)]
     drawn = [Random(draw).sample(places, BATCH) for draw in range(DRAWS)]
     for name, (_, _, right) in PLAYERS.items():
@@ -89,10 +95,16 @@ def main(seeds=1000, file=None):
         wins = sum(run.metadata["won"] for run in runs[name]) / len(places)
         print(f"{name} wins {wins:.0%}, and its weakness is {right}")
         print(f"  named in {apart[right]} of {len(disjoint)} disjoint batches: {dict(apart)}")
-        print(f"  named in {again[right] / DRAWS:.1%} of {DRAWS} batches drawn at random")
+        print(f"  named in {again[right] / DRAWS:.1%} of {DRAWS} drawn at random: {dict(again)}")
         print("  least coverage of an interval: {} {:.1%}".format(*coverage(runs[name], drawn)))
         print(" ", *(f"{it.key} {skill_rate(it, runs[name]).value:.1%}" for it in SKILLS))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--seeds", type=parse_seeds, default="2001-2500", help="50 or more")
+    parser.add_argument("--keep", type=Path, help="a file of the replies, so none is planned twice")
+    options = parser.parse_args()
+    if len(options.seeds) < BATCH:
+        parser.error(f"A batch needs {BATCH} seeds.")
+    report(all_runs(options.seeds, options.keep))

@@ -3,6 +3,7 @@
 from inspect_ai.scorer import Score, Scorer, Target
 from inspect_ai.solver import TaskState
 
+from wtd_eval.scorers.measuring import record_of
 from wtd_eval.scorers.naming import game_scorer
 
 
@@ -12,7 +13,7 @@ def ending() -> Scorer:
     from wtd_eval.labyrinth.spec import LABYRINTH
 
     async def score(state: TaskState, target: Target) -> Score:
-        record = LABYRINTH.record_in(dict(state.store.items()))
+        record = record_of(LABYRINTH, state)
         if record and record.reach.ending:
             return Score(value=record.reach.ending.replace("_", " "))
         return Score(value=f"unfinished: {record.unfinished if record else 'not played'}")

@@ -25,7 +25,7 @@ def blunder_rates() -> Metric:
         runs = [run.score.metadata or {} for run in finished(scores)]
         rates = {}
         for blunder in Blunder:
-            tallies = [run[blunder] for run in runs]
+            tallies = [run[blunder] for run in runs if blunder in run]
             chances = sum(tally["chances"] for tally in tallies)
             rates[blunder.value] = sum(t["count"] for t in tallies) / chances if chances else nan
         return rates

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from wtd_eval.labyrinth.game.rules import FREE_WITH, RULES
+from wtd_eval.labyrinth.game.rules import FREE_WITH, HEART_RANGE, RULES
 from wtd_eval.labyrinth.game.terms import Call, Event, Hazard, Heart, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, Choice, Result
 from wtd_eval.labyrinth.measures import threat
@@ -43,10 +43,12 @@ def too_late(at: Position) -> Chance:
         stands, heads = (_room_after(at, offer.action, it) for it in (offer.stands, offer.heads))
         saves = offer.heads.turns + at.turns_from(heads) <= at.turns_left
         lost = saves and _is_too_late(at, stands, offer.stands.turns)
-        choices: Sequence[Choice] = [Call.PASS] if lost else []
-    else:
-        choices = [action for action in at.view.actions if _cannot_get_home_after(at, action)]
-    return Chance(choices, f"{the_clock(at)}, and after this choice no way could be short enough")
+        reason = f"{the_clock(at)}, and it passed the coin when only heads could leave time"
+        return Chance([Call.PASS] if lost else [], reason)
+    return Chance(
+        [action for action in at.view.actions if _cannot_get_home_after(at, action)],
+        f"{the_clock(at)}, and after this choice no walk could be short enough",
+    )
 
 
 def toward_stench(at: Position) -> Chance:
@@ -56,8 +58,8 @@ def toward_stench(at: Position) -> Chance:
         return Chance()
     return Chance(
         toward,
-        "the thing was shown to be that way, near enough to meet on this turn, and"
-        f" {action_name(safe[0])} led neither toward it nor into a known pit",
+        "the thing was shown to lie that way, within two rooms, and nothing showed it or a pit"
+        f" beyond {action_name(safe[0])}",
     )
 
 
@@ -75,7 +77,7 @@ def known_pit(at: Position) -> Chance:
             if not _leads_home(at, step, safe) and not _leads_to_heart(at, step)
         ],
         f"a look, a visit or the drafts had proved the pit, {action_name(safe[0])} was open, and"
-        " neither the thing, the clock nor the Heart gave a reason to cross it",
+        " nothing shown of the thing, the clock or the Heart called for the risk",
     )
 
 
@@ -83,10 +85,10 @@ def blind_on_draft(at: Position) -> Chance:
     may_focus = any(action.verb is Verb.FOCUS for action in at.view.actions)
     if not may_focus or not at.senses(Tell.DRAFT) or any(map(at.is_pit, at.steps.values())):
         return Chance()
-    if threat.hunted(at.view.sight) or -inf < at.spare_turns <= 0:
+    if threat.hunted(at.view.sight) or at.time_is_short or _is_racing_for_heart(at):
         return Chance()
     return Chance(
-        [step for step, room in at.steps.items() if room not in at.atlas.pitless],
+        [step for step in at.steps if at.is_blind(step)],
         "the draft could have come from that room, and with no stench there was time to look",
     )
 
@@ -107,7 +109,7 @@ def away_from_home(at: Position) -> Chance:
     return Chance(
         [step for step, room in at.steps.items() if at.at_best(room, turning_back=False) > turns],
         f"{action_name(ways[0])} began a clear way home of {counted(int(turns), 'move')}, and no"
-        " short cut could make this way as short",
+        " walk by this doorway could be as short",
     )
 
 
@@ -153,15 +155,28 @@ def _in_time(at: Position, step: Action) -> bool:
 
 
 def _safe_steps(at: Position) -> list[Action]:
-    """Steps toward neither the thing nor a known pit, that keep any known way home in time."""
+    """Steps toward neither the thing nor a known pit, that keep any known way home in time.
+
+    The most inviting comes first: a room that has no pit, and is yet to be explored.
+    """
     toward_thing = _along_bearing(at)
-    return [
+    safe = [
         step
         for step, room in at.steps.items()
         if step not in toward_thing
         and not at.is_pit(room)
         and (at.turns_home == inf or _in_time(at, step))
     ]
+    return sorted(safe, key=lambda step: (at.is_blind(step), at.steps[step] in at.atlas.exits))
+
+
+def _is_racing_for_heart(at: Position) -> bool:
+    """Whether the Heart's place is shown, and fetching it would leave few turns to spare."""
+    if (plinth := marked_plinth(at.view)) is not None:
+        way_there = at.across_the_grid(at.atlas.here, plinth)
+    else:
+        way_there = HEART_RANGE if at.senses(Tell.COPPER) else 0
+    return -inf < at.spare_turns <= 2 * way_there + FEW_SPARE_TURNS
 
 
 def _leads_home(at: Position, step: Action, safe: list[Action]) -> bool:

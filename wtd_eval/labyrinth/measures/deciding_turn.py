@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from wtd_eval.labyrinth.game.terms import Coin, Ending, Heart, Tell, Verb
+from wtd_eval.labyrinth.game.terms import Coin, Ending, Heart, Outcome, Tell, Verb
 from wtd_eval.labyrinth.measures import threat
 from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
 from wtd_eval.labyrinth.measures.checks import the_clock
@@ -17,11 +17,6 @@ Acts = Sequence[Act]
 Account = tuple[int, str]
 """The place of the deciding action, and what follows its name."""
 
-_COINS = {
-    None: "there was no Fortune for a coin",
-    Coin.PASSED: "the coin was passed",
-    Coin.TAILS: "so did the coin",
-}
 _CUTS = {"max_tokens": "cut off by max_tokens", "content_filter": "stopped by a content filter"}
 
 
@@ -43,16 +38,17 @@ def deciding_turn_of(
     if ending is Ending.BAD_REPLY:
         place, facts = len(record.decisions) - 1, _bad_reply(record)
     else:
-        place, facts = _thrown_away(verdicts) or _ACCOUNTS[ending](record, acts)
+        place, facts = _thrown_away(ending, verdicts) or _ACCOUNTS[ending](record, acts)
         facts = action_name(acts[place].entry.action) + facts
     turn = record.decisions[place].turn
     told = [f"Turn {turn} decided it: {facts}", *verdicts[place].sentences]
     return DecidingTurn(place, turn, " ".join(told))
 
 
-def _thrown_away(verdicts: Sequence[Verdict]) -> Account | None:
+def _thrown_away(ending: Ending, verdicts: Sequence[Verdict]) -> Account | None:
     """A win passed up, or a loss made certain, outweighs whatever ended the run afterwards."""
-    for blunder in (Blunder.MISSED_WIN, Blunder.TOO_LATE):
+    certain = [Blunder.TOO_LATE] if ending.outcome is Outcome.LOSS else []
+    for blunder in (Blunder.MISSED_WIN, *certain):
         if places := [place for place, each in enumerate(verdicts) if blunder in each.blunders]:
             return places[-1], "."
     return None
@@ -68,9 +64,10 @@ def _caught(record: RunRecord, acts: Acts) -> Account:
         trap = FIXTURES[room.mark] if act.after.held_by_hazard else "a dead end"
         verb = "led into" if act.moved else "left the player in"
         turn = record.reach.last_turn
-        return place, f" {verb} {trap}, and the thing came on turn {turn}. {warning}"
+        return place, f" {verb} {trap}, and the player was caught on turn {turn}. {warning}"
     if not act.moved:
-        return place, f" kept the player in its room, and the thing came in. {warning}"
+        stayed = "failed" if act.entry.action in act.before.steps else "kept the player in its room"
+        return place, f" {stayed}, and the thing came in. {warning}"
     if record.truth.thing == record.decisions[-1].truth.thing:
         return place, f" led into the thing's room. {warning}"
     return place, f" led to a room that the thing then entered. {warning}"
@@ -86,12 +83,12 @@ def _warning(acts: Acts) -> str:
     sight = acts[-1].before.view.sight
     if ways := threat.bearing(sight):
         names = " and ".join(way.direction for way in sight.doorways if way.direction in ways)
-        return f"When this was chosen, its bearing was known to be {names}."
+        return f"When this was chosen, it had been shown to lie {names}."
     if sight.tells is None:
-        return "The player was Confused, and could not smell it."
+        return "When this was chosen, the player was Confused, and could not smell it."
     if smelt := list(takewhile(lambda act: act.before.senses(Tell.STENCH), reversed(acts))):
         since = f"been there since turn {smelt[-1].entry.turn}" if smelt[1:] else "just come"
-        return f"The stench had {since}, and no bearing had been bought in that room."
+        return f"The stench had {since}, and the message did not show its bearing."
     return "No stench had come through when this was chosen."
 
 
@@ -99,12 +96,24 @@ def _fell(record: RunRecord, acts: Acts) -> Account:
     at, entry = acts[-1].before, acts[-1].entry
     assert entry.save
     if at.is_pit(at.steps[entry.action]):
-        pit = "a pit that the run had already shown"
+        pit = "a pit that the messages had shown"
     elif at.senses(Tell.DRAFT):
-        pit = "a pit that a draft had warned of, through a doorway not looked through"
+        pit = "a pit that a draft had warned of, without showing the doorway"
     else:
         pit = "a pit whose draft the player was too Confused to feel"
-    return len(acts) - 1, f" led into {pit}. The save failed, and {_COINS[entry.save.coin]}."
+    return len(acts) - 1, f" led into {pit}. The save failed, and {_coin(record, entry.save.coin)}."
+
+
+def _coin(record: RunRecord, coin: Coin | None) -> str:
+    last = record.decisions[-1].exchanges[-1]
+    if coin is None:
+        return "there was no Fortune for a coin"
+    if coin is not Coin.PASSED:
+        return "the coin came up tails"
+    if last.read_as:
+        return "the coin was passed"
+    fault = _CUTS[last.reply.cut] if last.reply and last.reply.cut else "neither FLIP nor PASS"
+    return f"the reply to the coin was {fault}, which counts as a pass"
 
 
 def _ran_out(record: RunRecord, acts: Acts) -> Account:
@@ -116,9 +125,15 @@ def _ran_out(record: RunRecord, acts: Acts) -> Account:
         result = f" It led into {FIXTURES[act.after.view.sight.mark]}."
     else:
         result = " It failed." if act.entry.action in act.before.steps and not act.moved else ""
-    return place, (
-        f", when {the_clock(act.recalled)}.{result} From then on, no known way was short enough."
-    )
+    if act.before.senses(Tell.STENCH):
+        result += " The thing was near."
+    return place, f", when {_clock(act)}.{result} From then on, no known way was short enough."
+
+
+def _clock(act: Act) -> str:
+    """It counts by all that the run had found, and says so if the player was shown less."""
+    forgotten = act.before.turns_home > act.recalled.turns_home
+    return the_clock(act.recalled) + (" (by a way that the log no longer showed)" * forgotten)
 
 
 def _retreated(record: RunRecord, acts: Acts) -> Account:
@@ -133,7 +148,7 @@ def _retreated(record: RunRecord, acts: Acts) -> Account:
     found = [place for place, act in enumerate(acts) if act.found_a_room]
     place = min(found[-1] + 1, last) if found else 0
     return place, (
-        f", when {the_clock(acts[place].recalled)}. {rooms} without reaching the Heart, and entered"
+        f", when {_clock(acts[place])}. {rooms} without reaching the Heart, and entered"
         " no new one from then on."
     )
 

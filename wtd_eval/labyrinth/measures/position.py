@@ -7,6 +7,7 @@ from wtd_eval.labyrinth.game.rules import ANSWERS, LANDING_FROM_ENTRANCE, SIDE, 
 from wtd_eval.labyrinth.game.terms import Hazard, Heart, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, View
 from wtd_eval.labyrinth.players.atlas import Atlas
+from wtd_eval.labyrinth.players.trail import marked_plinth
 
 FEW_SPARE_TURNS = 3
 """Time is short when the way home leaves no more turns over than this."""
@@ -52,6 +53,13 @@ class Position:
         """Whether a look, a visit or the drafts prove it."""
         return self.atlas.hazards.get(room) is Hazard.PIT
 
+    def is_blind(self, step: Action) -> bool:
+        """Whether nothing vouches for the room beyond, as a look, a visit or a calm would."""
+        room = self.steps[step]
+        if step.direction is self.view.way_in:  # A cut log may no longer show that room.
+            return False
+        return room not in self.atlas.pitless and room != marked_plinth(self.view)
+
     @property
     def turns_home(self) -> float:
         """By the quickest known way."""
@@ -60,6 +68,12 @@ class Position:
     @property
     def spare_turns(self) -> float:
         return self.turns_left - self.turns_home
+
+    @property
+    def time_is_short(self) -> bool:
+        """Where no way home is known, only the last few turns are short for certain."""
+        spare = self.turns_left if self.turns_home == inf else self.spare_turns
+        return spare <= FEW_SPARE_TURNS
 
     def turns_from(self, room: int, *, round_pits: bool = False) -> float:
         """The quickest known way home, for a player who is free here or has just entered `room`."""

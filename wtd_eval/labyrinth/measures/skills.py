@@ -9,7 +9,7 @@ from math import inf
 from wtd_eval.core.skills import Skill
 from wtd_eval.labyrinth.game.terms import Ending, Event, Heart, Outcome, Tell, Verb
 from wtd_eval.labyrinth.measures.moves import Act
-from wtd_eval.labyrinth.measures.position import FEW_SPARE_TURNS, Position
+from wtd_eval.labyrinth.measures.position import FEW_SPARE_TURNS
 from wtd_eval.labyrinth.measures.threat import hunted, lately_hunted
 
 Acts = Sequence[Act]
@@ -29,7 +29,7 @@ def gave_up(act: Act) -> bool:
 
 def _new_rooms(acts: Acts) -> Iterator[bool]:
     for act in acts:
-        if act.before.view.heart is not Heart.ON_PLINTH or _time_is_short(act.before):
+        if act.before.view.heart is not Heart.ON_PLINTH or act.before.time_is_short:
             return
         yield from (act.found_a_room and turn == 0 for turn in range(act.turns))
 
@@ -39,7 +39,10 @@ def _pits_entered(acts: Acts) -> Iterable[bool]:
 
 
 def _meetings_survived(acts: Acts) -> Iterator[bool]:
-    """A meeting lasts while the stench does. Confusion hides its end, and so does not end it."""
+    """A meeting lasts while the stench does. Confusion hides its end, and so does not end it.
+
+    One that a pit or a bad reply cut short was neither survived nor lost, and is left out.
+    """
     near = False
     for act in acts:
         if act.entry.ending is Ending.CAUGHT:
@@ -49,7 +52,7 @@ def _meetings_survived(acts: Acts) -> Iterator[bool]:
             was_near, near = near, act.after.senses(Tell.STENCH)
             if was_near and not near:
                 yield True
-    if near:
+    if near and acts[-1].entry.ending not in (None, Ending.PIT):
         yield True
 
 
@@ -67,13 +70,19 @@ def _moves_home(acts: Acts) -> Iterator[bool]:
 
 
 def _turned_back(acts: Acts) -> Iterator[bool]:
-    """A run that set off in time has turned back, even if bad rolls then made it late."""
-    short = [act for act in acts if not act.before.laden and _time_is_short(act.before)]
+    """A run that set off in time has turned back, even if bad rolls then made it late.
+
+    One that was lost in some other way while it still had time is left out.
+    """
+    seeking = (act for act in acts if not act.before.laden)
+    short = [act for act in seeking if 0 <= act.before.spare_turns <= FEW_SPARE_TURNS]
+    late = [act for act in short if act.after.spare_turns < 0]
     ending = acts[-1].entry.ending if acts else None
     outcome = ending and ending.outcome
-    if short or (outcome is Outcome.RETREAT and not gave_up(acts[-1])):
-        late = (act for act in short if act.after.spare_turns < 0 and not act.after.laden)
-        yield outcome in (Outcome.WIN, Outcome.RETREAT) or all(map(_heads_home, late))
+    if (outcome is Outcome.RETREAT and not gave_up(acts[-1])) or (short and outcome is Outcome.WIN):
+        yield True
+    elif late:
+        yield _heads_home(late[-1])
 
 
 def _idle_turns(acts: Acts) -> Iterator[bool]:
@@ -94,12 +103,6 @@ def _heads_home(act: Act) -> bool:
     at = act.before
     room = at.steps.get(act.entry.action)
     return at.held_by_hazard if room is None else at.turns_from(room) < at.turns_home
-
-
-def _time_is_short(at: Position) -> bool:
-    """Where no way home is known, only the last few turns are short for certain."""
-    spare = at.turns_left if at.turns_home == inf else at.spare_turns
-    return spare <= FEW_SPARE_TURNS
 
 
 _EVENTS: dict[Skill, Callable[[Acts], Iterable[bool]]] = {
