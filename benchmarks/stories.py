@@ -1,32 +1,55 @@
-"""Plays each story's walkthrough, and tabulates what was seen of its score and its ending.
+"""Plays each story's walkthrough, and tabulates what was seen of its score and its endings.
 
     python benchmarks/stories.py FOLDER [--no-catalogue]
 
 FOLDER holds stories, and beside each NAME.z5 a NAME.walkthrough.txt with one command a line. A
 first line like `# seed 12` sets the seed. A tab and a number after a command give the true score
-at that point, from some other source, and the score that we read is then checked against it.
+at that point, from some other source, and the score that we read is checked against it.
+
+NAME.losses.txt, if there is one, holds ways to lose. The line `40: jump / wait` leaves the
+walkthrough after its 40th command. None of them should be taken for a victory.
 """
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from wtd_eval.adventure.catalogue import Facts, look_up
 from wtd_eval.adventure.game import Game
+from wtd_eval.adventure.record import GameScore
 from wtd_eval.adventure.storyfile import load_story
 from wtd_eval.adventure.suite import stories_in
 from wtd_eval.core.inputs import BadInput, read_text
 
-HEADINGS = [
-    "story",
-    "release",
-    "commands",
-    "win seen",
-    "last score",
-    "score right",
-    "nonsense seen",
-]
+HEADINGS = (
+    "story | release | commands | win seen | last score | score right | false wins | nonsense seen"
+)
+
+
+class Row(NamedTuple):
+    story: str
+    release: str
+    commands: int
+    won: bool
+    score: GameScore | None
+    score_right: list[bool]
+    false_wins: list[bool]
+    nonsense_seen: bool
+
+    def __str__(self) -> str:
+        def share(checks: list[bool]) -> str:
+            return f"{sum(checks):,} of {len(checks):,}" if checks else "-"
+
+        score = self.score
+        cells = [
+            *(self.story, self.release, f"{self.commands:,}", "yes" if self.won else "no"),
+            f"{score.points} of {score.maximum}" if score and score.maximum else "-",
+            *(share(self.score_right), share(self.false_wins)),
+            "yes" if self.nonsense_seen else "no",
+        ]
+        return f"| {' | '.join(cells)} |"
 
 
 def read_walkthrough(story: Path) -> tuple[int, list[tuple[str, int | None]]]:
@@ -37,52 +60,62 @@ def read_walkthrough(story: Path) -> tuple[int, list[tuple[str, int | None]]]:
     return int(seed[1]) if seed else 1, [(c.lower(), int(n) if n else None) for c, n in steps]
 
 
-def row_for(file: Path, catalogue: bool) -> list[str]:
+def read_losses(story: Path) -> list[tuple[int, list[str]]]:
+    file = story.with_suffix(".losses.txt")
+    lines = re.findall(r"(?m)^ *(\d+):(.*\S)", read_text(file, "losses") if file.exists() else "")
+    return [(int(n), [each.strip().lower() for each in rest.split("/")]) for n, rest in lines]
+
+
+def row_for(file: Path, catalogue: bool) -> Row:
     story = load_story(file)
     facts = look_up(story).facts if catalogue else Facts()
-    seed, steps = read_walkthrough(file)
-    checks, played, nonsense = [], 0, False
+    (seed, steps), losses = read_walkthrough(file), read_losses(file)
+    right, false_wins, played, nonsense_seen = [], [], 0, False
+
+    def detour(commands: list[str]) -> set[str]:
+        """The events that these commands would bring, from where the game now stands."""
+        events: set[str] = set()
+        with Game(story, seed, game.typed, facts, scene.game_score) as trial:
+            for command in commands:
+                events.update(() if "quit" in events else trial.send(command).events)
+        return events
+
     with Game(story, seed, facts=facts) as game:
         scene = game.begin()
         for command, truth in steps:
-            if not nonsense and played < 20 and not game.wants_key:
-                with Game(story, seed, game.typed, facts) as trial:
-                    nonsense = "rejected" in trial.send("frobnicate").events
+            if not nonsense_seen and played < 20 and not game.wants_key:
+                nonsense_seen = "rejected" in detour(["frobnicate"])
+            false_wins += ["victory" in detour(way) for after, way in losses if after == played]
             scene, played = game.send(command), played + 1
             if truth is not None:
-                checks.append(bool(scene.game_score) and scene.game_score.points == truth)
+                right.append(scene.game_score is not None and scene.game_score.points == truth)
             if {"victory", "quit"} & {*scene.events}:
                 break
-    score = scene.game_score
-    return [
-        file.stem,
-        story.release,
-        str(played),
-        "yes" if "victory" in scene.events else "no",
-        f"{score.points} of {score.maximum}" if score and score.maximum else "-",
-        f"{sum(checks)} of {len(checks)}" if checks else "-",
-        "yes" if nonsense else "no",
-    ]
+    won = "victory" in scene.events
+    seen = (won, scene.game_score, right, false_wins, nonsense_seen)
+    return Row(file.stem, story.release, played, *seen)
 
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--catalogue/--no-catalogue", default=True, help="Use what is known of each story.")
 def main(folder: Path, catalogue: bool) -> None:
-    click.echo(f"| {' | '.join(HEADINGS)} |\n|{'---|' * len(HEADINGS)}")
+    click.echo(f"| {HEADINGS} |\n|{'---|' * len(Row._fields)}")
     rows = []
     for file in stories_in(folder):
         try:
             rows.append(row_for(file, catalogue))
-            click.echo(f"| {' | '.join(rows[-1])} |")
+            click.echo(str(rows[-1]))
         except BadInput as error:
             click.echo(error.message, err=True)
-    checked = [row[5].split(" of ") for row in rows if row[5] != "-"]
-    click.echo(
-        f"\nWins seen: {sum(row[3] == 'yes' for row in rows)} of {len(rows)}. "
-        f"Score right after every command: {sum(a == b for a, b in checked)} of {len(checked)}. "
-        f"Nonsense seen to be rejected: {sum(row[6] == 'yes' for row in rows)} of {len(rows)}."
-    )
+    totals = {
+        "Wins seen": [row.won for row in rows],
+        "Score right after every command": [all(r.score_right) for r in rows if r.score_right],
+        "Losses taken for wins": [each for row in rows for each in row.false_wins],
+        "Nonsense seen to be rejected": [row.nonsense_seen for row in rows],
+    }
+    for name, checks in totals.items():
+        click.echo(f"\n{name}: {sum(checks)} of {len(checks)}.")
 
 
 if __name__ == "__main__":

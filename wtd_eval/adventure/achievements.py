@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wtd_eval.adventure.catalogue import look_up
-from wtd_eval.adventure.storyfile import BUNDLED, Story, load_story
+from wtd_eval.adventure.storyfile import BUNDLED, BUNDLED_SHA256, Story
 from wtd_eval.adventure.tables import read_table
 from wtd_eval.core.inputs import BadInput
 
@@ -45,7 +45,7 @@ def load_achievements(
     path: str | Path | None, story: Story, catalogue: str | Path | None = None
 ) -> Achievements:
     """Those in this file. With no file, those that come with the story or are in the catalogue."""
-    if path is None and story.sha256 == load_story().sha256:
+    if path is None and story.sha256 == BUNDLED_SHA256:
         path = BUNDLED.with_name("achievements.toml")
     if path is None:
         texts = look_up(story, catalogue).achievements

@@ -28,8 +28,8 @@ class Conversation:
         """
         self.setup, self.seed = setup, seed
         self.turns: list[Turn] = []
-        typed = position.typed if position else []
-        self._game = Game(setup.open_story(), seed, typed, setup.facts)
+        typed, score = (position.typed, position.game_score) if position else ([], None)
+        self._game = Game(setup.open_story(), seed, typed, setup.facts, score)
         try:
             self.opening = Scene(output=position.output) if position else self._open()
         except BaseException:

@@ -27,12 +27,17 @@ class Game:
     """It holds running processes, so close it, or use it in a `with` block."""
 
     def __init__(
-        self, story: Story, seed: int, typed: Sequence[str] = (), facts: Facts | None = None
+        self,
+        story: Story,
+        seed: int,
+        typed: Sequence[str] = (),
+        facts: Facts | None = None,
+        score: GameScore | None = None,
     ) -> None:
-        """The game as it stands once these lines, an earlier game's `typed`, have gone in."""
+        """A new game, or one taken up with the `typed` and the last score of an earlier one."""
         self.story, self._facts = story, facts or Facts()
         self._frotz = Frotz(story, seed)
-        self._keeper = Scorekeeper(story, seed, self._facts)
+        self._keeper = Scorekeeper(story, seed, self._facts, score)
         first = self._frotz.screen
         self._first_lines = {line for line in first.text.split("\n") if line}
         if typed or first.wants is Wants.NOTHING:
@@ -41,7 +46,7 @@ class Game:
                 raise StoryError(f"The story {story.name} ended without ever asking for input.")
             self._frotz = Frotz(story, seed, typed)
         so_far = self._frotz.screen.text
-        self._score: GameScore | None = None
+        self._score = score
         self._at_an_ending = bool(typed) and offers_restart(so_far)
         self._has_died = bool(typed) and "death" in events_in(so_far)
         """Since the score last changed."""

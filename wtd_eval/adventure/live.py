@@ -3,19 +3,16 @@
 from pathlib import Path
 
 import click
-from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageUser, Model
+from inspect_ai.model import Model
 
 from wtd_eval.adventure.conversation import Conversation
-from wtd_eval.adventure.models import explain
+from wtd_eval.adventure.models import Player
 from wtd_eval.adventure.position import Position
 from wtd_eval.adventure.prompts import load_template
 from wtd_eval.adventure.record import Turn
 from wtd_eval.adventure.saves import MAX_SCRATCHPAD, read_save, split_save, write_save
 from wtd_eval.adventure.setup import Setup
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.core.messages import Message
-from wtd_eval.core.model_output import ContextOverflow, reply_of
-from wtd_eval.core.reply import Reply
 from wtd_eval.core.terminal import printable
 
 _ENDINGS = {
@@ -49,20 +46,8 @@ def take_up(setup: Setup, save: Path, seed: int | None, reset: bool) -> Conversa
 async def play(
     game: Conversation, model: Model, prompt: str, hints: list[str], turns: int, save: Path
 ) -> None:
-    async def ask(request: list[Message]) -> Reply:
-        messages: list[ChatMessage] = [
-            (ChatMessageUser if each.role == "user" else ChatMessageAssistant)(content=each.text)
-            for each in request
-        ]
-        try:
-            return reply_of(await model.generate(messages))
-        except ContextOverflow:
-            raise BadInput(
-                f"The prompt does not fit the model's context. Shorten the scratchpad in {save}."
-            ) from None
-        except Exception as error:
-            raise BadInput(f"The request to {model} failed: {explain(error)}") from None
-
+    """Play so many turns. The hints go with the first."""
+    player = Player(model, save)
     at, story = game.position, game.setup.open_story()
     if not save.exists():
         # A save that cannot be written should cost no tokens. But one that --reset replaces
@@ -79,7 +64,7 @@ async def play(
         game.begin_turn(hints)
         played = game.played
         while game.played == played:
-            game.answer(await ask(game.request()))
+            game.answer(await player.ask(game.request()))
         if too_long := len(at.scratchpad) > MAX_SCRATCHPAD:
             at.scratchpad = at.scratchpad[-MAX_SCRATCHPAD:].strip()
         write_save(save, story, at)
@@ -88,6 +73,7 @@ async def play(
             _note(f"The scratchpad keeps only the reply's last {MAX_SCRATCHPAD:,} characters.")
         _note(_status(at, game.setup.achievements))
         hints = []
+        player.stop_if_always_cut()
     if at.ending:
         _say(f"\n{_ENDINGS[at.ending]}, after {at.turn} turns. Use --reset to start over.")
     else:

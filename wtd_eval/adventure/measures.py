@@ -46,11 +46,11 @@ def _won(record: Record, run: Summary) -> bool | None:
     """None if the run may have been won in words that we do not know."""
     if record.ending in ("victory", "all_achievements"):
         return True
-    if record.setup.achievements or record.setup.facts.victory:
+    if record.setup.knows_victory:
         return False
-    if not run.max_game_score or run.game_overs:
-        return None
-    return None if (run.best_game_score or 0) >= run.max_game_score else False
+    # With nothing left to earn, or nothing to earn at all, a story may be won with no ending shown.
+    short_of_the_goal = run.out_of and run.points_by(run.turns) < run.out_of
+    return False if short_of_the_goal and not run.game_overs else None
 
 
 PROGRESS = Measure(("progress", "victory"), progress_of)

@@ -1,14 +1,60 @@
 """A model for `wtd adventure`, found as `inspect eval` would find it, with errors in one line."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 import yaml  # type: ignore[import-untyped, unused-ignore]
-from inspect_ai.model import GenerateConfig, Model, get_model
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageAssistant,
+    ChatMessageUser,
+    GenerateConfig,
+    Model,
+    get_model,
+)
 
+from wtd_eval.core.faults import ContextOverflow, Fault, root_cause
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.core.model_output import root_cause
+from wtd_eval.core.messages import Message
+from wtd_eval.core.reply import Reply
+from wtd_eval.core.server import Server
 from wtd_eval.core.terminal import printable
+
+MOST_CUT_REPLIES = 6
+
+
+class Player:
+    """Asks a model. A server's fault stops the game, and is never played as a reply."""
+
+    def __init__(self, model: Model, save: Path) -> None:
+        self._model, self._server, self._save = model, Server(model), save
+        self._cut_in_a_row = 0
+
+    async def ask(self, request: list[Message]) -> Reply:
+        messages: list[ChatMessage] = [
+            (ChatMessageUser if each.role == "user" else ChatMessageAssistant)(content=each.text)
+            for each in request
+        ]
+        try:
+            reply = await self._server.reply(lambda: self._model.generate(messages))
+        except ContextOverflow as fault:
+            raise BadInput(
+                f"{fault.cause.cure} Or shorten the scratchpad in {self._save}."
+            ) from None
+        except Fault as fault:
+            raise BadInput(fault.message) from None
+        except Exception as error:
+            raise BadInput(f"The request to {self._model} failed: {explain(error)}") from None
+        self._cut_in_a_row = self._cut_in_a_row + 1 if reply.cut else 0
+        return reply
+
+    def stop_if_always_cut(self) -> None:
+        if self._cut_in_a_row >= MOST_CUT_REPLIES:
+            raise BadInput(
+                f"{self._cut_in_a_row} replies in a row were cut off or filtered. Raise "
+                "--max-tokens, or check the provider's filter, and run this again to go on."
+            )
 
 
 def open_model(

@@ -20,10 +20,13 @@ _SAVE = "score.qzl"
 
 
 class Scorekeeper:
-    def __init__(self, story: Story, seed: int, facts: Facts) -> None:
+    """It holds a running process, until the story's status line makes that needless."""
+
+    def __init__(self, story: Story, seed: int, facts: Facts, last: GameScore | None) -> None:
+        """`last` is the score at which a saved game was left."""
         self._story, self._seed, self._facts = story, seed, facts
-        self._points: int | None = None
-        self._maximum = facts.max_score
+        self._points = last.points if last else None
+        self._maximum = facts.max_score or (last.maximum if last else None)
         self._on_status_line = False
         self._copy: Frotz | None = None
         self._followed = 0
@@ -36,7 +39,9 @@ class Scorekeeper:
         """The score once these lines are typed. `screens` answered the last command among them."""
         text = "\n".join(screen.text for screen in screens)
         status_lines = [line for screen in screens for line in screen.status_lines]
-        shown = scores.score_on(status_lines)
+        # A long room name can fill the gap by which we know a status line.
+        every_row = [row for screen in screens for row in screen.rows]
+        shown = scores.score_on(every_row if self._on_status_line else status_lines)
         shown = shown or scores.score_worded("\n".join(status_lines), self._facts.score)
         self._on_status_line |= shown is not None
         asked = None
@@ -111,11 +116,11 @@ class Scorekeeper:
     def _from_its_answer(self, copy: Frotz) -> GameScore | None:
         answer = copy.type(self._facts.score_command)
         paused = answer.wants is not Wants.NOTHING and is_pause(answer.text)
-        text = f"{answer.text}\n{copy.type('').text}" if paused else answer.text
+        screens = [answer, copy.type("")] if paused else [answer]
         for _ in range(2 if paused and answer.wants is Wants.LINE else 1):
             self._undo(copy)
-        worded = scores.score_worded(text, self._facts.score)
-        return worded or scores.score_in(text) or next(iter(scores.shares_in(text)), None)
+        worded = scores.score_worded("\n".join(each.text for each in screens), self._facts.score)
+        return worded or scores.score_answered("\n".join(each.prose for each in screens))
 
     def _undo(self, copy: Frotz) -> None:
         if copy.screen.wants is not Wants.LINE:

@@ -42,9 +42,17 @@ def shares_in(text: str) -> list[GameScore]:
     return [_score(*numbers) for share in _SHARES for numbers in share.findall(flat)]
 
 
-def score_on(status_lines: Sequence[str]) -> GameScore | None:
-    """The score on the last status line that has one."""
-    shown = [numbers for line in status_lines for numbers in _STATUS.findall(line)]
+def score_answered(text: str) -> GameScore | None:
+    """The score in a story's answer to `score`. What follows it may be a move's effect."""
+    for paragraph in text.split("\n\n"):
+        if score := score_in(paragraph) or next(iter(shares_in(paragraph)), None):
+            return score
+    return None
+
+
+def score_on(rows: Sequence[str]) -> GameScore | None:
+    """The score on the last of these rows that shows one as a status line does."""
+    shown = [numbers for row in rows for numbers in _STATUS.findall(row)]
     return _score(*shown[-1]) if shown else None
 
 

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from wtd_eval.adventure.achievements import Achievements, load_achievements
 from wtd_eval.adventure.catalogue import Facts, look_up
 from wtd_eval.adventure.prompts import Memory, Template, load_template
-from wtd_eval.adventure.storyfile import Story, load_story
+from wtd_eval.adventure.storyfile import BUNDLED_SHA256, Story, load_story
 from wtd_eval.adventure.tables import Hint, Hints, load_hints
 from wtd_eval.core import setup as core
 from wtd_eval.core.inputs import BadInput
@@ -62,6 +62,11 @@ class Setup(core.Setup, frozen=True):
     @property
     def goals(self) -> Achievements:
         return Achievements(self.achievement_texts)
+
+    @property
+    def knows_victory(self) -> bool:
+        """Whether the story's winning words are known, so that any other ending is a loss."""
+        return bool(self.facts.victory) or self.story_sha256 == BUNDLED_SHA256
 
     def open_story(self) -> Story:
         return _open_story(self.story_path, self.story_sha256)

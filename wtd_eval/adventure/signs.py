@@ -71,5 +71,6 @@ def offers_restart(text: str) -> bool:
 
 def is_pause(text: str) -> bool:
     """Whether a story that wants a key would take any key, rather than a choice."""
-    last_line = text.rpartition("\n")[2]
+    # "Press" may have been left at the end of the row above.
+    last_line = re.sub(r"(?i)(?<=press)\n", " ", text).rpartition("\n")[2]
     return bool(_PAUSE.search(last_line)) and not _CHOICE.search(last_line[-80:])

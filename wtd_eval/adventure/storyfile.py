@@ -7,6 +7,7 @@ from pathlib import Path
 from wtd_eval.core.inputs import BadInput
 
 BUNDLED = Path(__file__).parent / "story" / "fogbell.z5"
+BUNDLED_SHA256 = hashlib.sha256(BUNDLED.read_bytes()).hexdigest()
 # A story is at most 512 kB, but a Blorb file may hold pictures and sound beside it.
 MAX_BYTES = 200_000_000
 

@@ -3,14 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
 from hashlib import sha256
 from logging import getLogger
 from pathlib import Path
 from typing import NamedTuple
 
 from wtd_eval.adventure.catalogue import Facts
-from wtd_eval.adventure.conversation import Conversation
+from wtd_eval.adventure.doubts import Doubts, try_out, warn_of
 from wtd_eval.adventure.frotz import StoryError
 from wtd_eval.adventure.setup import Member, Setup, as_path, load_setup
 from wtd_eval.adventure.storyfile import BadStory
@@ -45,29 +44,31 @@ def load_stories(
     files = _suite_files(story)
     if files is None:
         setup = load_setup(story, turns, prompt, achievements, hints, memory, catalogue)
-        _warn_of_unknowns([(setup, _states_a_maximum(setup, seed))])
+        warn_of({setup.story: try_out(setup, seed)})
         return Stories(setup, {"": setup})
     if achievements is not None or hints is not None:
         raise BadInput(
             "Achievements and hints belong to one story, and this is a suite. For achievements, "
             "put NAME.toml beside each story NAME.z5."
         )
-    playable: dict[str, tuple[Setup, bool]] = {}
+    playable: dict[str, Setup] = {}
+    doubts: dict[str, Doubts] = {}
     left_out: dict[str, str] = {}
     for file in files:
         try:
             setup = load_setup(str(file), turns, prompt, None, None, memory, catalogue)
             if twin := playable.get(setup.story_sha256):
-                raise BadStory(f"The story {file} is a copy of {twin[0].story}.")
-            playable[setup.story_sha256] = setup, _states_a_maximum(setup, seed)
+                raise BadStory(f"The story {file} is a copy of {twin.story}.")
+            doubts[setup.story] = try_out(setup, seed)
+            playable[setup.story_sha256] = setup
         except (BadStory, StoryError) as error:
             left_out[file.name] = error.message
     if not playable:
         raise BadInput(f"No story in the suite can be played. {next(iter(left_out.values()))}")
     for reason in left_out.values():
         logger.warning(f"{reason} It is left out of the suite.")
-    _warn_of_unknowns(list(playable.values()))
-    setups = [setup for setup, _ in playable.values()]
+    warn_of(doubts)
+    setups = list(playable.values())
     stems = [Path(setup.story).stem for setup in setups]
     names = stems if len(set(stems)) == len(stems) else [setup.story for setup in setups]
     return Stories(_suite_of(setups, left_out), dict(zip(names, setups, strict=True)))
@@ -124,37 +125,3 @@ def _suite_of(setups: list[Setup], left_out: dict[str, str]) -> Setup:
             "left_out": left_out,
         }
     )
-
-
-def _states_a_maximum(setup: Setup, seed: int) -> bool:
-    with closing(Conversation(setup, seed)) as conversation:
-        score = conversation.opening.game_score
-    return bool(score and score.maximum)
-
-
-def _warn_of_unknowns(stories: list[tuple[Setup, bool]]) -> None:
-    """Each story comes with whether it states a maximum score at its start."""
-    plain = [(setup, has_maximum) for setup, has_maximum in stories if not setup.achievements]
-    untold = [(setup, has_maximum) for setup, has_maximum in plain if not setup.facts.victory]
-    warnings = {
-        "No maximum score is stated at the start of {}. Unless one is stated later, `progress` "
-        "will be unknown. Give the story achievements, or a max_score with -T catalogue=FILE.": [
-            setup.story for setup, has_maximum in plain if not has_maximum
-        ],
-        "There may be no way to tell whether {} is won, so `victory` will be unknown unless the "
-        "story prints *** You have won ***. Name its winning words with -T catalogue=FILE.": [
-            _with_key(setup) for setup, has_maximum in untold if not has_maximum
-        ],
-        "The catalogue does not know how {} ends. `victory` will be unknown for a run that meets "
-        "an ending with neither the top score nor the usual words for a win or a death. Name "
-        "the winning words with -T catalogue=FILE.": [
-            _with_key(setup) for setup, has_maximum in untold if has_maximum
-        ],
-    }
-    for warning, names in warnings.items():
-        if names:
-            logger.warning(warning.format(", ".join(names)))
-
-
-def _with_key(setup: Setup) -> str:
-    return f'{setup.story} (release "{setup.open_story().release}")'
