@@ -26,7 +26,7 @@ DESIGNS = [
     (100, 3, 0.25),
 ]
 GAP = 0.1
-REAL_SEEDS = 200
+REAL_SEEDS = 400
 # Each side is a player and an epoch. Another epoch of the same player is an equal.
 REAL_PAIRS = {
     "explorer, itself": (("explorer", 1), ("explorer", 2)),
@@ -85,7 +85,7 @@ def advice_suffices(random, epochs):
 @cache
 def real_progress(player, epoch):
     games = [(seed, epoch) for seed in range(1, REAL_SEEDS + 1)]
-    return np.array([[run.progress] for run in play_seeds(player, "stirring", games, jobs=1)])
+    return np.array([[run.progress] for run in play_seeds(player, "stirring", games)])
 
 
 def real_trial(random, gaps, runs):
@@ -100,7 +100,7 @@ def print_row(cells, shares):
     print("|", " | ".join([*cells, *(f"{share:.1%}" for share in shares)]), "|", flush=True)
 
 
-def main(trials):
+def simulated(trials):
     random = np.random.default_rng(1)
     print("| seeds × epochs | mean | score | rate covered | difference covered | false findings |")
     print("|---|---|---|---|---|---|")
@@ -114,6 +114,10 @@ def main(trials):
     for epochs in (1, 5):
         power = np.mean([advice_suffices(random, epochs) for _ in range(trials)])
         print(f"Power at the advised number of runs, with --epochs {epochs}: {power:.1%}")
+
+
+def resampled(trials):
+    random = np.random.default_rng(1)
     print("\n| players | runs | difference covered | agrees with the test |\n" + "|---" * 4 + "|")
     for name, (a, b) in REAL_PAIRS.items():
         gaps = real_progress(*a) - real_progress(*b)
@@ -123,4 +127,5 @@ def main(trials):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
+    for table in (simulated, resampled):
+        table(int(sys.argv[1]) if sys.argv[1:] else 1000)

@@ -4,7 +4,7 @@ Each mapping goes from a key in a run's `Result` to the words that a reader sees
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from wtd_eval.core.skills import Skill
@@ -45,31 +45,36 @@ class AgainstTokens(Panel):
 
 
 @dataclass(frozen=True)
-class Means(Panel):
+class Tabled(Panel):
+    in_terminal: bool = field(default=False, kw_only=True)
+    """Whether the terminal, LaTeX and Markdown have the table too, and not only the page."""
+
+
+@dataclass(frozen=True)
+class Means(Tabled):
     """A table of the mean of each figure."""
 
     figures: Mapping[str, str]
-    in_terminal: bool = False
 
 
 @dataclass(frozen=True)
-class Rates(Panel):
+class Rates(Tabled):
     """A table of each tally: its count over its chances."""
 
     tallies: Mapping[str, str]
-    in_terminal: bool = False
 
 
 @dataclass(frozen=True)
-class Breakdown(Panel):
+class Breakdown(Tabled):
     """A table of one score, for each value of a tag or each combination of several tags."""
 
     score: str
     by: tuple[str, ...]
+    in_terminal: bool = field(default=True, kw_only=True)
 
 
 @dataclass(frozen=True)
-class Achievements(Panel):
+class Achievements(Tabled):
     """A table of how often each achievement was earned, and when."""
 
 

@@ -134,6 +134,16 @@ def test_an_ablation_is_paired_with_the_base_game_and_never_pooled(tmp_path):
         assert any("add a log of the base game" in note for note in alone.notes)
 
 
+def test_the_table_of_effects_warns_where_the_change_left_runs_unfinished(tmp_path):
+    write(tmp_path, "W" * 10 + "L" * 10, metadata=load_setup().as_metadata())
+    write(tmp_path, "W" * 10 + "?" * 10, metadata=load_setup(chat=True).as_metadata())
+    _, effects = main_tables(build_report([tmp_path], "none").groups[0], False)
+    assert [cell.text for cell in effects.rows[0]] == ["chat", "a/a", "+0.0", "+0.0", "10", "10"]
+    (note,) = effects.notes
+    assert note.startswith("Stirring, chat, a/a: No difference shown")
+    assert note.endswith("so this may be biased.")
+
+
 def test_a_suite_weighs_each_story_once_however_many_runs_it_has(tmp_path):
     def suite(model, *runs):
         made = [adventure_sample(it, story=story, seed=seed) for story, seed, it in runs]

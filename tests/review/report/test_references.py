@@ -9,6 +9,7 @@ from wtd_eval import games
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH
 from wtd_eval.review.report import reference_runs
+from wtd_eval.review.report.plots import plot_of
 from wtd_eval.review.report.reference_runs import Job, scores_of
 
 SHORT = load_setup(turns=4)
@@ -112,6 +113,19 @@ def test_several_cores_give_the_same_runs_as_one(tmp_path, monkeypatch):
         monkeypatch.setattr(reference_runs, "cores", lambda count=cores: count)
         results.append(scores_of(jobs))
     assert results[0] == results[1]
+
+
+def test_the_profiles_key_has_a_shape_for_each_player_that_is_drawn(tmp_path, played):
+    def shapes():
+        group = group_of(tmp_path, references="all")
+        return plot_of(group, group.spec.panels[0]).shapes
+
+    runs = [sample(1, "W", facts={"gave_up": {"count": 0, "chances": 1}})]
+    write(tmp_path, runs, "wtd/explorer", metadata=SHORT.as_metadata())
+    assert shapes() == {"wtd/planner": "tick", "wtd/random": "triangle"}
+    runs = [sample(1, "W", facts={"gave_up": {"count": 0, "chances": 1}})]
+    write(tmp_path, runs, metadata=SHORT.as_metadata())
+    assert shapes() == {"wtd/planner": "tick", "wtd/explorer": "diamond", "wtd/random": "triangle"}
 
 
 def test_the_profile_names_where_a_model_falls_shortest(tmp_path):

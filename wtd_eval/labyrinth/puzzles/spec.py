@@ -24,7 +24,7 @@ def _result(facts: Facts, setup: Setup) -> Result:
 _PANELS = (
     Breakdown("By skill", _SOLVED, "correct", ("skill",)),
     Breakdown("By level", _SOLVED, "correct", ("level",)),
-    Breakdown("By skill and level", _SOLVED, "correct", ("skill", "level")),
+    Breakdown("By skill and level", _SOLVED, "correct", ("skill", "level"), in_terminal=False),
     Rates(
         "Knowing against doing",
         "Where just one action can still win or avoid a loss, the position is also asked as the "

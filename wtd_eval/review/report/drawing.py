@@ -1,5 +1,6 @@
-"""The report's plots, drawn with Matplotlib. They have no titles, since a paper gives captions."""
+"""The report's plots, drawn with Matplotlib. A paper will give them their captions."""
 
+import re
 from collections.abc import Sequence
 from math import ceil
 from textwrap import fill
@@ -12,7 +13,7 @@ from wtd_eval.core.intervals import Interval
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.report import words
 from wtd_eval.review.report.findings import Group, Standing
-from wtd_eval.review.report.layout import Badge, badges
+from wtd_eval.review.report.layout import Badge, Badges
 from wtd_eval.review.report.plots import BarsPlot, DotsPlot, LinesPlot
 
 INK, MUTED, FAINT = "#29231b", "#6b645a", "#e2ddd3"
@@ -47,28 +48,40 @@ _ROW_HEIGHT = 0.27
 
 
 def name(row: Standing, width: int = 60) -> str:
-    return fill(printable(row.short_name), width)
+    """The player's name, in lines that break after a slash, a space or the like where they can."""
+    lines = [""]
+    for piece in re.findall(rf"[^/= -]{{1,{width}}}[/= -]?|.", printable(words.name(row))):
+        if len(lines[-1] + piece.rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(map(str.strip, lines)).strip()
 
 
-def leaderboard(group: Group) -> Figure:
-    rows, badge_of = group.standings, badges(group)
-    flagged = [f"{name(row)} {words.FLAG * bool(row.flags)}".strip() for row in rows]
-    ranks = (f"  ({words.rank(row)})" if not row.reference else "" for row in rows)
-    figure, columns = _rows(list(map(str.__add__, flagged, ranks)), len(group.compared))
+def leaderboard(group: Group, badge_of: Badges) -> Figure:
+    rows = group.standings
+    names = [
+        f"{name(row)}{words.FLAG * bool(row.flags)}{f'  ({words.rank(row)})' * bool(row.rank)}"
+        for row in rows
+    ]
+    figure, columns = _rows(names, len(group.compared))
     for axes, (key, noun, _) in zip(columns, group.compared, strict=True):
         for place, row in enumerate(rows):
             if key in row.scores:
                 _interval(axes, place, row.scores[key], badge_of[row.label], bool(row.rank))
         axes.set(xlim=(0, 1), xlabel=noun)
         axes.xaxis.set_major_formatter(PercentFormatter(1))
+    notes = ["Bars are 95% intervals, and brackets give the ranks that paired tests leave open."]
+    if flags := sorted({flag for row in rows for flag in row.flags}):
+        notes.append(f"{words.FLAG} It had runs {', or '.join(flags)}.")
+    below = -0.5 / figure.get_figheight()
+    figure.text(0, below, "\n".join(notes), color=MUTED, size=7.5, va="top")
     return figure
 
 
-def effects(group: Group) -> Figure:
+def effects(group: Group, badge_of: Badges) -> Figure:
     rows = [(it.variation, each) for it in group.ablations for each in it.comparisons]
     names = [f"{printable(change)}: {name(group.row(each.b))}" for change, each in rows]
     figure, columns = _rows(names, len(group.compared))
-    badge_of = badges(group)
     for axes, (key, noun, _) in zip(columns, group.compared, strict=True):
         axes.axvline(0, color=INK, linewidth=0.8)
         for place, (_, each) in enumerate(rows):
@@ -79,7 +92,7 @@ def effects(group: Group) -> Figure:
     return figure
 
 
-def bars(group: Group, plot: BarsPlot) -> Figure:
+def bars(plot: BarsPlot) -> Figure:
     """The figures stand in columns beside the bars, so that the smallest share has one too."""
     figure, (axes,) = _rows([name(row) for row, _ in plot.bars], 1)
     for column, share in enumerate(plot.panel.shares):
@@ -93,15 +106,12 @@ def bars(group: Group, plot: BarsPlot) -> Figure:
     return figure
 
 
-def lines(group: Group, plot: LinesPlot) -> Figure:
-    badge_of = badges(group)
-
+def lines(plot: LinesPlot, badge_of: Badges) -> Figure:
     def draw(axes: Axes, row: Standing) -> None:
         letter, colour, dash = badge_of[row.label]
         label, width = f"{letter}  {name(row)}", 1 if dash else 1.6
-        axes.plot(
-            row.by_turn, color=colour, ls=_DASHES[dash], lw=width, ds="steps-post", label=label
-        )
+        (line,) = axes.step(range(len(row.by_turn)), row.by_turn, where="post", clip_on=False)
+        line.set(color=colour, linestyle=_DASHES[dash], linewidth=width, label=label)
         axes.set_xlim(0, plot.turns)
         _shares_up(axes)
 
@@ -125,8 +135,7 @@ def lines(group: Group, plot: LinesPlot) -> Figure:
     return figure
 
 
-def dots(group: Group, plot: DotsPlot) -> Figure:
-    badge_of = badges(group)
+def dots(plot: DotsPlot, badge_of: Badges) -> Figure:
     figure, axes = _single("output tokens a run, hidden reasoning included", plot.noun)
     for row, score, x, spot in plot.dots:
         badge = badge_of[row.label]
@@ -150,7 +159,7 @@ def _rows(names: Sequence[str], columns: int) -> tuple[Figure, list[Axes]]:
     for axes in plots:
         axes.set_yticks(range(len(names)), names)
         axes.set_ylim(len(names) - 0.5, -0.5)
-        axes.tick_params(axis="y", length=0)
+        axes.tick_params(axis="y", length=0, pad=7)
         axes.spines["left"].set_visible(False)
         axes.grid(axis="x")
     return figure, plots

@@ -1,103 +1,132 @@
-"""The skill profile, drawn with Matplotlib: a column for each model, and a row for each skill."""
+"""The skill profile, drawn with Matplotlib: a column for each model, and a row for each skill.
 
+A figure is one sheet, measured in inches from its top left corner.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
 from math import ceil
 from textwrap import fill
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import FancyBboxPatch
 
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.report import words
 from wtd_eval.review.report.drawing import FAINT, INK, MUTED, name
-from wtd_eval.review.report.findings import Group, Standing
-from wtd_eval.review.report.layout import badges
+from wtd_eval.review.report.findings import Standing
+from wtd_eval.review.report.layout import Badges
 from wtd_eval.review.report.plots import ProfilePlot, Track
 
-_MOST_COLUMNS = 3
-# In inches.
-_WIDTH, _GUTTER, _SKILL_HEIGHT, _HEADING_HEIGHT = 6.0, 0.3, 0.46, 0.95
-_GLOW = "#fbeccb"
+_MOST_COLUMNS, _MOST_PLAYERS = 3, 6
+_WIDTH, _LABELS, _GUTTER = 8.0, 3.45, 0.4
+_SKILL_HEIGHT, _HEADING_HEIGHT, _KEY_HEIGHT = 0.5, 0.95, 0.62
+_GLOW = "#fbefd3"
+_MARKS: dict[str, dict[str, Any]] = {
+    "tick": {"marker": "|", "ms": 15, "mew": 1.7, "color": INK, "ls": ""},
+    "triangle": {"marker": "^", "ms": 5.5, "mew": 0, "color": MUTED, "ls": ""},
+    "diamond": {"marker": "D", "ms": 4, "mew": 0.8, "color": MUTED, "mfc": "white", "ls": ""},
+}
 
 
-def profiles(group: Group, plot: ProfilePlot) -> Figure:
-    columns = min(len(plot.players), _MOST_COLUMNS)
-    rows = ceil(len(plot.players) / columns)
-    width = min((_WIDTH - _GUTTER * (columns - 1)) / columns, 4)
-    height = _SKILL_HEIGHT * len(plot.panel.skills)
-    figure = Figure((columns * (width + _GUTTER) - _GUTTER, rows * (height + _HEADING_HEIGHT)))
-    grid = figure.add_gridspec(rows, columns, left=0, right=1, bottom=0)
-    grid.update(top=1 - _HEADING_HEIGHT / figure.get_figheight())
-    grid.update(wspace=_GUTTER / width, hspace=_HEADING_HEIGHT / height)
-    badge_of = badges(group)
+class _Column(NamedTuple):
+    row: Standing
+    colour: str
+    left: float
+    width: float
+
+    def x(self, place: float) -> float:
+        return self.left + place * self.width
+
+
+def profiles(plot: ProfilePlot, badge_of: Badges) -> Iterator[Figure]:
+    """As many figures as it takes for each to fit a page."""
+    for start in range(0, len(plot.players), _MOST_PLAYERS):
+        yield _figure(replace(plot, players=plot.players[start : start + _MOST_PLAYERS]), badge_of)
+
+
+def _figure(plot: ProfilePlot, badge_of: Badges) -> Figure:
+    across, alone = min(len(plot.players), _MOST_COLUMNS), len(plot.players) == 1
+    pitch = max((_WIDTH - _LABELS + _GUTTER / 2) / across, 1.9)
+    block = _HEADING_HEIGHT + _SKILL_HEIGHT * len(plot.panel.skills)
+    width = _LABELS + pitch * across - _GUTTER / 2
+    height = block * ceil(len(plot.players) / across) + _KEY_HEIGHT
+    figure = Figure((width, height))
+    sheet = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+    sheet.set_axis_off()
     for place, (row, tracks) in enumerate(plot.players):
-        axes = figure.add_subplot(grid[place], xlim=(-0.03, 1.03), ylim=(len(tracks) - 0.5, -0.5))
-        axes.set_axis_off()
-        colour = badge_of[row.label].colour
-        _heading(axes, plot, row, colour, round(width * 12.5))
-        for y, track in enumerate(tracks):
-            _track(axes, y, plot, row, track, colour)
-            if place % columns == 0:
-                _label(axes, y, track)
-        for x, word, side in ((0, "worse", "left"), (1, "better", "right")):
-            axes.text(x, len(tracks) - 0.45, word, ha=side, va="top", color=MUTED, size=7)
-    figure.legend(
-        handles=[
-            Line2D(
-                [], [], color=MUTED, marker="o", ls="", label="the model, with its 95% interval"
-            ),
-            *(
-                Line2D([], [], label=printable(it.model), **_mark(plot, it))
-                for it in plot.references
-            ),
-        ],
-        loc="upper right",
-        bbox_to_anchor=(1, -0.22 / figure.get_figheight()),
-        ncols=len(plot.references) + 1,
-        handletextpad=0.1,
-        fontsize=8,
-    )
+        left = _LABELS + place % across * pitch
+        column = _Column(row, badge_of[row.label].colour, left, pitch - _GUTTER)
+        top = place // across * block + _HEADING_HEIGHT
+        if alone:
+            _title(sheet, row)
+        else:
+            _heading(sheet, column, top, tracks)
+        for number, track in enumerate(tracks):
+            y = top + (number + 0.5) * _SKILL_HEIGHT
+            if track.skill.key == row.weakness:
+                _glow(sheet, 0.06 if alone else left - 0.08, column.x(1) + 0.08, y)
+            if left == _LABELS:
+                _label(sheet, y, track)
+            _track(sheet, column, y, track, plot.shapes)
+        if place >= len(plot.players) - across:
+            foot = top + len(tracks) * _SKILL_HEIGHT + 0.1
+            sheet.text(left, foot, "← worse", color=MUTED, size=8)
+            sheet.text(column.x(1), foot, "better →", color=MUTED, size=8, ha="right")
+    _key(sheet, plot, column.colour if alone else MUTED)
     return figure
 
 
-def _heading(axes: Axes, plot: ProfilePlot, row: Standing, colour: str, characters: int) -> None:
-    weakest = [skill.name for skill in plot.panel.skills if skill.key == row.weakness]
-    verdict = f"weakest in {weakest[0]}" if weakest else "no weakness shown"
-    axes.set_title(name(row, characters), loc="left", color=colour, weight="bold", pad=19)
+def _title(sheet: Axes, row: Standing) -> None:
+    serif = {"family": ["STIXGeneral", "DejaVu Sans"], "size": 20}
+    sheet.text(0.14, 0.36, f"Skill profile of {name(row, 48)}", serif)
+    sheet.text(0.14, 0.5, fill(printable(row.skills_sentence or ""), 96), size=9.5, va="top")
+
+
+def _heading(sheet: Axes, column: _Column, top: float, tracks: list[Track]) -> None:
+    row = column.row
+    title = name(row, round(column.width * 14.5))
+    sheet.text(column.left, top - 0.24, title, color=column.colour, weight="bold", size=8)
     if row.skills_sentence:
-        axes.text(-0.03, -0.7, verdict, size=8)
+        weakest = (f"weakest: {it.skill.name}" for it in tracks if it.skill.key == row.weakness)
+        sheet.text(column.left, top - 0.08, next(weakest, "no weakness shown"), size=7.5)
 
 
-def _label(axes: Axes, y: int, track: Track) -> None:
+def _glow(sheet: Axes, left: float, right: float, y: float) -> None:
+    corner, height = (left, y - _SKILL_HEIGHT / 2 + 0.02), _SKILL_HEIGHT - 0.09
+    box = FancyBboxPatch(corner, right - left, height, "round,pad=0.05", color=_GLOW, lw=0)
+    sheet.add_patch(box)
+
+
+def _label(sheet: Axes, y: float, track: Track) -> None:
     skill = track.skill
-    title = skill.name[0].upper() + skill.name[1:]
-    for text, rise, style in (
-        (title, 5, {"weight": "bold", "va": "baseline"}),
-        (fill(f"% {skill.meaning}", 36), 2, {"color": MUTED, "size": 7, "va": "top"}),
-    ):
-        axes.annotate(text, (-0.03, y), (-152, rise), textcoords="offset points", **style)
+    sheet.text(0.14, y - 0.05, skill.name[0].upper() + skill.name[1:], weight="bold", size=9.5)
+    sheet.text(0.14, y + 0.12, f"% {skill.meaning}", color=MUTED, size=8)
 
 
-def _track(axes: Axes, y: int, plot: ProfilePlot, row: Standing, track: Track, colour: str) -> None:
-    if track.skill.key == row.weakness:
-        axes.axhspan(y - 0.52, y + 0.48, color=_GLOW, linewidth=0, zorder=0)
-    axes.hlines(y, 0, 1, FAINT, linewidth=1.2, zorder=1)
-    for other, x in track.references:
-        mark = _mark(plot, other)
-        axes.plot(x, y if mark["marker"] == "|" else y + 0.22, **mark)
+def _track(sheet: Axes, column: _Column, y: float, track: Track, shapes: dict[str, str]) -> None:
+    y, colour = y + 0.03, column.colour
+    sheet.plot([column.x(0), column.x(1)], [y, y], color=FAINT, lw=2, solid_capstyle="round")
+    for other, at in track.references:
+        shape = shapes[other.model]
+        sheet.plot(column.x(at), y + (0 if shape == "tick" else 0.09), **_MARKS[shape])
     if not (place := track.place):
-        axes.text(0.5, y - 0.15, "had no chance to", ha="center", color=MUTED, size=7)
+        sheet.text(column.x(0.5), y - 0.12, "had no chance to", ha="center", color=MUTED, size=8)
         return
-    axes.hlines(y, place.lower, place.upper, colour, alpha=0.35, linewidth=6)
-    axes.plot(place.value, y, "o", color=colour, mec="white", mew=0.6, ms=7.5)
-    rate = words.rough_percent(row.skills[track.skill.key].value)
-    x = min(max(place.value, 0.04), 0.96)
-    axes.text(x, y - 0.22, rate, ha="center", color=colour, size=7.5, weight="bold")
+    sheet.hlines(y, column.x(place.lower), column.x(place.upper), colour, alpha=0.35, lw=7)
+    sheet.plot(column.x(place.value), y, "o", color=colour, mec="white", mew=0.8, ms=9)
+    rate = words.rough_percent(column.row.skills[track.skill.key].value)
+    x = min(column.x(place.value), column.x(1) + 0.1 - 0.045 * len(rate))
+    sheet.text(x, y - 0.15, rate, ha="center", color=colour, size=8.5, weight="bold")
 
 
-def _mark(plot: ProfilePlot, reference: Standing) -> dict[str, Any]:
-    if reference.model == f"wtd/{plot.panel.standard}":
-        return {"marker": "|", "ms": 11, "mew": 1.6, "color": INK, "ls": ""}
-    shape = [{"marker": "^"}, {"marker": "D", "mfc": "white"}][plot.references.index(reference) % 2]
-    return {"ms": 4, "mew": 0.8, "color": MUTED, "ls": "", **shape}
+def _key(sheet: Axes, plot: ProfilePlot, colour: str) -> None:
+    own = printable(plot.players[0][0].model) if len(plot.players) == 1 else "the model"
+    handles = [
+        Line2D([], [], color=colour, marker="o", ms=8, ls="", label=f"{own}, with a 95% interval"),
+        *(Line2D([], [], label=model, **_MARKS[shape]) for model, shape in plot.shapes.items()),
+    ]
+    sheet.legend(handles=handles, loc="lower center", ncols=4, handletextpad=0.1, fontsize=9)

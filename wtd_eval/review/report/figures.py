@@ -13,6 +13,7 @@ from wtd_eval.core.outputs import write_whole
 from wtd_eval.review.report import drawing
 from wtd_eval.review.report.drawing_profile import profiles
 from wtd_eval.review.report.findings import Group, Report
+from wtd_eval.review.report.layout import Badges, badges
 from wtd_eval.review.report.plots import BarsPlot, DotsPlot, LinesPlot, ProfilePlot, plot_of
 
 # With no date in them, the same report gives the same files.
@@ -29,7 +30,7 @@ def write_figures(report: Report, folder: Path) -> list[Path]:
             names.append(name := _slug(group.title) or group.game)
             if names.count(name) > 1:
                 name += f"-{len(names)}"
-            for title, figure in _figures(group):
+            for title, figure in _figures(group, badges(report)):
                 for suffix, metadata in _FORMATS.items():
                     paths.append(folder.expanduser() / f"{name}-{_slug(title)}.{suffix}")
                     figure.savefig(data := BytesIO(), format=suffix, metadata=metadata)
@@ -37,20 +38,21 @@ def write_figures(report: Report, folder: Path) -> list[Path]:
     return paths
 
 
-def _figures(group: Group) -> Iterator[tuple[str, Figure]]:
-    yield "leaderboard", drawing.leaderboard(group)
+def _figures(group: Group, badge_of: Badges) -> Iterator[tuple[str, Figure]]:
+    yield "leaderboard", drawing.leaderboard(group, badge_of)
     if group.ablations:
-        yield "effects", drawing.effects(group)
+        yield "effects", drawing.effects(group, badge_of)
     for panel in group.spec.panels:
         match plot := plot_of(group, panel):
             case BarsPlot():
-                yield panel.title, drawing.bars(group, plot)
+                yield panel.title, drawing.bars(plot)
             case LinesPlot():
-                yield panel.title, drawing.lines(group, plot)
+                yield panel.title, drawing.lines(plot, badge_of)
             case DotsPlot():
-                yield panel.title, drawing.dots(group, plot)
+                yield panel.title, drawing.dots(plot, badge_of)
             case ProfilePlot():
-                yield panel.title, profiles(group, plot)
+                for number, figure in enumerate(profiles(plot, badge_of), 1):
+                    yield f"{panel.title} {number}" if number > 1 else panel.title, figure
 
 
 def _slug(title: str) -> str:

@@ -1,12 +1,12 @@
 """Each player's letter and colour, and where letters go in a plot so that none hides another."""
 
-from collections.abc import Sequence
-from itertools import count, product
+from collections.abc import Mapping, Sequence
+from itertools import count, cycle, product
 from math import cos, hypot, sin, tau
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from wtd_eval.review.report.findings import Group
+from wtd_eval.review.report.findings import Report
 
 # White letters can be read on each, and neighbours differ most.
 _COLOURS = (
@@ -20,7 +20,7 @@ _LABEL_WIDTH, _LABEL_HEIGHT = 0.07, 0.085
 
 
 class Badge(NamedTuple):
-    """How one player is drawn, wherever it appears in its group."""
+    """How one player is drawn, wherever it appears in the report."""
 
     letter: str
     colour: str
@@ -28,21 +28,26 @@ class Badge(NamedTuple):
     """0 for a model's solid line. Each reference player has another."""
 
 
+Badges = Mapping[str, Badge]
+"""By the player's label."""
+
+
 class Point(NamedTuple):
     x: float
     y: float
 
 
-def badges(group: Group) -> dict[str, Badge]:
-    """By label. Models get A, B, C and so on; a reference player gets its small initial."""
+def badges(report: Report) -> Badges:
+    """Models get A, B, C and so on. A reference player gets its small initial."""
+    rows = {row.label: row for group in report.groups for row in group.standings}.values()
     letters = ("".join(it) for size in count(1) for it in product(ascii_uppercase, repeat=size))
-    found = {}
-    for place, row in enumerate(group.standings):
-        if row.reference:
-            found[row.label] = Badge(row.model.removeprefix("wtd/")[0], _GREY, 1 + place % 3)
-        else:
-            found[row.label] = Badge(next(letters), _COLOURS[place % len(_COLOURS)], 0)
-    return found
+    colours, dashes = cycle(_COLOURS), cycle((1, 2, 3))
+    return {
+        row.label: Badge(row.model.removeprefix("wtd/")[0], _GREY, next(dashes))
+        if row.reference
+        else Badge(next(letters), next(colours), 0)
+        for row in rows
+    }
 
 
 def stack_labels(heights: Sequence[float]) -> list[float]:

@@ -1,5 +1,6 @@
 """The report as one HTML page, with no script."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from wtd_eval.core.terminal import printable
@@ -19,11 +20,12 @@ def render(report: Report) -> str:
         styles=["report.css", "report-plots.css"],
         report=report,
         words=words,
-        badges=badges,
+        badge_of=badges(report),
         panels=_panels,
         leaderboard_caption=leaderboard_caption,
         reach=_reach,
         few_pairs=FEW_PAIRS,
+        pieces=_pieces,
     )
     return printable(page)
 
@@ -33,6 +35,11 @@ def _panels(group: Group) -> Iterator[tuple[str, Plot | Table]]:
     for panel in group.spec.panels:
         if drawn := plot_of(group, panel) or panel_table(group, panel):
             yield type(drawn).__name__, drawn
+
+
+def _pieces(name: str) -> list[str]:
+    """A long name, cut where a line may break in it."""
+    return re.split("(?<=[/=])(?=.)", name)
 
 
 def _reach(comparisons: Sequence[Comparison]) -> float:

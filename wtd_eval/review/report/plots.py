@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import cycle
 from math import ceil, floor, log10
 from typing import NamedTuple
 
@@ -77,7 +78,8 @@ class Track(NamedTuple):
 class ProfilePlot:
     panel: Profile
     players: list[tuple[Standing, list[Track]]]
-    references: list[Standing]
+    shapes: dict[str, str]
+    """The mark of each reference player that is drawn, by its model."""
 
 
 Plot = BarsPlot | LinesPlot | DotsPlot | ProfilePlot
@@ -97,7 +99,7 @@ def plot_of(group: Group, panel: Panel) -> Plot | None:
         case AgainstTokens():
             return _dots(panel, group, rows)
         case Profile():
-            return _profile(panel, [row for row in rows if row.skills])
+            return _profile(panel, group, [row for row in rows if row.skills])
     return None
 
 
@@ -132,19 +134,28 @@ def _power(power: int) -> str:
     return f"{10 ** (power - 3 * thousands):g}{('', 'k', 'M', 'B')[thousands]}"
 
 
-def _profile(panel: Profile, rows: list[Standing]) -> ProfilePlot | None:
+def _profile(panel: Profile, group: Group, rows: list[Standing]) -> ProfilePlot | None:
     # A reference player that was run as a model serves as a reference too.
-    stock = {row.model: row for row in rows if row.model.startswith("wtd/") and not row.settings}
-    references = list(stock.values())
+    others = cycle(("triangle", "diamond"))
+    shapes = {
+        f"wtd/{name}": "tick" if name == panel.standard else next(others)
+        for name in (group.spec.references.players if group.spec.references else ())
+    }
+    stock = {row.model: row for row in rows if row.model in shapes and not row.settings}
 
     def tracks(row: Standing) -> Iterator[Track]:
         for skill in panel.skills:
-            places = ((it, _place(it, skill)) for it in references if it is not row)
-            others = [(it, place.value) for it, place in places if place]
-            yield Track(skill, _place(row, skill), others)
+            places = (
+                (it, _place(it, skill))
+                for it in stock.values()
+                if it.model != row.model or row.settings
+            )
+            yield Track(skill, _place(row, skill), [(it, at.value) for it, at in places if at])
 
     players = [(row, list(tracks(row))) for row in rows if not row.reference]
-    return ProfilePlot(panel, players, references) if players else None
+    drawn = {it.model for _, each in players for track in each for it, _ in track.references}
+    shapes = {model: shapes[model] for model in reversed(shapes) if model in drawn}
+    return ProfilePlot(panel, players, shapes) if players else None
 
 
 def _place(row: Standing, skill: Skill) -> Interval | None:

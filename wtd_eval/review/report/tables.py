@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from wtd_eval.core.panels import Achievements, Breakdown, Means, Panel, Rates
+from wtd_eval.core.panels import Achievements, Breakdown, Means, Panel, Rates, Tabled
 from wtd_eval.core.skills import Tally
 from wtd_eval.review.report import words
 from wtd_eval.review.report.findings import Achievement, Comparison, Group, Part, Standing
@@ -33,16 +33,16 @@ class Table:
     names: int = 1
     """How many of the first columns hold words and not figures."""
     notes: Sequence[str] = ()
+    main: bool = True
+    """Whether it is among those that answer first. The page alone has the others."""
 
 
 def main_tables(group: Group, with_pairs: bool) -> Iterator[Table]:
-    """The tables that answer first. The page alone has all the others."""
     yield leaderboard(group)
     if group.ablations:
         yield _effects(group)
     for panel in group.spec.panels:
-        wanted = isinstance(panel, Breakdown) or getattr(panel, "in_terminal", False)
-        if wanted and (table := panel_table(group, panel)):
+        if (table := panel_table(group, panel)) and table.main:
             yield table
     if with_pairs and group.comparisons:
         yield _pairs(group)
@@ -50,10 +50,13 @@ def main_tables(group: Group, with_pairs: bool) -> Iterator[Table]:
 
 def leaderboard_caption(group: Group) -> str:
     over = f"means over {group.clusters}" if group.clusters else "over finished runs"
-    return (
-        f"Scores are {over}, with 95% intervals. A rank such as 1–3 gives the places that the "
-        f"paired tests of {group.compared[0].noun} leave open."
-    )
+    caption = f"Scores are {over}, with 95% intervals."
+    if sum(bool(row.rank) for row in group.standings) > 1:
+        caption += (
+            f" The column “{group.compared[0].noun}” ranks the players. A range such as 1–3 gives "
+            "the places that the paired tests leave open."
+        )
+    return caption
 
 
 def leaderboard(group: Group) -> Table:
@@ -61,7 +64,7 @@ def leaderboard(group: Group) -> Table:
 
     def cells(row: Standing) -> Iterator[Cell]:
         yield Cell(words.rank(row))
-        yield _name(row)
+        yield Cell(row.short_name, player=row)
         for place, headline in enumerate(group.compared):
             mark = words.FLAG if row.flags and not place else ""
             score = row.scores.get(headline.key)
@@ -100,7 +103,7 @@ _NONE = Cell(words.NOTHING)
 
 
 def _by_player(
-    panel: Panel,
+    panel: Tabled,
     players: list[Standing],
     columns: Mapping[str, str],
     cell: Callable[[Standing, str], Cell],
@@ -109,13 +112,15 @@ def _by_player(
     keys = [key for key in columns if any(cell(row, key) != _NONE for row in players)]
     headings = [Cell("player"), *(Cell(columns[key]) for key in keys)]
     rows = [[_name(row), *(cell(row, key) for key in keys)] for row in players]
-    return Table(panel.title, panel.caption, headings, rows) if keys else None
+    return (
+        Table(panel.title, panel.caption, headings, rows, main=panel.in_terminal) if keys else None
+    )
 
 
 def _breakdown(panel: Breakdown, players: list[Standing]) -> Table | None:
     by = ", ".join(panel.by)
     parts = sorted({name for row in players for name in row.breakdowns[by]}, key=in_order)
-    columns = dict(zip(parts, parts, strict=True))
+    columns = {part: _part_name(panel, part) for part in parts}
     table = _by_player(panel, players, columns, lambda row, key: _part(row.breakdowns[by].get(key)))
     if not table or len(parts) == 1:
         return None
@@ -125,6 +130,12 @@ def _breakdown(panel: Breakdown, players: list[Standing]) -> Table | None:
     return replace(table, headings=headings, rows=rows)
 
 
+def _part_name(panel: Breakdown, part: str) -> str:
+    """A bare number says what it is, as in "map, level 2"."""
+    tagged = zip(panel.by, part.split(", ", len(panel.by) - 1), strict=True)
+    return ", ".join(f"{tag} {value}" if value.isdigit() else value for tag, value in tagged)
+
+
 def _effects(group: Group) -> Table:
     rows = [
         [Cell(ablation.variation), _name(group.row(each.b)), *_gaps(group, each)]
@@ -132,7 +143,14 @@ def _effects(group: Group) -> Table:
         for each in ablation.comparisons
     ]
     caption = f"The changed game minus the base game, on the same seeds. {_GAPS}"
-    return Table("Effects of changes", caption, _gap_headings(group, "change", "player"), rows, 2)
+    notes = [
+        f"{ablation.title}, {group.row(each.b).short_name}: {each.sentence}"
+        for ablation in group.ablations
+        for each in ablation.comparisons
+        if (each.too_few_runs or each.left_out) and not group.row(each.b).reference
+    ]
+    headings = _gap_headings(group, "change", "player")
+    return Table("Effects of changes", caption, headings, rows, 2, notes)
 
 
 def _pairs(group: Group) -> Table:
@@ -164,7 +182,7 @@ def _gaps(group: Group, comparison: Comparison) -> Iterator[Cell]:
 
 
 def _name(row: Standing) -> Cell:
-    return Cell(row.short_name, player=row)
+    return Cell(words.name(row), player=row)
 
 
 def _rate(tally: Tally | None) -> Cell:

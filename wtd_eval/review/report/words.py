@@ -1,5 +1,7 @@
 """The names and number formats that all the report's outputs share."""
 
+from math import floor, log10
+
 from wtd_eval.core.intervals import Interval
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
 
@@ -55,6 +57,11 @@ def pairs(comparison: Comparison) -> str:
     return f"{text}, {comparison.left_out:,} left out unfinished" if comparison.left_out else text
 
 
+def name(row: Standing) -> str:
+    """Away from the leaderboard, a row whose figures may be biased carries its warning along."""
+    return f"{row.short_name} (unranked)" if row.why_unranked else row.short_name
+
+
 def rank(row: Standing) -> str:
     if not row.rank:
         return "" if row.reference else "unranked"
@@ -67,7 +74,7 @@ def mean(row: Standing, key: str) -> str:
     if value is None:
         return NOTHING
     if key == "cost":
-        return f"${value:,.2f}" if value >= 0.1 or not value else f"${value:.4f}"
+        return f"${value:,.{max(2, 1 - floor(log10(value))) if value > 0 else 2}f}"
     return f"{value:,.0f}" if key.endswith("_tokens") else f"{value:,.{2 if 0 < value < 1 else 1}f}"
 
 
