@@ -100,9 +100,12 @@ def puzzle_for(seed: int) -> Puzzle:
 def _puzzle_at(state: State, seed: int, chance: Chance) -> Puzzle | None:
     skill, level = kind_of(seed)
     recipe, survey = RECIPES[skill, level], Survey(game_setup(skill, level).shown(state))
-    question = recipe.pose(state, survey, chance)
+    if not (question := recipe.pose(state, survey, chance)):
+        return None
     solution = question.solve(survey)
     if not solution or solution.depth not in recipe.depth or solution.answer not in recipe.answers:
+        return None
+    if solution.answer == question.without_the_log(survey):
         return None
     forced = None
     if isinstance(question, OnlyWay) and not (forced := _forced_move(state, survey)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from wtd_eval.labyrinth.game import State
@@ -20,10 +21,10 @@ from wtd_eval.labyrinth.puzzles.questions.tour import Tour
 from wtd_eval.labyrinth.puzzles.questions.tracking import Paths, Whereabouts
 from wtd_eval.labyrinth.puzzles.questions.unentered import Unentered
 from wtd_eval.labyrinth.puzzles.skills import Skill
-from wtd_eval.labyrinth.puzzles.survey import Room, Survey, room_at
+from wtd_eval.labyrinth.puzzles.survey import Room, Survey, room_at, shortest_way
 from wtd_eval.labyrinth.puzzles.walker import Chance, Style, shuffled
 
-Pose = Callable[[State, Survey, Chance], Question]
+Pose = Callable[[State, Survey, Chance], Question | None]
 """Words a question for a position. It may take facts from the truth, which it then states."""
 
 _ANY = 10**12
@@ -49,18 +50,24 @@ def _tour(state: State, survey: Survey, chance: Chance) -> Question:
     return Tour(_stops(survey, chance, 5))
 
 
+def _routes(state: State, survey: Survey, chance: Chance) -> Question:
+    return Routes(most_moves=len(survey.links) // 2)
+
+
 def _stops(survey: Survey, chance: Chance, count: int) -> tuple[Room, ...]:
-    """Plain rooms, no two of which are neighbours."""
+    """Plain rooms that are off the way home, no two of which are neighbours."""
+    way_home = shortest_way(survey.links, survey.here, survey.home)
     stops: list[Room] = []
     for room in shuffled(chance, sorted(survey.marks)):
-        plain = survey.marks[room] is Mark.CHARTED and room != survey.here
+        plain = survey.marks[room] is Mark.CHARTED and room not in way_home
         if plain and len(stops) < count and set(stops).isdisjoint(survey.links[room]):
             stops.append(room)
     return tuple(sorted(stops))
 
 
 def _placings(state: State, survey: Survey, chance: Chance) -> Question:
-    return Placings(sum(room_at(room) in survey.links for room in state.hazards))
+    hazards = {room_at(room) for room in state.hazards}
+    return Placings(len(hazards & survey.marks.keys()), len(hazards.intersection(survey.unentered)))
 
 
 def _tracking(kind: Callable[[Chart], Question]) -> Pose:
@@ -73,13 +80,16 @@ def _tracking(kind: Callable[[Chart], Question]) -> Pose:
 
 
 def _most_oil(stops: int, turns: int) -> Pose:
-    def pose(state: State, survey: Survey, chance: Chance) -> Question:
+    def pose(state: State, survey: Survey, chance: Chance) -> Question | None:
+        rooms = _stops(survey, chance, stops)
+        if len(rooms) < stops or state.oil + 40 * state.flasks < 50:  # Or it ends in the dark.
+            return None
         entered = {
             room: entry.turn
             for entry, (room, _) in zip(survey.view.log, survey.trail[1:], strict=True)
             if Event.MOVED in entry.result.events
         }
-        errands = sorted(entered[room] for room in _stops(survey, chance, stops))
+        errands = sorted(entered[room] for room in rooms)
         dice = (row[ROLL] % 20 + 1 for row in state.dice[state.turn - 1 :][:turns])
         return MostOil(state.turn, tuple(dice), tuple(errands))
 
@@ -105,7 +115,7 @@ RECIPES = {
         _MAP_ONLY, _LOOPS, range(55, 76, 4), _tour, depth=range(6, _ANY),
     ),
     (Skill.MAP, 3): Recipe(
-        _MAP_ONLY, _LOOPS, range(110, 150, 8), _always(Routes()), depth=range(500, _ANY),
+        _MAP_ONLY, _LOOPS, range(110, 150, 8), _routes, depth=range(500, _ANY),
     ),
     (Skill.RECKONING, 1): Recipe(
         _SHORT | _NO_MAP, _LINGER, range(13, 18), _always(OnlyWay()), depth=range(4, 9),
@@ -114,7 +124,7 @@ RECIPES = {
         _LONG | _NO_MAP, _LOOPS, range(36, 46, 3), _always(Unentered()), depth=range(4, _ANY),
     ),
     (Skill.RECKONING, 3): Recipe(
-        _LONG | _NO_MAP, _LOOPS, range(80, 100, 4), _always(Routes()), depth=range(160, _ANY),
+        _LONG | _NO_MAP, _LOOPS, range(80, 100, 4), _routes, depth=range(160, _ANY),
     ),
     (Skill.HAZARDS, 1): Recipe(
         _LONG, _DOUBTS, range(12, 20, 2), _always(Clear()), depth=range(3, _ANY),
@@ -123,30 +133,31 @@ RECIPES = {
         _LONG, _DOUBTS, range(24, 34, 3), _always(Layouts()), depth=range(6, 11),
     ),
     (Skill.HAZARDS, 3): Recipe(
-        _LONG, _DOUBTS, range(66, 92, 5), _placings, depth=range(42, _ANY),
+        _LONG, _DOUBTS, range(66, 92, 5), _placings, depth=range(350, _ANY),
         answers=range(1000, _ANY),
     ),
     (Skill.TRACKING, 1): Recipe(
-        _LONG, _SHADOW, range(7, 12), _tracking(Whereabouts), depth=range(10, 31),
+        _LONG, _SHADOW, range(7, 12), _tracking(Whereabouts), depth=range(12, 41),
         answers=range(3, _ANY),
     ),
     (Skill.TRACKING, 2): Recipe(
-        _LONG, _SHADOW, range(17, 24, 2), _tracking(Whereabouts), depth=range(50, 121),
+        _LONG, _SHADOW, range(17, 24, 2), _tracking(Whereabouts), depth=range(60, 161),
         answers=range(4, _ANY),
     ),
     (Skill.TRACKING, 3): Recipe(
-        _LONG, _SHADOW, range(56, 70, 6), _tracking(Paths), depth=range(520, _ANY),
+        _LONG, _SHADOW, range(44, 60, 5), _tracking(partial(Paths, turnings=6)),
+        depth=range(900, _ANY), answers=range(1000, _ANY),
     ),
     (Skill.BUDGETING, 1): Recipe(
-        _LONG, _OIL, range(6, 11), _most_oil(stops=1, turns=6), depth=range(8, 25),
+        _LONG, _OIL, range(7, 15), _most_oil(stops=1, turns=8), depth=range(8, 40),
         answers=range(10, 120),
     ),
     (Skill.BUDGETING, 2): Recipe(
-        _LONG, _OIL, range(14, 21, 2), _most_oil(stops=2, turns=14), depth=range(80, 250),
+        _LONG, _OIL, range(16, 25, 2), _most_oil(stops=2, turns=16), depth=range(80, 400),
         answers=range(10, 120),
     ),
     (Skill.BUDGETING, 3): Recipe(
-        _LONG, _OIL, range(30, 41, 5), _most_oil(stops=4, turns=36), depth=range(3000, _ANY),
+        _LONG, _OIL, range(26, 39, 4), _most_oil(stops=4, turns=36), depth=range(3000, _ANY),
         answers=range(10, 110),
     ),
 }  # fmt: skip

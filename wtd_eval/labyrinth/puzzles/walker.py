@@ -121,16 +121,21 @@ def shuffled(chance: Chance, options: Iterable[T]) -> list[T]:
 def _toward(
     state: State, chance: Chance, is_goal: Callable[[int], bool], for_the_heart: bool = False
 ) -> Direction | None:
-    """The first step to the nearest goal, by a way with no pit, no thing and no Heart."""
+    """The first step to the nearest goal, by a way with no pit, no thing and no Heart.
+
+    If it can, it also keeps clear of creatures, and of the rooms next to the thing.
+    """
     exits = state.labyrinth.exits
-    queue = [(room, way) for way, room in shuffled(chance, exits[state.room].items())]
-    seen = {state.room, state.thing, None if for_the_heart else state.heart_room}
-    for room, first in queue:
-        if room not in seen and state.hazards.get(room) is not Hazard.PIT:
-            if is_goal(room):
-                return first
-            seen.add(room)
-            queue += [(other, first) for other in exits[room].values()]
+    first_steps = shuffled(chance, exits[state.room].items())
+    for shunned in ([*state.creatures, *exits[state.thing].values()], []):
+        queue = [(room, way) for way, room in first_steps]
+        seen = {state.room, state.thing, None if for_the_heart else state.heart_room, *shunned}
+        for room, first in queue:
+            if room not in seen and state.hazards.get(room) is not Hazard.PIT:
+                if is_goal(room):
+                    return first
+                seen.add(room)
+                queue += [(other, first) for other in exits[room].values()]
     return None
 
 

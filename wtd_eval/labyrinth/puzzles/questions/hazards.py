@@ -8,7 +8,8 @@ from wtd_eval.labyrinth.puzzles.questions.tells import deduce
 from wtd_eval.labyrinth.puzzles.survey import Survey, named
 
 _RULES = (
-    "This is about the rooms marked ? on your map. A room holds one of the four hazards (pit, "
+    "This is about the rooms marked ? on your map, which shows every doorway of each room that you "
+    "have stood in. A room holds one of the four hazards (pit, "
     "spore bloom, snare, portal) or none, and never two. A hazard's tell comes through to a room "
     "exactly when at least one room joined to it by a doorway holds that hazard, whether or not "
     "you have stood in that one. A room's own hazard gives no tell in it, and an entry in which "

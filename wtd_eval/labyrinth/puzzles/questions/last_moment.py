@@ -47,7 +47,7 @@ class OnlyWay(Question):
             f"It is turn {survey.view.turn} of {survey.view.difficulty.turns}, which leaves "
             f"{survey.turns_left} moves.",
             *(
-                f"From {named(room)}, the moves to the entrance by each doorway are: "
+                f"From {named(room)}, the moves of the shortest known way by each doorway are: "
                 + ", ".join(
                     f"{direction_to(room, other)} {moves[other] + 1}"
                     for other in survey.links[room]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple, Self
 
@@ -60,10 +60,11 @@ class MostOil(Question):
                 *map(_price_line, _VERBS),
                 "Oil never goes below 0 or above 12. A Move always gets through, and may go only "
                 "to a room that you have already stood in. Each time that you enter a room with a "
-                "spore bloom or a snare, your next action must be one of the two above that answer "
-                "it, which always frees you, and takes the turns given under TIME. Those four "
-                "cannot be taken at any other time. You have only the flasks in your status, and "
-                "flip no coin. Ignore Confusion, creatures, portals and the thing.",
+                "spore bloom, your next action must be Shove or Wait. With a snare, it must be "
+                "Study or Trip. Such an action always frees you, and takes the turns given under "
+                "TIME. Those four cannot be taken at any other time, and none is owed for the room "
+                "where you now stand until you enter it again. You have only the flasks in your "
+                "status, and flip no coin. Ignore Confusion, creatures, portals and the thing.",
                 f"Every turn from now must be spent on an action, and when turn {last} ends you "
                 "must be in the entrance. You may also be in it, or pass through it, earlier. "
                 f"On the way you must go back to {errands}"
@@ -123,6 +124,10 @@ class MostOil(Question):
             *_told(plan, survey.here),
         ]
         return Solution(plan.oil, steps, depth)
+
+    def without_the_log(self, survey: Survey) -> int | None:
+        solution = replace(self, errands=()).solve(survey)
+        return solution.answer if solution else None
 
 
 def _choices(stage: _Stage, around: list[Room], survey: Survey) -> Iterator[tuple[Verb, _Stage]]:

@@ -17,10 +17,12 @@ from wtd_eval.labyrinth.puzzles.survey import Room, Survey, named
 
 @dataclass(frozen=True)
 class Placings(Question):
-    """Its depth is the number of rooms left open, and of tells that tie them together."""
+    """Its depth is the number of products that it takes to multiply out the groups."""
 
-    total: int
-    """How many of the rooms on the map truly hold a hazard."""
+    entered: int
+    """How many of the rooms stood in truly hold a hazard."""
+    unentered: int
+    """The same, of the rooms marked ?."""
 
     @property
     def text(self) -> str:
@@ -32,15 +34,16 @@ class Placings(Question):
             "and a quiet room is joined to none. A room's own hazard gives no tell in it.\n"
             "Now suppose that you have forgotten which tells they were, and what any room holds, "
             "even those that you stood in. You know only the rooms and doorways on your map, "
-            "which rooms are warned and which quiet, and that exactly "
-            f"{self.total} of the rooms on your map hold a hazard. Any room on the map may be one "
-            "of them, whatever its symbol, the entrance and the rooms marked ? included. "
+            "which rooms are warned and which quiet, and two totals: exactly "
+            f"{self.entered} of the rooms that you have stood in hold a hazard, and exactly "
+            f"{self.unentered} of the rooms marked ?. Any room on the map may hold one, whatever "
+            "its symbol, this room and the entrance included. "
             "How many different sets of rooms could be the ones that hold a hazard?"
         )
 
     @classmethod
     def _guess(cls, text: str) -> Self:
-        return cls(int(re.findall(r"\d+", text)[0]))
+        return cls(*map(int, re.findall(r"exactly (\d+)", text)))
 
     def solve(self, survey: Survey) -> Solution:
         links = survey.links
@@ -60,31 +63,35 @@ class Placings(Question):
             f"Only these rooms are joined to no quiet room: {named(*possible)}.",
             f"Certain, as some warned room has no other cause: {named(*certain) or 'none'}.",
             *(f"{named(it)} still needs {' or '.join(map(named, needs[it]))}." for it in needs),
-            "No need ties one of the following groups to another. Each has its number of sets of "
-            "each size. Multiplying out gives the numbers so far, with the certain rooms counted.",
+            "No need ties one of the following groups to another. Each is given with its number of "
+            "sets of each size, written as rooms stood in/rooms marked ?.",
         ]
-        ways = Counter({len(certain): 1})
+        sure = sum(room in survey.marks for room in certain)
+        ways, depth = Counter({(self.entered - sure, self.unentered - len(certain) + sure): 1}), 0
         for rooms in tied(undecided, needs.values()):
-            own = _sets(rooms, [need for need in needs.values() if need[0] in rooms])
+            own = _sets(rooms, [need for need in needs.values() if need[0] in rooms], survey)
             before, ways = ways, Counter()
-            for (size, count), (more, times) in product(before.items(), own.items()):
-                if size + more <= self.total:
-                    ways[size + more] += count * times
-            steps.append(f"{named(*rooms)}: {_told(own)}. So far: {_told(ways)}.")
-        return Solution(ways[self.total], steps, len(undecided) + len(needs))
+            for (left, count), (size, times) in product(before.items(), own.items()):
+                if size[0] <= left[0] and size[1] <= left[1]:
+                    ways[left[0] - size[0], left[1] - size[1]] += count * times
+                    depth += 1
+            told = (f"{own[size]} of {size[0]}/{size[1]}" for size in sorted(own))
+            steps.append(f"{named(*rooms)}: {', '.join(told)}.")
+        steps.append(
+            "Take one size from each group so that, with the certain rooms, they come to the two "
+            "totals. Multiply their numbers of sets, and add up over all such choices."
+        )
+        return Solution(ways[0, 0], steps, depth)
 
 
-def _sets(rooms: list[Room], needs: list[list[Room]]) -> Counter[int]:
-    """By size, the sets of these rooms that meet every need."""
-    ways = Counter({(0, frozenset(map(tuple, needs))): 1})
+def _sets(rooms: list[Room], needs: list[list[Room]], survey: Survey) -> Counter[tuple[int, int]]:
+    """The sets of these rooms that meet every need, by how many were stood in and were not."""
+    ways = Counter({(0, 0, frozenset(map(tuple, needs))): 1})
     for room in rooms:
-        before, ways = ways, Counter()
-        for (size, unmet), count in before.items():
-            ways[size + 1, frozenset(need for need in unmet if room not in need)] += count
+        before, ways, stood_in = ways, Counter(), room in survey.marks
+        for (entered, others, unmet), count in before.items():
+            still_unmet = frozenset(need for need in unmet if room not in need)
+            ways[entered + stood_in, others + (not stood_in), still_unmet] += count
             if all(need[-1] != room for need in unmet):
-                ways[size, unmet] += count
-    return Counter({size: count for (size, _), count in ways.items()})
-
-
-def _told(ways: Counter[int]) -> str:
-    return ", ".join(f"{ways[size]} of size {size}" for size in sorted(ways))
+                ways[entered, others, unmet] += count
+    return Counter({(entered, others): count for (entered, others, _), count in ways.items()})

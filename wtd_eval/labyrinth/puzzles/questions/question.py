@@ -32,13 +32,17 @@ class Question(ABC):
     def solve(self, survey: Survey) -> Solution | None:
         """Work out the answer from what the player is shown. None if the question has none."""
 
+    def without_the_log(self, survey: Survey) -> int | None:
+        """The answer of one who skips the log, where that might happen to be right."""
+        return None
+
     @classmethod
     def read(cls, text: str) -> Self | None:
         """The question of this kind that has exactly this text, if there is one."""
         try:
             question = cls._guess(text)
             return question if question.text == text else None
-        except (ValueError, LookupError):
+        except (ValueError, LookupError, TypeError):
             return None
 
     @classmethod
