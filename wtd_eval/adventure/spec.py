@@ -1,6 +1,7 @@
 """Parser adventures, as the Inspect layer and the review see them."""
 
 from wtd_eval.adventure.conversation import Conversation
+from wtd_eval.adventure.exporting import dialogue_of
 from wtd_eval.adventure.measures import PROGRESS
 from wtd_eval.adventure.narration import narrate
 from wtd_eval.adventure.record import Record
@@ -19,5 +20,6 @@ ADVENTURE = GameSpec(
     report=REPORT,
     replay=REPLAY,
     narrate=narrate,
+    dialogue=dialogue_of,
     blocks=True,
 )

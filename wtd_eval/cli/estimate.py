@@ -1,45 +1,50 @@
 import click
 
-from wtd_eval.cli._options import json_option, player_option, seeds_option
-from wtd_eval.core.inputs import BadInput
-from wtd_eval.labyrinth.game.rules import DIFFICULTIES
+from wtd_eval.cli._options import json_option, player_option, task_options
+from wtd_eval.core.seeds import parse_seeds
 
-REPLY_TOKENS = {"baseline": 1, "reasoning": 300}
 _TOKENS = click.IntRange(0, 10**7)
 
 
-def _price(_context: click.Context, _option: click.Parameter, price: float | None) -> float | None:
-    if price is not None and not 0 <= price <= 1e9:
-        raise click.BadParameter("a price is a number from 0 to 1,000,000,000.")
-    return price
+def _money(_context: click.Context, option: click.Parameter, amount: float | None) -> float | None:
+    if amount is not None and not 0 <= amount <= 1e9:
+        what = "budget" if option.name == "budget" else "price"
+        raise click.BadParameter(f"a {what} is a number from 0 to 1,000,000,000.")
+    return amount
 
 
 @click.command()
 @click.argument("task", default="stirring")
-@seeds_option
+@click.option("--seeds", help="Such as 7, 1-100 or 3,5,8.  [default: the task's own]")
+@click.option(
+    "--budget", type=float, callback=_money, help="Find how many seeds this buys for one model."
+)
 @click.option(
     "--epochs", type=click.IntRange(1, 10**6), default=1, help="Runs a seed.  [default: 1]"
 )
+@task_options
 @click.option("--wording", metavar="FILE", help="As in -T wording=FILE.")
 @player_option
 @click.option(
     "--reply-tokens",
     type=_TOKENS,
-    help="The visible tokens in one reply.  [default: 1, or 300 for a reasoning task]",
+    help="The visible tokens in one reply.  [default: 1; 300 with reasoning; 400 in an adventure]",
 )
 @click.option(
     "--reasoning-tokens", type=_TOKENS, default=0, help="Hidden tokens in one reply.  [default: 0]"
 )
-@click.option("--input-price", type=float, callback=_price, help="For a million input tokens.")
+@click.option("--input-price", type=float, callback=_money, help="For a million input tokens.")
 @click.option(
-    "--cached-price", type=float, callback=_price, help="For a million read from a cache."
+    "--cached-price", type=float, callback=_money, help="For a million read from a cache."
 )
-@click.option("--output-price", type=float, callback=_price, help="For a million output tokens.")
+@click.option("--output-price", type=float, callback=_money, help="For a million output tokens.")
 @json_option
 def estimate(
     task: str,
-    seeds: list[int],
+    seeds: str | None,
+    budget: float | None,
     epochs: int,
+    options: dict[str, str],
     wording: str | None,
     player: str,
     reply_tokens: int | None,
@@ -51,46 +56,54 @@ def estimate(
 ) -> None:
     """Estimate the requests, tokens and money that an eval will take.
 
-    TASK is a labyrinth task, such as stirring (the default) or hunting_reasoning. The model's
-    games are taken to be as long as the player's.
+    TASK is any task, such as stirring (the default), hunting_reasoning, puzzles or adventure, and
+    -T takes that task's options. In the labyrinth, the model's games are taken to be as long as
+    the player's.
     """
     from rich.console import Console
 
-    from wtd_eval.labyrinth.estimate.bill import Prices, estimate_bill, print_estimate
-    from wtd_eval.labyrinth.estimate.games import Trial, sample
-    from wtd_eval.labyrinth.estimate.tokens import HOW_TO_FETCH, have_vocabulary
-    from wtd_eval.labyrinth.prompt.wording import Condition
-    from wtd_eval.labyrinth.setup import load_setup
+    from wtd_eval.estimate.bill import Plan, Prices
+    from wtd_eval.estimate.printing import print_estimate
+    from wtd_eval.estimate.subjects import subject_of
+    from wtd_eval.estimate.tokens import HOW_TO_FETCH, have_vocabulary
+    from wtd_eval.estimate.usage import Sizes
 
-    task = task.strip().lower().removeprefix("wtd_eval/")
-    difficulty = task.removesuffix("_reasoning")
-    if difficulty not in DIFFICULTIES:
-        raise BadInput(
-            f"Cannot estimate {task[:40]!r}. The tasks that can be estimated are "
-            f"{', '.join(DIFFICULTIES)}, each with or without _reasoning."
-        )
     prices = None
     if input_price is not None and output_price is not None:
         prices = Prices(input_price, output_price, cached_price)
-    elif (input_price, cached_price, output_price) != (None, None, None):
+    elif (input_price, cached_price, output_price, budget) != (None, None, None, None):
         raise click.UsageError("For money, give both --input-price and --output-price.")
-    condition = Condition.BASELINE if task == difficulty else Condition.REASONING
-    setup = load_setup(difficulty, condition, wording)
-    reply_tokens = REPLY_TOKENS[condition] if reply_tokens is None else reply_tokens
-    trial = Trial(player, setup, reply_tokens, have_vocabulary())
+    # An eval's own -T options can be pasted in whole.
+    options.pop("keep_going", None)
+    seeds = _either("seeds", seeds, options.pop("seeds", None))
+    if wording := _either("wording", wording, options.get("wording")):
+        options["wording"] = wording
+    if seeds is not None and budget is not None:
+        raise click.UsageError("--budget finds the number of seeds, so give no seeds with it.")
+    task = task.strip().lower().removeprefix("wtd_eval/")
+    subject = subject_of(task, options, player)
+    chosen = subject.default_seeds if seeds is None else parse_seeds(seeds)
+    reply_tokens = subject.reply_tokens if reply_tokens is None else reply_tokens
+    sizes = Sizes(have_vocabulary(), reply_tokens, reasoning_tokens)
 
-    if not trial.exactly:
+    if not sizes.exactly:
         click.echo(
             "The o200k_base vocabulary is not in tiktoken's cache, so tokens are approximated from "
             f"characters. To fetch it, once:\n  {HOW_TO_FETCH}",
             err=True,
         )
-    if len(seeds) == 1 < seeds[0]:
-        click.echo(f"That is one seed. For {seeds[0]} seeds, write --seeds 1-{seeds[0]}.", err=True)
-    with Console(stderr=True).status(f"Playing a sample of games as wtd/{player}"):
-        games = sample(trial)
-    found = estimate_bill(task, trial, games, len(seeds), epochs, reasoning_tokens, prices)
+    if len(chosen) == 1 < (seed := chosen[0]):
+        click.echo(f"That is one seed. For {seed} seeds, write --seeds 1-{seed}.", err=True)
+    with Console(stderr=True).status("Counting a sample of requests"):
+        sample = subject.sample(sizes)
+    found = Plan(sample, sizes, epochs, prices, budget).estimate(task, len(chosen))
     if as_json:
         click.echo(found.model_dump_json(indent=2))
     else:
-        print_estimate(found)
+        print_estimate(found, sample, subject.variation)
+
+
+def _either(name: str, flag: str | None, option: str | None) -> str | None:
+    if None not in (flag, option):
+        raise click.UsageError(f"Give either --{name} or -T {name}=, and not both.")
+    return option if flag is None else flag

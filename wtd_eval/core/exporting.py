@@ -21,6 +21,8 @@ class Answered(NamedTuple):
 class Dialogue(NamedTuple):
     """All that was said in one run."""
 
+    game: str
+    """Its title, such as "Stirring, no map"."""
     seed: int
     outcome: str
     """`win`, `retreat`, `loss` or `unfinished`."""

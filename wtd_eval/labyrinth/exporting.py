@@ -20,4 +20,5 @@ def dialogue_of(record: RunRecord) -> Dialogue:
     ]
     ending = record.reach.ending
     outcome = ending.outcome.value if ending else "unfinished"
-    return Dialogue(record.seed, outcome, requests, record.seed in BENCHMARK_SEEDS)
+    in_benchmark = record.seed in BENCHMARK_SEEDS
+    return Dialogue(record.setup.label, record.seed, outcome, requests, in_benchmark)

@@ -20,7 +20,7 @@ def from_player(player: str, setup: Setup, games: int, skip: int = 0) -> Source:
 
 
 def _played(player: str, setup: Setup, seed: int) -> Run:
-    return Run(dialogue_of(play_run(setup, player, seed)), 1, setup.label, f"wtd/{player}")
+    return Run(dialogue_of(play_run(setup, player, seed)), 1, f"wtd/{player}")
 
 
 def _on_training_seeds(run_of: Callable[[int], Run], count: int, skip: int) -> Source:

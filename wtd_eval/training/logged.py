@@ -1,6 +1,5 @@
 """Runs that are read from Inspect logs."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
@@ -19,7 +18,7 @@ from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageTool
 from wtd_eval.core.faults import Fault
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.model_output import reply_of
-from wtd_eval.games import game_of
+from wtd_eval.games import game_named
 from wtd_eval.review.logs import Location, Log, find_logs, open_log, reading
 from wtd_eval.review.players import agent_of, player_name, settings_of
 from wtd_eval.training.rows import Job, Row, Run, Source
@@ -35,6 +34,7 @@ class _Origin(NamedTuple):
     """What another process needs to know of a log."""
 
     location: str
+    game: str
     player: str
     altered: bool
     """Whether an agent or a system message of the user's stood between the game and the model."""
@@ -60,7 +60,7 @@ def _open_all(locations: Sequence[str], warn: Callable[[str], None]) -> Iterator
         try:
             log = open_log(path)
             if not log.spec.dialogue:
-                raise BadInput(f"{os.fspath(path)} is of a game that cannot be exported.")
+                raise BadInput(f"{path} is of a game that cannot be exported.")
         except BadInput as error:
             if path in named:
                 raise
@@ -78,6 +78,7 @@ def _jobs(log: Log, keys: list[Key]) -> Iterator[Job]:
     config = header.eval.model_generate_config.merge(header.plan.config)
     origin = _Origin(
         location=log.location,
+        game=log.game,
         player=player_name(header.eval.model, settings_of(header)),
         altered=bool(agent_of(header) or config.system_message),
     )
@@ -99,12 +100,11 @@ def _read_runs(origin: _Origin, keys: list[Key]) -> Iterator[Run]:
 
 
 def _runs(origin: _Origin, samples: list[EvalSample]) -> Iterator[Run]:
+    game = game_named(origin.game)
+    assert game.dialogue
     for sample in samples:
-        if sample.invalidation or not (found := game_of(sample.metadata)):
-            continue
-        game, setup = found
-        if game.dialogue and (record := game.record_in(sample.store)):
-            run = Run(game.dialogue(record), sample.epoch, setup.label, origin.player)
+        if not sample.invalidation and (record := game.record_in(sample.store)):
+            run = Run(game.dialogue(record), sample.epoch, origin.player)
             yield run._replace(calls=list(_calls(run, sample))) if origin.altered else run
 
 

@@ -24,7 +24,6 @@ class Row(TypedDict):
 class Run(NamedTuple):
     dialogue: Dialogue
     epoch: int
-    game: str
     player: str
     calls: list[Row] | None = None
     """What the model was really sent, where that is not the game's own requests."""
@@ -41,7 +40,7 @@ class Run(NamedTuple):
             kind=kind,
             usable=usable,
             outcome=self.dialogue.outcome,
-            game=self.game,
+            game=self.dialogue.game,
             player=self.player,
         )
 

@@ -1,0 +1,283 @@
+import json
+import runpy
+import shutil
+from dataclasses import replace
+from itertools import cycle
+from random import Random
+
+import numpy as np
+import pytest
+import tiktoken.load
+from click.testing import CliRunner
+from inspect_ai import eval
+from paths import ROOT
+from programs import require
+from scipy.stats import binom
+
+from wtd_eval.adventure.conversation import Conversation as Adventure
+from wtd_eval.adventure.storyfile import BUNDLED
+from wtd_eval.cli import main
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.reply import Reply
+from wtd_eval.core.splits import TRAINING_SEEDS
+from wtd_eval.estimate import adventure, labyrinth
+from wtd_eval.estimate.bill import Plan, Prices
+from wtd_eval.estimate.labyrinth import largest_request, play
+from wtd_eval.estimate.power import detectable_gap
+from wtd_eval.estimate.tokens import have_vocabulary
+from wtd_eval.estimate.usage import Sample, Sizes, Usage
+from wtd_eval.labyrinth.conversation import Conversation
+from wtd_eval.labyrinth.game import Ending, Verb
+from wtd_eval.labyrinth.prompt.replies import reply_for
+from wtd_eval.labyrinth.setup import load_setup
+
+SIZES = Sizes(exactly=False, reply_tokens=1)
+SAMPLE = Sample(
+    seeds=[Usage(10 * n, 1e6 * n, 5e5 * n) for n in range(1, 6)],
+    largest_request=9000,
+    first_uncached=0,
+    basis="",
+    player="explorer",
+    rate="win rates",
+)
+PLAN = Plan(SAMPLE, replace(SIZES, reasoning_tokens=999), 2, Prices(2, 10, cached=0.2))
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    """tiktoken's cache, empty. To fetch is to fail."""
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setattr(tiktoken.load, "read_file", pytest.fail)
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def vocabulary(cache):
+    if not (shared := ROOT.parent / "shared" / "tiktoken").is_dir():
+        pytest.skip("The o200k_base vocabulary is not in ../shared/tiktoken.")
+    return shutil.copytree(shared, cache, copy_function=shutil.copyfile)
+
+
+@pytest.fixture
+def few_games(monkeypatch):
+    def five(*trial):
+        return [play(*trial, seed) for seed in range(5)]
+
+    monkeypatch.setattr(labyrinth, "play_enough", five)
+
+
+@pytest.fixture
+def frotz():
+    require("dfrotz", apt=["frotz"], brew=["frotz"])
+
+
+def wtd(*arguments):
+    return CliRunner().invoke(main, ["estimate", *arguments], catch_exceptions=False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("condition", "options"),
+    [("baseline", {"history": 2}), ("reasoning", {"chat": True, "system_role": False})],
+)
+def test_games_are_counted_as_a_real_eval_sends_them(vocabulary, tmp_path, condition, options):
+    task = "wtd_eval/stirring" + ("_reasoning" if condition == "reasoning" else "")
+    arguments = {"task_args": options, "limit": 3, "log_dir": str(tmp_path), "display": "none"}
+    (log,) = eval(task, "wtd/explorer", **arguments)
+    real = runpy.run_path(ROOT / "benchmarks" / "estimate_accuracy.py")["counted"](log.location)
+    setup = load_setup("stirring", condition, **options)
+    for exactly, tolerance in ((True, 0.002), (False, 0.08)):
+        games = [play(setup, "explorer", Sizes(exactly, 1), seed) for seed in (1, 2, 3)]
+        requests, tokens, _ = map(sum, zip(*(game.usage for game in games), strict=True))
+        assert requests == len(real)
+        assert tokens == pytest.approx(sum(real), rel=tolerance)
+        largest = max(game.largest_request for game in games)
+        assert largest == pytest.approx(max(real), rel=tolerance)
+
+
+def test_a_damaged_vocabulary_is_not_handed_to_tiktoken(vocabulary):
+    assert have_vocabulary()
+    (file,) = vocabulary.iterdir()
+    file.write_bytes(file.read_bytes()[:1000])
+    assert not have_vocabulary()
+
+
+@pytest.mark.parametrize("options", [{}, {"system_role": False}])
+def test_a_cache_covers_the_system_message_and_the_log_but_never_the_rest(options):
+    game = play(setup := load_setup(**options), "explorer", SIZES, 1).usage
+    system = SIZES.count(setup.texts.system)
+    assert game.requests * system < game.cached_tokens < game.input_tokens - 100 * game.requests
+
+
+def test_a_long_reply_is_paid_for_again_after_a_coin_and_all_through_a_chat():
+    def extra(**options):
+        long, short = (
+            play(load_setup(**options), "explorer", Sizes(False, reply), 3).usage
+            for reply in (301, 1)
+        )
+        return long.input_tokens - short.input_tokens, long.requests
+
+    assert extra()[0] == pytest.approx(300)  # Seed 3 has one coin.
+    tokens, requests = extra(chat=True)
+    assert tokens == pytest.approx(300 * requests * (requests - 1) / 2)
+
+
+def test_the_sample_grows_until_it_is_precise(monkeypatch):
+    monkeypatch.setattr(labyrinth, "PRECISION", 0.15)
+    monkeypatch.setattr(labyrinth, "_CHECKS", range(10, 1000, 10))
+    games = labyrinth.play_enough(load_setup(), "explorer", SIZES)
+    errors = [labyrinth.standard_error(games[:count]) for count in range(10, len(games) + 1, 10)]
+    assert errors[-1] <= 0.15 < min(errors[:-1])
+    assert max(labyrinth._SEEDS) < TRAINING_SEEDS.start
+
+
+def longest_wander(setup):
+    """The last request of a run that walks and looks about until the turn limit."""
+    for seed in range(1, 200):
+        run, chance = Conversation.start(setup, seed), Random(seed)
+        while not run.ending:
+            request, view = run.request(), run.view
+            staying = [it for it in view.choices if getattr(it, "verb", None) is not Verb.LEAVE]
+            run.answer(Reply(text=reply_for(chance.choice(staying), view)))
+        if run.ending in (Ending.OUT_OF_TURNS, Ending.WAITED):
+            return sum(SIZES.count(message.text) for message in request)
+    pytest.fail("No run lasted to the limit.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "options", [{"turns": 100}, {"turns": 100, "chat": True}, {"turns": 100, "history": 5}]
+)
+def test_the_largest_request_allows_for_a_model_that_outlives_the_player(options):
+    setup = load_setup("drowsing", **options)
+    games = [play(setup, "explorer", SIZES, seed) for seed in range(1, 11)]
+    games = [game for game in games if game.usage.requests < 50]
+    real = longest_wander(setup)
+    assert real * 0.9 < largest_request(setup, games) < real * 1.35
+
+
+def test_the_arithmetic():
+    found = PLAN.estimate("stirring", 50)
+    assert [bill.requests for bill in (found.short, found.expected, found.long)] == [1e3, 3e3, 5e3]
+    bill = found.expected
+    assert (bill.input_tokens, bill.output_tokens, bill.cost) == (300e6, 3e6, 630)
+    assert (bill.cached_share, bill.cost_with_cache) == pytest.approx((0.5, 360))
+    assert (found.runs, found.largest_request, found.context_needed) == (100, 9000, 10_000)
+
+
+@pytest.mark.parametrize(("budget", "seeds"), [(12.6, 1), (629.99, 49), (630, 50), (1e9, 10**6)])
+def test_a_budget_buys_the_most_seeds_that_fit_in_it(budget, seeds):
+    found = replace(PLAN, budget=budget).estimate("stirring", 100)
+    assert found.seeds == found.expected.seeds_in_budget == seeds
+    assert found.expected.cost == pytest.approx(12.6 * seeds)
+    assert found.detectable_gap == detectable_gap(seeds)
+
+
+def test_a_budget_goes_further_with_a_cache_or_short_games():
+    found = replace(PLAN, budget=630).estimate("stirring", 100)
+    assert found.expected.seeds_in_budget_with_cache == 87  # At 7.20 each.
+    assert (found.short.seeds_in_budget, found.long.seeds_in_budget) == (150, 30)
+
+
+def test_a_budget_that_buys_nothing_is_told_the_price_of_a_seed():
+    with pytest.raises(BadInput, match=r"buys no seed: one costs about 12\.6"):
+        replace(PLAN, budget=12).estimate("stirring", 100)
+
+
+@pytest.mark.parametrize("seeds", [30, 100, 1000])
+def test_mcnemars_exact_test_finds_the_detectable_gap_four_times_in_five(seeds):
+    gap = detectable_gap(seeds)
+    only_better, only_worse = (0.5 + gap / 2) ** 2, (0.5 - gap / 2) ** 2
+    differ, counts = only_better + only_worse, np.arange(seeds + 1)
+    most_for_the_worse = binom.ppf(0.025, counts, 0.5) - 1
+    shown = binom.cdf(most_for_the_worse, counts, only_worse / differ)
+    assert 0.8 <= binom.pmf(counts, seeds, differ) @ shown < 0.85
+
+
+def test_five_seeds_can_show_no_gap():
+    assert detectable_gap(5) is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("memory", ["scratchpad", "transcript", "3"])
+def test_an_adventure_is_counted_as_it_is_sent(frotz, tmp_path, memory):
+    (hints := tmp_path / "hints.toml").write_text(f'7 = "{"Think again. " * 60}"')
+    (setup,) = adventure.setups_from({"turns": "30", "memory": memory, "hints": str(hints)})
+    commands = cycle(BUNDLED.with_name("walkthrough.txt").read_text().splitlines())
+    run, real = Adventure(setup, 1), []
+    while not run.ending:
+        real.append(sum(SIZES.count(message.text) for message in run.request()))
+        run.answer(Reply(text=f"\nCOMMAND: {next(commands)}".rjust(720, "x")))
+    run.close()
+    sample = adventure.sample([setup], Sizes(False, reply_tokens=200))
+    (usage,) = sample.seeds
+    assert usage.requests == len(real) == 30
+    assert usage.input_tokens == pytest.approx(sum(real), rel=0.03)
+    assert max(real) * 0.97 < sample.largest_request < max(real) * 1.2
+    assert (usage.cached_tokens / usage.input_tokens > 0.9) == (memory == "transcript")
+
+
+def test_an_adventure_has_one_column_and_no_gap(frotz):
+    shown = wtd("adventure", "-T", "turns=20", "-T", "seeds=1-3", "-T", "keep_going=true").stdout
+    assert "runs: 3\nThe largest request" in shown
+    assert ["requests", "60"] in [line.split() for line in shown.splitlines()]
+    assert "gap" not in shown
+
+
+def test_the_docs_recipe_says_what_a_budget_buys(few_games):
+    page = (ROOT / "docs" / "estimate.md").read_text("utf-8")
+    command = next(line for line in page.splitlines() if line.startswith("wtd estimate"))
+    found = json.loads(wtd(*command.split()[2:], "--json").stdout)
+    shown = wtd(*command.split()[2:]).stdout
+    assert f"A budget of 40.00 buys {found['seeds']} seeds" in shown
+    assert f"On {found['seeds']} seeds, a gap of " in shown
+    assert found["expected"]["cost"] <= 40
+
+
+def test_options_change_the_estimate_and_are_named(few_games):
+    def largest(*options):
+        return json.loads(wtd(*options, "--json").stdout)["largest_request"]
+
+    assert largest("-T", "history=1") < largest() < largest("-T", "chat=true")
+    shown = wtd("-T", "map=false", "-T", "history=1").stdout
+    assert "wtd_eval/stirring (no map, last log entry)" in shown
+    assert "who was shown the whole log" in shown
+
+
+def test_with_no_vocabulary_it_says_so_and_answers(few_games):
+    result = wtd("wtd_eval/Hunting_reasoning", "--seeds", "1-10", "--epochs", "3", "--json")
+    found = json.loads(result.stdout)
+    assert (found["approximate"], found["runs"], found["reply_tokens"]) == (True, 30, 300)
+    assert found["expected"]["cost"] is None
+    assert "approximated" in result.stderr
+    assert "tiktoken.get_encoding" in result.stderr
+
+
+def test_the_table_shows_money_and_warns_of_a_count_taken_for_a_seed(few_games):
+    result = wtd("--seeds", "500", "--input-price", "1", "--output-price", "2")
+    assert "\ncost " in result.stdout
+    assert "with that cache" not in result.stdout
+    assert "--seeds 1-500" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["chess"], "Cannot estimate 'chess'"),
+        (["adventure", "-T", "map=false"], "There is no option 'map'"),
+        (["-T", "turns=0"], "turns takes a whole number"),
+        (["--budget", "40"], "both --input-price and --output-price"),
+        (["--budget", "inf"], "a budget is a number"),
+        (["--budget=4", "--seeds=1-9", "--input-price=1", "--output-price=1"], "give no seeds"),
+        (["--seeds", "1", "-T", "seeds=2"], "not both"),
+        (["--input-price", "1"], "both --input-price and --output-price"),
+        (["--input-price", "nan"], "a price is a number"),
+        (["--output-price", "-1"], "a price is a number"),
+        (["--wording", "gone.toml"], "Cannot read the wording file"),
+    ],
+)
+def test_bad_arguments(arguments, complaint):
+    result = wtd(*arguments)
+    assert result.exit_code
+    assert complaint in result.stderr
