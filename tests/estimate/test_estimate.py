@@ -225,6 +225,17 @@ def test_an_adventure_has_one_column_and_no_gap(frotz):
     assert "gap" not in shown
 
 
+@pytest.mark.slow
+def test_puzzles_are_counted_as_a_real_eval_sends_them(vocabulary, tmp_path):
+    options = {"skill": "budgeting", "level": 1}
+    arguments = {"task_args": options, "log_dir": str(tmp_path), "display": "none"}
+    (log,) = eval("wtd_eval/puzzles", "wtd/planner", **arguments)
+    real = runpy.run_path(ROOT / "benchmarks" / "estimate_accuracy.py")["counted"](log.location)
+    found = json.loads(wtd("puzzles", "-T", "skill=budgeting", "-T", "level=1", "--json").stdout)
+    assert (found["runs"], found["largest_request"]) == (20, max(real))
+    assert (found["expected"]["requests"], found["expected"]["input_tokens"]) == (40, sum(real))
+
+
 def test_the_docs_recipe_says_what_a_budget_buys(few_games):
     page = (ROOT / "docs" / "estimate.md").read_text("utf-8")
     command = next(line for line in page.splitlines() if line.startswith("wtd estimate"))

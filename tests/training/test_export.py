@@ -10,6 +10,8 @@ import pytest
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.splits import TRAINING_SEEDS
+from wtd_eval.labyrinth.prompt.replies import read_number
+from wtd_eval.labyrinth.puzzles.puzzle import puzzle_for
 from wtd_eval.labyrinth.self_play import play_run
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.training import generated
@@ -55,9 +57,27 @@ def test_runs_can_be_kept_by_their_outcome(exported):
     assert wins == [row for row in rows if row["outcome"] == "win"] != rows
 
 
+def test_puzzles_are_answered_by_their_proofs(exported):
+    rows, warnings = exported("--puzzles=5", "-T", "level=1")
+    questions = [row for row in rows if row["kind"] == "question"]
+    assert len({row["game"] for row in questions}) == len(questions) == 5
+    assert {(row["outcome"], row["usable"]) for row in rows} == {("win", True)}
+    assert not warnings
+    for row in rows:
+        puzzle, reply = puzzle_for(row["seed"]), row["messages"][-1]["content"]
+        assert row["seed"] in TRAINING_SEEDS
+        if row["kind"] == "question":
+            assert reply.startswith(puzzle.proof)
+            assert read_number(reply, last_line_only=True) == puzzle.answer
+        else:
+            assert reply.startswith(puzzle.forced.proof)
+            assert puzzle.state.actions[int(reply.split()[-1]) - 1] == puzzle.forced.action
+    assert len(rows) > len(questions)
+
+
 def test_a_failure_leaves_the_old_file_and_no_draft(here):
     def jobs():
-        yield from generated.from_player("random", load_setup(), 1).jobs
+        yield from generated.from_player("random", "stirring", {}, 1).jobs
         raise BadInput("The log broke.")
 
     (path := here / "rows.jsonl").write_text("old")
@@ -86,7 +106,7 @@ def test_being_told_to_stop_leaves_nothing(here):
 
 @pytest.mark.slow
 def test_memory_does_not_grow_with_the_file(here):
-    source = generated.from_player("random", load_setup(turns=4), 400)
+    source = generated.from_player("random", "stirring", {"turns": "4"}, 400)
     tracemalloc.start()
     try:
         write_export(source, here / "rows.jsonl", jobs=2)
@@ -102,6 +122,7 @@ def test_memory_does_not_grow_with_the_file(here):
         ([], "Give exactly one of"),
         (["logs", "--player=random"], "Give exactly one of"),
         (["logs", "--games=5"], "--games goes only with --player"),
+        (["--puzzles=1", "-T", "map=no"], "The puzzles' are skill and level"),
         (["gone"], "gone cannot be opened"),
         (["--player=planner", "-T", "map=no", "-T", "history=1"], "needs the map or the whole log"),
         (["--player=random", "--games=1", "--outcome=win"], "Nothing was written"),

@@ -74,6 +74,19 @@ def test_an_adventures_log_gives_what_the_server_was_sent(exported, memory):
     assert "the benchmark's own games" in warnings
 
 
+def test_a_puzzles_log_gives_what_the_server_was_sent(exported):
+    replies = iter(["Hmm.", "1", "Hmm.", "9999"])
+    options = {"seeds": "1-15", "skill": "budgeting", "level": 1}
+    heard = evaluate("puzzles", lambda _: next(replies), options=options)
+    rows, warnings = exported("logs")
+    assert list(map(said, rows)) == heard
+    assert [(row["kind"], row["usable"], row["outcome"]) for row in rows] == [
+        *[("decision", False, "loss"), ("correction", True, "loss")],
+        *[("question", False, "loss"), ("correction", True, "loss")],
+    ]
+    assert "the benchmark's own games" in warnings
+
+
 @solver
 def second_thoughts():
     async def solve(state, generate):

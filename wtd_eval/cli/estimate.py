@@ -83,6 +83,7 @@ def estimate(
     task = task.strip().lower().removeprefix("wtd_eval/")
     subject = subject_of(task, options, player)
     chosen = subject.default_seeds if seeds is None else parse_seeds(seeds)
+    played = subject.played(chosen)
     reply_tokens = subject.reply_tokens if reply_tokens is None else reply_tokens
     sizes = Sizes(have_vocabulary(), reply_tokens, reasoning_tokens)
 
@@ -96,7 +97,7 @@ def estimate(
         click.echo(f"That is one seed. For {seed} seeds, write --seeds 1-{seed}.", err=True)
     with Console(stderr=True).status("Counting a sample of requests"):
         sample = subject.sample(sizes)
-    found = Plan(sample, sizes, epochs, prices, budget).estimate(task, len(chosen))
+    found = Plan(sample, sizes, epochs, prices, budget).estimate(task, len(played))
     if as_json:
         click.echo(found.model_dump_json(indent=2))
     else:

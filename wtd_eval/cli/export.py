@@ -14,7 +14,7 @@ _COUNT = click.IntRange(1, 10**9)
 _GOES_WITH = {
     "games": ["--player"],
     "difficulty": ["--player"],
-    "options": ["--player"],
+    "options": ["--player", "--puzzles"],
     "skip": ["--player", "--puzzles"],
 }
 
@@ -28,10 +28,13 @@ _GOES_WITH = {
 )
 @click.option("--games", type=_COUNT, default=100, show_default=True, help="How many it plays.")
 @difficulty_option
+@click.option(
+    "--puzzles", type=_COUNT, help="Export this many training puzzles, each answered by its proof."
+)
 @task_options
 @click.option(
     "--skip",
-    type=click.IntRange(0, 10**14),
+    type=click.IntRange(0, 10**13),
     default=0,
     help="Pass over this many training seeds, so that two files share none.",
 )
@@ -55,6 +58,7 @@ def export(
     player: str | None,
     games: int,
     difficulty: str,
+    puzzles: int | None,
     options: dict[str, str],
     skip: int,
     outcomes: tuple[str, ...],
@@ -63,16 +67,17 @@ def export(
 ) -> None:
     """Write chat-format JSONL for training: one row for each request, with its reply.
 
-    Give one source: LOGS (files or folders), --player or --puzzles.
+    Give one source: LOGS (files or folders), --player or --puzzles. With --puzzles, -T takes
+    skill and level.
     """
-    from wtd_eval.labyrinth.setup import setup_from
     from wtd_eval.training import generated
     from wtd_eval.training.writing import write_export
 
-    _check_source({"LOGS": logs, "--player": player})
+    _check_source({"LOGS": logs, "--player": player, "--puzzles": puzzles})
     if player:
-        setup = setup_from(difficulty, "baseline", options)
-        source = generated.from_player(player, setup, games, skip)
+        source = generated.from_player(player, difficulty, options, games, skip)
+    elif puzzles:
+        source = generated.from_puzzles(options, puzzles, skip)
     else:
         from wtd_eval.training.logged import from_logs
 

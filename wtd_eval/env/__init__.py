@@ -15,7 +15,9 @@ if not find_spec("gymnasium"):
 import gymnasium
 
 from wtd_eval.env.labyrinth import LabyrinthEnv
+from wtd_eval.env.puzzles import PuzzleEnv
 
-__all__ = ["LabyrinthEnv"]
+__all__ = ["LabyrinthEnv", "PuzzleEnv"]
 
 gymnasium.register("WhatTheDarkTells-v0", "wtd_eval.env:LabyrinthEnv")
+gymnasium.register("WhatTheDarkTellsPuzzles-v0", "wtd_eval.env:PuzzleEnv")

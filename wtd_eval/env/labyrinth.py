@@ -4,8 +4,8 @@ from typing import Any
 
 from gymnasium.error import ResetNeeded
 
-from wtd_eval.core.splits import BENCHMARK_SEEDS
-from wtd_eval.env.text import Info, Step, TextEnv, observed, refuse_unknown, reply_of
+from wtd_eval.core.splits import BENCHMARK_SEEDS, Split
+from wtd_eval.env.text import Info, Step, TextEnv, observed, refuse_unknown, reply_of, seeds_of
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Call, Ending
 from wtd_eval.labyrinth.options import one_of, whole_number
@@ -40,7 +40,7 @@ class LabyrinthEnv(TextEnv):
         render_mode: None = None,
         **options: Any,
     ) -> None:
-        super().__init__(split, BENCHMARK_SEEDS, reveal, render_mode)
+        super().__init__(Split(seeds_of(split, BENCHMARK_SEEDS)), reveal, render_mode)
         self._setup = setup_from(difficulty, condition, options)
         self._by_progress = one_of("reward", reward, ("win", "progress")) == "progress"
         self._run: Conversation | None = None
@@ -72,7 +72,7 @@ class LabyrinthEnv(TextEnv):
 
     def _observe(self, run: Conversation) -> tuple[str, Info]:
         observation, info = _ended(run, run.ending) if run.ending else _waiting(run)
-        if self.reveal:
+        if self._reveal:
             info["hidden"] = {
                 "seed": run.state.seed,
                 "progress": reach_of(run.state).progress,

@@ -9,7 +9,7 @@ import gymnasium
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.messages import Message
 from wtd_eval.core.reply import Reply
-from wtd_eval.core.splits import TRAINING_SEEDS
+from wtd_eval.core.splits import TRAINING_SEEDS, Split
 from wtd_eval.labyrinth.options import flag, one_of
 
 Info = dict[str, Any]
@@ -46,20 +46,21 @@ class AnyText(gymnasium.Space[str]):
 
 
 class TextEnv(gymnasium.Env[str, str]):
-    def __init__(self, split: str, test_seeds: range, reveal: bool, render_mode: None) -> None:
+    def __init__(self, split: Split, reveal: bool, render_mode: None) -> None:
         if render_mode is not None:
             raise BadInput("There is no render_mode. The observation is text: print it.")
-        training = one_of("split", split, ("train", "test")) == "train"
-        self.seeds = TRAINING_SEEDS if training else test_seeds
-        self.reveal = flag("reveal", reveal)
+        self._split, self._reveal = split, flag("reveal", reveal)
         self.observation_space, self.action_space = AnyText(), AnyText()
 
     def _choose_seed(self, seed: int | None) -> int:
-        """A seed of the split stands for itself, and any other wraps round into the split."""
         super().reset(seed=seed)
-        first, count = self.seeds.start, self.seeds.stop - self.seeds.start
-        place = self.np_random.integers(count) if seed is None else (seed - first) % count
-        return first + int(place)
+        if seed is None:
+            return self._split.nth(int(self.np_random.integers(self._split.size)))
+        return self._split.seed_for(seed)
+
+
+def seeds_of(split: str, test_seeds: range) -> range:
+    return TRAINING_SEEDS if one_of("split", split, ("train", "test")) == "train" else test_seeds
 
 
 def observed(request: Sequence[Message]) -> tuple[str, Info]:

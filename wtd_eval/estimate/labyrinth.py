@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wtd_eval.core.parallel import cores, workers
 from wtd_eval.core.reply import Reply
-from wtd_eval.estimate.usage import Sample, Sizes, Usage, variation
+from wtd_eval.estimate.usage import MOST_PROCESSES, Sample, Sizes, Usage, variation
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.prompt.replies import reply_for
@@ -18,7 +18,6 @@ PRECISION = 0.03
 """Games are played until the standard error of their mean input is this share of it, or less."""
 _SEEDS = range(1_000_001, 1_005_001)
 _CHECKS = range(200, len(_SEEDS), 50)
-_MOST_PROCESSES = 8
 
 
 class Game(NamedTuple):
@@ -45,7 +44,7 @@ def sample(setup: Setup, player: str, sizes: Sizes) -> Sample:
 def play_enough(setup: Setup, player: str, sizes: Sizes) -> list[Game]:
     """The same games every time, on any number of cores."""
     games: list[Game] = []
-    with workers(min(cores(), _MOST_PROCESSES)) as pool:
+    with workers(min(cores(), MOST_PROCESSES)) as pool:
         for count, game in enumerate(pool.imap(partial(play, setup, player, sizes), _SEEDS, 10), 1):
             games.append(game)
             if count in _CHECKS and standard_error(games) <= PRECISION:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.splits import BENCHMARK_SEEDS
-from wtd_eval.estimate import labyrinth
+from wtd_eval.estimate import labyrinth, puzzles
 from wtd_eval.estimate.usage import Sample, Sizes
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.prompt.wording import Condition
+from wtd_eval.labyrinth.puzzles.exporting import setup_from as puzzles_from
+from wtd_eval.labyrinth.puzzles.skills import DEFAULT_SEEDS
 from wtd_eval.labyrinth.setup import setup_from
 
 _REPLY_TOKENS = {Condition.BASELINE: 1, Condition.REASONING: 300}
@@ -23,6 +25,8 @@ class Subject(NamedTuple):
     reply_tokens: int
     """What a reply is taken to hold, unless the user says."""
     sample: Callable[[Sizes], Sample]
+    played: Callable[[Sequence[int]], Sequence[int]] = list
+    """Those of some seeds that the task would keep."""
 
 
 def subject_of(task: str, options: Mapping[str, str], player: str) -> Subject:
@@ -32,6 +36,11 @@ def subject_of(task: str, options: Mapping[str, str], player: str) -> Subject:
         setup = setup_from(game, condition, options)
         sample = partial(labyrinth.sample, setup, player)
         return Subject(setup.variation, BENCHMARK_SEEDS, _REPLY_TOKENS[condition], sample)
+    if game == "puzzles":
+        batch = puzzles_from(condition, options)
+        variation = batch.label.partition(", ")[2]
+        count = partial(puzzles.sample, batch)
+        return Subject(variation, DEFAULT_SEEDS, _REPLY_TOKENS[condition], count, batch.among)
     if task == "adventure":
         from wtd_eval.estimate import adventure  # It imports Inspect, which is slow.
 
@@ -40,6 +49,6 @@ def subject_of(task: str, options: Mapping[str, str], player: str) -> Subject:
         variation = f"{stories}, {setups[0].asked.name}"
         return Subject(variation, [1], _ADVENTURE_REPLY_TOKENS, partial(adventure.sample, setups))
     raise BadInput(
-        f"Cannot estimate {task[:40]!r}. The tasks are {', '.join(DIFFICULTIES)}, "
+        f"Cannot estimate {task[:40]!r}. The tasks are {', '.join(DIFFICULTIES)} and puzzles, "
         "each with or without _reasoning, and adventure."
     )

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from wtd_eval.estimate.tokens import count_tokens
 
+MOST_PROCESSES = 8
+"""More would spend longer on starting than on counting."""
+
 
 @dataclass(frozen=True)
 class Sizes:

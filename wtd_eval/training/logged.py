@@ -112,7 +112,7 @@ def _calls(run: Run, sample: EvalSample) -> Iterator[Row]:
     """A row for each call that a model answered, as the transcript has it."""
     requests = run.dialogue.requests
     usable = {(each.turn, each.reply.text) for each in requests if each.usable}
-    turns = [each.turn for each in requests if each.kind == "decision"] or [1]
+    turns = [each.turn for each in requests if each.kind in ("decision", "question")] or [1]
     played = 0
     for event in resolve_sample_attachments(sample, "full").events:
         played += isinstance(event, SpanBeginEvent) and event.type == "story"

@@ -8,6 +8,7 @@ from wtd_eval.core.reporting import Facts, Headline, ReportSpec, Result, plain_r
 from wtd_eval.core.spec import GameSpec
 from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.puzzles.conversation import Conversation
+from wtd_eval.labyrinth.puzzles.exporting import dialogue_of
 from wtd_eval.labyrinth.puzzles.record import PuzzleRecord
 from wtd_eval.labyrinth.puzzles.setup import Setup
 from wtd_eval.labyrinth.puzzles.verdicts import KNEW_BUT_MISSED, MISSED, SOLVED, narrate
@@ -57,4 +58,5 @@ PUZZLES = GameSpec(
         control=Condition.BASELINE.value,
     ),
     narrate=narrate,
+    dialogue=dialogue_of,
 )
