@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import pairwise
 
 from brute_force import act, history, known_exits
 
@@ -140,7 +141,7 @@ class Truth:
     def leg(self, moves, end, way):
         way, start = self.rooms(way), self.walker
         self.walker, self.total = way[-1], self.total + int(moves)
-        steps = [to in self.around(room) for room, to in zip(way, way[1:], strict=False)]
+        steps = [to in self.around(room) for room, to in pairwise(way)]
         return [way[0], way[-1]] == [start, *self.rooms(end)] and steps == [True] * int(moves)
 
     @checks(r"No route enters a dead end\. .*")
@@ -214,7 +215,9 @@ class Truth:
         smelt = f"with {'the' if near else 'no'} stench"
         bearing = " and ".join(self.labyrinth.bearing(state.room, state.thing))
         true = ["Confused"] if state.confused else [smelt, f"{smelt} to the {bearing}"]
-        return self.rooms(room) == [state.room] and state.thing in self.rooms(text) and sensed in true
+        return (
+            self.rooms(room) == [state.room] and state.thing in self.rooms(text) and sensed in true
+        )
 
     @checks(r"By the log, you must go back to (.*)\.")
     def errand(self, text):

@@ -53,7 +53,9 @@ class Routes(Question):
             if share > answer // _SHARES and junction != _HOME:
                 for end, corridors in network.onward[junction].items():
                     if free >> end & 1:
-                        yield from shares(f"{begun}-{end + 1}", end, free ^ 1 << end, ways * corridors)
+                        yield from shares(
+                            f"{begun}-{end + 1}", end, free ^ 1 << end, ways * corridors
+                        )
             elif share:
                 yield f"{begun}: {share}."
 
