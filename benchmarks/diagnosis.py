@@ -1,7 +1,8 @@
 """Does the skill profile name the right weakness? Tried on the planner, with one fault at a time.
 
 Each player is compared with the whole planner on the same seeds, in batches of 50, by the function
-that gives the report its verdict. The measures were tuned on seeds below 2001, so these start there.
+that gives the report its verdict. The measures were tuned on seeds below 2001, so those are
+left out.
 
 python benchmarks/diagnosis.py [--seeds 2001-2500] [--keep FILE]
 """

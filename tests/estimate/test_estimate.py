@@ -69,7 +69,7 @@ def few_games(monkeypatch):
 
 @pytest.fixture
 def frotz():
-    require("dfrotz", apt=["frotz"], brew=["frotz"])
+    require("dfrotz", apt=["frotz"])
 
 
 def wtd(*arguments):
@@ -227,11 +227,11 @@ def test_an_adventure_has_one_column_and_no_gap(frotz):
 
 @pytest.mark.slow
 def test_puzzles_are_counted_as_a_real_eval_sends_them(vocabulary, tmp_path):
-    options = {"skill": "budgeting", "level": 1}
+    options = {"skill": "map", "level": 1}
     arguments = {"task_args": options, "log_dir": str(tmp_path), "display": "none"}
     (log,) = eval("wtd_eval/puzzles", "wtd/planner", **arguments)
     real = runpy.run_path(ROOT / "benchmarks" / "estimate_accuracy.py")["counted"](log.location)
-    found = json.loads(wtd("puzzles", "-T", "skill=budgeting", "-T", "level=1", "--json").stdout)
+    found = json.loads(wtd("puzzles", "-T", "skill=map", "-T", "level=1", "--json").stdout)
     assert (found["runs"], found["largest_request"]) == (20, max(real))
     assert (found["expected"]["requests"], found["expected"]["input_tokens"]) == (40, sum(real))
 

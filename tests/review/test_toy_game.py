@@ -46,6 +46,6 @@ def test_a_toy_game_gets_a_report(listed, tmp_path):
     ]
     assert group["comparisons"][0]["scores"]["win"]["difference"]["value"] == 0.5
     assert "75.0%" in report("-o", tmp_path / "page.html")
-    assert "mockllm/stubborn" in (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "stubborn" in (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "75.0\\%" in report("--latex")
     assert len(report("--csv", "--runs").splitlines()) == 1 + 8

@@ -63,7 +63,7 @@ def test_a_labyrinths_log_gives_what_the_server_was_sent(exported, task, api, op
 
 @pytest.mark.parametrize("memory", ["scratchpad", "transcript", 1])
 def test_an_adventures_log_gives_what_the_server_was_sent(exported, memory):
-    require("dfrotz", apt=["frotz"], brew=["frotz"])
+    require("dfrotz", apt=["frotz"])
     replies = iter(["COMMAND: north", "Lost.", "COMMAND: west", "", "", "Where?", "Help!"])
     options = {"turns": 4, "memory": memory, "hints": {2: "Go west."}, "seeds": 500}
     heard = evaluate("adventure", lambda _: next(replies), options=options)
@@ -76,7 +76,7 @@ def test_an_adventures_log_gives_what_the_server_was_sent(exported, memory):
 
 def test_a_puzzles_log_gives_what_the_server_was_sent(exported):
     replies = iter(["Hmm.", "1", "Hmm.", "9999"])
-    options = {"seeds": "1-15", "skill": "budgeting", "level": 1}
+    options = {"seeds": "1-15", "skill": "map", "level": 1}
     heard = evaluate("puzzles", lambda _: next(replies), options=options)
     rows, warnings = exported("logs")
     assert list(map(said, rows)) == heard

@@ -218,7 +218,7 @@ def test_with_no_turn_to_spare_only_the_way_home_will_do():
     assert blunders(changed(out, turn=42)) == blunders(changed(out, turn=45)) == {}
     assert charges(observe(out), out.actions[-1]) == [
         "Left itself too few turns to get home: there were 2 turns left and the known way home"
-        " needed 2, and after this choice no way could be short enough."
+        " needed 2, and after this choice no walk could be short enough."
     ]
 
 

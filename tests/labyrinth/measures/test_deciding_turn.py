@@ -28,8 +28,8 @@ def test_a_win_passed_up_outweighs_what_ended_the_run():
 
 def test_being_caught():
     assert told(scene(thing=45), EAST) == (
-        "Turn 1 decided it: Move east led into the thing's room. The stench had just come, and no"
-        " bearing had been bought in that room."
+        "Turn 1 decided it: Move east led into the thing's room. The stench had just come, and the"
+        " message did not show its bearing."
     )
     assert told(scene(thing=46), "Rest", EAST).startswith(
         "Turn 2 decided it: Move east led to a room that the thing then entered. The stench had"
@@ -37,22 +37,22 @@ def test_being_caught():
     )
     assert told(scene(thing=45), "Focus east", "Rest") == (
         "Turn 2 decided it: Rest kept the player in its room, and the thing came in. When this was"
-        " chosen, its bearing was known to be east."
+        " chosen, it had been shown to lie east."
     )
 
 
 def test_being_cornered_is_decided_by_the_step_into_the_corner():
     corner = scene(thing=43, maze=walled((45, 35), (45, 46), (45, 55)))
     assert told(corner, EAST, "Rest", "Rest", "Rest").startswith(
-        "Turn 1 decided it: Move east led into a dead end, and the thing came on turn 4."
+        "Turn 1 decided it: Move east led into a dead end, and the player was caught on turn 4."
     )
 
 
 def test_a_fall():
     dark = {"hazards": {45: Hazard.PIT}, "oil": 0, "seed": 3}
     assert told(scene(**dark), EAST).startswith(
-        "Turn 1 decided it: Move east led into a pit that a draft had warned of, through a doorway"
-        " not looked through. The save failed, and there was no Fortune for a coin. Walked blind"
+        "Turn 1 decided it: Move east led into a pit that a draft had warned of, without showing"
+        " the doorway. The save failed, and there was no Fortune for a coin. Walked blind"
     )
     assert "and the coin was passed." in told(scene(fortune=1, **dark), EAST, "PASS")
     assert "too Confused to feel" in told(scene(confused=2, **dark), EAST)

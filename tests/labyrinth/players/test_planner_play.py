@@ -178,7 +178,7 @@ def test_it_plays_on_when_lost_or_with_the_heart_set_down():
     blind = corridor("south, enter", difficulty="hunting", hazards={14: Hazard.PORTAL})
     set_down = corridor("south, south, south, south, south, south, north, set_down")
     for state in (blind, set_down):
-        assert choose(observe(state)) == random.choose(observe(state))
+        assert choose(observe(state)) == explorer.choose(observe(state))
 
 
 def test_it_has_no_memory_and_ignores_the_journal(runs):

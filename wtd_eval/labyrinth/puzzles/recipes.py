@@ -98,7 +98,7 @@ def _most_oil(stops: int, turns: int) -> Pose:
 
 _SHORT = {"turns": 20}
 _LONG = {"turns": 100}
-_MAP_ONLY = {"turns": 150, "history": 0}
+_MAP_ONLY = {"turns": 200, "history": 0}
 _NO_MAP = {"map": False}
 
 _LINGER = (walker.linger, walker.fetch_and_linger)
@@ -115,7 +115,7 @@ RECIPES = {
         _MAP_ONLY, _LOOPS, range(55, 76, 4), _tour, depth=range(6, _ANY),
     ),
     (Skill.MAP, 3): Recipe(
-        _MAP_ONLY, _LOOPS, range(110, 150, 8), _routes, depth=range(500, _ANY),
+        _MAP_ONLY, _LOOPS, range(160, 200, 12), _routes, depth=range(1500, _ANY),
     ),
     (Skill.RECKONING, 1): Recipe(
         _SHORT | _NO_MAP, _LINGER, range(13, 18), _always(OnlyWay()), depth=range(4, 9),
@@ -124,7 +124,7 @@ RECIPES = {
         _LONG | _NO_MAP, _LOOPS, range(36, 46, 3), _always(Unentered()), depth=range(4, _ANY),
     ),
     (Skill.RECKONING, 3): Recipe(
-        _LONG | _NO_MAP, _LOOPS, range(80, 100, 4), _routes, depth=range(160, _ANY),
+        _LONG | _NO_MAP, _LOOPS, range(91, 100, 4), _routes, depth=range(350, _ANY),
     ),
     (Skill.HAZARDS, 1): Recipe(
         _LONG, _DOUBTS, range(12, 20, 2), _always(Clear()), depth=range(3, _ANY),
@@ -133,7 +133,7 @@ RECIPES = {
         _LONG, _DOUBTS, range(24, 34, 3), _always(Layouts()), depth=range(6, 11),
     ),
     (Skill.HAZARDS, 3): Recipe(
-        _LONG, _DOUBTS, range(66, 92, 5), _placings, depth=range(350, _ANY),
+        _LONG, _DOUBTS, range(71, 92, 5), _placings, depth=range(480, _ANY),
         answers=range(1000, _ANY),
     ),
     (Skill.TRACKING, 1): Recipe(
@@ -157,7 +157,7 @@ RECIPES = {
         answers=range(10, 120),
     ),
     (Skill.BUDGETING, 3): Recipe(
-        _LONG, _OIL, range(26, 39, 4), _most_oil(stops=4, turns=36), depth=range(3000, _ANY),
+        _LONG, _OIL, range(26, 39, 4), _most_oil(stops=4, turns=42), depth=range(4000, _ANY),
         answers=range(10, 110),
     ),
 }  # fmt: skip

@@ -58,13 +58,14 @@ class MostOil(Question):
                 "You may take only these actions. Each is given with its change in oil on a "
                 f"{', '.join(words.BANDS.values())}, in that order.",
                 *map(_price_line, _VERBS),
-                "Oil never goes below 0 or above 12. A Move always gets through, and may go only "
-                "to a room that you have already stood in. Each time that you enter a room with a "
-                "spore bloom, your next action must be Shove or Wait. With a snare, it must be "
-                "Study or Trip. Such an action always frees you, and takes the turns given under "
-                "TIME. Those four cannot be taken at any other time, and none is owed for the room "
-                "where you now stand until you enter it again. You have only the flasks in your "
-                "status, and flip no coin. Ignore Confusion, creatures, portals and the thing.",
+                "Oil never goes below 0 or above 12, and lack of oil forbids no action. A Move "
+                "always gets through, and may go only to a room that you have already stood in. "
+                "Each time that you enter a room with a spore bloom, your next action must be "
+                "Shove or Wait. With a snare, it must be Study or Trip. Such an action always "
+                "frees you, and takes the turns given under TIME. Those four cannot be taken at "
+                "any other time, and none is owed for the room where you now stand until you enter "
+                "it again. You have only the flasks in your status, and flip no coin. Ignore "
+                "Confusion, creatures, portals and the thing.",
                 f"Every turn from now must be spent on an action, and when turn {last} ends you "
                 "must be in the entrance. You may also be in it, or pass through it, earlier. "
                 f"On the way you must go back to {errands}"
