@@ -1,13 +1,13 @@
 import subprocess
-from pathlib import Path
 
 import pytest
+from inspect_ai import eval
+from inspect_ai.log import read_eval_log
 from inspect_ai.model import ModelAPI, ModelOutput, ModelUsage, modelapi
+from paths import FIXTURES
 from programs import inform_library, require, unavailable
 
 from wtd_eval.adventure.storyfile import BUNDLED
-
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "fiction"
 
 
 @pytest.fixture(scope="session")
@@ -33,7 +33,64 @@ def inform():
 
 @pytest.fixture(scope="session")
 def awkward(frotz, inform, tmp_path_factory):
-    return inform(FIXTURES / "awkward.inf", tmp_path_factory.mktemp("story") / "awkward.z5")
+    return inform(
+        FIXTURES / "fiction" / "awkward.inf", tmp_path_factory.mktemp("story") / "awkward.z5"
+    )
+
+
+_TINY = """
+Object Place "Place";
+Global location = Place;
+Global points;
+Global moves;
+Global spare;
+Array line -> 123;
+Array words --> 32;
+[ Main; Play(); ];
+[ Ask; line->0 = 120; line->1 = 0; words-->0 = $0F00; words-->1 = 0; read line words;
+    return words-->1; ];
+[ Ending; for (::) {{ print "^Would you like to RESTART, RESTORE or QUIT?^>";
+    if (Ask() == 'restart') @restart; }} ];
+[ Play i;
+    print "A tiny story.^";
+    for (::) {{
+        {prompt}
+        print "^>";
+        switch (Ask()) {{
+            'gain': points = points + 5; print "Gained.^";
+            'look': print "Nothing new.^";
+            {verbs}
+            default: print "That's not a verb I recognise.^";
+        }}
+        moves++;
+    }}
+];
+"""
+
+
+@pytest.fixture
+def tiny(frotz, inform, tmp_path):
+    """Builds a story that knows `gain`, `look` and these cases of Inform's `switch`."""
+
+    def build(verbs="", prompt="", version=5, name="tiny"):
+        source = tmp_path / f"{name}.inf"
+        source.write_text(_TINY.format(verbs=verbs, prompt=prompt))
+        return inform(source, tmp_path / f"{name}.z{version}", version)
+
+    return build
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs the real task, and gives the log as it is read back from its file."""
+
+    def run_task(limits=None, **options):
+        settings = {"log_dir": str(tmp_path / "logs"), "display": "none", **(limits or {})}
+        (log,) = eval("wtd_eval/adventure", "fiction_puppet/m", task_args=options, **settings)
+        assert log.results, log.error
+        return read_eval_log(log.location, resolve_attachments=True)
+
+    return run_task
 
 
 @pytest.fixture(scope="session")

@@ -1,13 +1,16 @@
+import errno
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from inspect_ai.model import ModelOutput
+from paths import FIXTURES
 
 from wtd_eval.cli import main
+from wtd_eval.core import locks
 
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "fiction"
 SAVE = Path("fogbell.save.txt")
 
 
@@ -104,7 +107,7 @@ def test_a_save_that_does_not_fit_is_refused_and_kept(puppet, old, new, argument
 
 
 def test_a_save_of_format_1_still_opens(puppet):
-    shutil.copy(FIXTURES / "save-1.txt", SAVE)
+    shutil.copy(FIXTURES / "fiction" / "save-1.txt", SAVE)
     puppet.recite(["COMMAND: north"])
     output = wtd("--turns", 1)
     assert "Foot of the Tower" in output
@@ -140,3 +143,38 @@ def test_a_save_that_cannot_be_written_costs_no_request(puppet):
     Path("a file").touch()
     assert "Cannot write the save" in wtd("--save", "a file/save.txt", status=1)
     assert not puppet.requests
+
+
+def test_a_second_game_on_one_save_is_refused(puppet, monkeypatch):
+    monkeypatch.setattr(locks, "WAIT_SECONDS", 0)
+    puppet.follow(["look"] * 3)
+    wtd("--turns", 2)
+    saved = SAVE.read_bytes()
+    with locks.locked(SAVE):
+        assert "in use in another terminal" in wtd("--turns", 1, status=1)
+    assert (SAVE.read_bytes(), len(puppet.requests)) == (saved, 2)
+
+
+@pytest.mark.slow
+def test_a_reply_of_20_mb_leaves_a_save_that_opens(puppet):
+    puppet.recite(["word " * 4_000_000 + "\nCOMMAND: look", "COMMAND: look"])
+    assert "keeps only the reply's last 1,000,000 characters" in wtd("--turns", 1)
+    assert "Paused after turn 2." in wtd("--turns", 1)
+
+
+def test_a_full_disk_is_one_message_and_keeps_the_save(puppet, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    puppet.follow(["look"] * 2)
+    wtd("--turns", 1)
+    saved = SAVE.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    assert "No space left on device" in wtd("--turns", 1, status=1)
+    assert SAVE.read_bytes() == saved
+
+
+def test_a_model_that_is_always_cut_off_is_stopped(puppet):
+    puppet.answer = lambda _: ModelOutput.from_content("m", "Let me", stop_reason="max_tokens")
+    assert "Raise --max-tokens" in wtd(status=1)
+    assert len(puppet.requests) == 6

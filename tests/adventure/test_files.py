@@ -1,4 +1,5 @@
 import pytest
+import yaml
 
 from wtd_eval.adventure.achievements import Achievements, load_achievements
 from wtd_eval.adventure.prompts import BUILT_IN, Template, load_template
@@ -123,3 +124,33 @@ def test_only_the_bundled_story_has_achievements_of_its_own(awkward):
 )
 def test_a_game_s_score_is_read_whole(text, score):
     assert (score_in(text).points, score_in(text).maximum) == score
+
+
+@pytest.mark.parametrize(
+    ("text", "output"),
+    [
+        ("Wait… what", "Wait... what"),
+        ("a north–south hall", "a north-south hall"),
+        ("gone—for good", "gone -- for good"),
+        ("the cafe\u0301 opens", "the café opens"),
+    ],
+)
+def test_an_editor_s_punctuation_matches_the_story_s(text, output):
+    assert Achievements({"it": [text]}).shown_in(output) == ["it"]
+    assert Achievements({"it": [output]}).shown_in(text) == ["it"]
+
+
+def test_curly_quotes_in_toml_are_named(tmp_path):
+    (file := tmp_path / "goals.toml").write_text("“Opened” = “The lid”", encoding="utf-8")
+    with pytest.raises(BadInput, match="curly"):
+        load_setup(**OPTIONS | {"achievements": str(file)})
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [("{3: Wait, then look}", "A comma ends a hint"), ("3: Try door #2", "a # ends a hint")],
+)
+def test_an_inline_hint_that_yaml_would_cut_is_refused(monkeypatch, typed, cause):
+    monkeypatch.setattr("sys.argv", ["inspect", "eval", "-T", f"hints={typed}"])
+    with pytest.raises(BadInput, match=cause):
+        load_setup(**OPTIONS | {"hints": yaml.safe_load(typed)})

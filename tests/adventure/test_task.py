@@ -1,10 +1,10 @@
 import math
-from pathlib import Path
 
 import pytest
-from inspect_ai import eval, score
+from inspect_ai import score
 from inspect_ai.log import read_eval_log, read_eval_log_sample_summaries
 from inspect_ai.model import ContentReasoning, ContentText, ModelOutput
+from paths import FIXTURES
 
 from wtd_eval.adventure import prompts
 from wtd_eval.adventure.achievements import load_achievements
@@ -16,22 +16,6 @@ from wtd_eval.adventure.storyfile import load_story
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.scorers.adventure import progress
 from wtd_eval.tasks.text_adventure import adventure
-
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "fiction"
-MODEL = "fiction_puppet/m"
-
-
-@pytest.fixture
-def run(tmp_path):
-    """Runs the real task, and gives the log as it is read back from its file."""
-
-    def run_task(limits=None, **options):
-        settings = {"model": MODEL, "log_dir": str(tmp_path), "display": "none", **(limits or {})}
-        (log,) = eval("wtd_eval/adventure", task_args=options, **settings)
-        assert log.results, log.error
-        return read_eval_log(log.location, resolve_attachments=True)
-
-    return run_task
 
 
 def record_of(log, index=0):
@@ -165,7 +149,7 @@ def test_an_unfinished_run_is_counted_and_left_out_of_the_mean(run, puppet, awkw
 
 
 def test_the_longest_run_s_summary_fits_in_a_sample_summary():
-    record = Record.model_validate_json((FIXTURES / "record-1.json").read_text())
+    record = Record.model_validate_json((FIXTURES / "fiction" / "record-1.json").read_text())
     record.setup = record.setup.model_copy(update={"achievements": []})
     record.turns = [
         Turn(number=n, request="", attempts=[], scratchpad="", scene=scene)
@@ -178,5 +162,7 @@ def test_the_longest_run_s_summary_fits_in_a_sample_summary():
 
 
 def test_a_record_of_format_1_still_opens():
-    summary = summarise(Record.model_validate_json((FIXTURES / "record-1.json").read_text()))
+    summary = summarise(
+        Record.model_validate_json((FIXTURES / "fiction" / "record-1.json").read_text())
+    )
     assert (summary.rises, summary.lost_turns, summary.hinted_turns) == ("1:1", 1, 1)

@@ -87,7 +87,7 @@ def test_games_are_counted_as_a_real_eval_sends_them(vocabulary, tmp_path, condi
     (log,) = eval(task, "wtd/explorer", **arguments)
     real = runpy.run_path(ROOT / "benchmarks" / "estimate_accuracy.py")["counted"](log.location)
     setup = load_setup("stirring", condition, **options)
-    for exactly, tolerance in ((True, 0.002), (False, 0.08)):
+    for exactly, tolerance in ((True, 0.002), (False, 0.04)):
         games = [play(setup, "explorer", Sizes(exactly, 1), seed) for seed in (1, 2, 3)]
         requests, tokens, _ = map(sum, zip(*(game.usage for game in games), strict=True))
         assert requests == len(real)
@@ -208,7 +208,7 @@ def test_an_adventure_is_counted_as_it_is_sent(frotz, tmp_path, memory):
     run, real = Adventure(setup, 1), []
     while not run.ending:
         real.append(sum(SIZES.count(message.text) for message in run.request()))
-        run.answer(Reply(text=f"\nCOMMAND: {next(commands)}".rjust(720, "x")))
+        run.answer(Reply(text="note " * 194 + f"\nCOMMAND: {next(commands)}"))
     run.close()
     sample = adventure.sample([setup], Sizes(False, reply_tokens=200))
     (usage,) = sample.seeds

@@ -6,14 +6,12 @@ from inspect_ai.log import read_eval_log, write_eval_log
 from inspect_ai.model import ChatMessageUser
 from inspect_ai.solver import solver
 from loopback import Fail, Loopback, Say, explorer
-from paths import ROOT
+from paths import FIXTURES
 from programs import require
 
 from wtd_eval.solvers import play
 
 pytestmark = pytest.mark.slow
-
-FIXTURES = ROOT / "tests" / "fixtures"
 
 
 def said(row):

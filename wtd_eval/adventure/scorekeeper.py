@@ -16,6 +16,7 @@ from wtd_eval.adventure.storyfile import Story
 
 _UNDO = r"\U"
 """Frotz's own key, which also works in stories that have no such command."""
+_CANNOT_UNDO = "No more undo information available."
 _SAVE = "score.qzl"
 
 
@@ -31,6 +32,8 @@ class Scorekeeper:
         self._copy: Frotz | None = None
         self._followed = 0
         """How many of the game's lines the copy has been given."""
+        self._is_ahead = False
+        """Whether the copy has played a move that could not be undone."""
         self._unanswered_at: list[str] | None = None
 
     def read(
@@ -92,14 +95,14 @@ class Scorekeeper:
     def _copy_in_step(self, typed: Sequence[str], screens: Sequence[Screen]) -> Frotz:
         """Undo does not turn back the dice, so a copy that answers differently is replaced."""
         lines, self._followed = typed[self._followed :], len(typed)
-        if copy := self._copy:
+        if (copy := self._copy) and not self._is_ahead:
             answers = [
                 copy.type(line).words for line in lines if copy.screen.wants is not Wants.NOTHING
             ]
             if answers[-len(screens) :] == [screen.words for screen in screens]:
                 return copy
-            self.close()
-        self._copy = Frotz(self._story, self._seed, typed)
+        self.close()
+        self._copy, self._is_ahead = Frotz(self._story, self._seed, typed), False
         return self._copy
 
     def _from_a_save(self, copy: Frotz) -> GameScore | None:
@@ -125,4 +128,5 @@ class Scorekeeper:
     def _undo(self, copy: Frotz) -> None:
         if copy.screen.wants is not Wants.LINE:
             raise StoryError("Asking for the score left the copy in no state to go on.")
-        copy.type(_UNDO)
+        if _CANNOT_UNDO in copy.type(_UNDO).text:
+            self._is_ahead = True

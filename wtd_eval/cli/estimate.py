@@ -90,7 +90,7 @@ def estimate(
     if not sizes.exactly:
         click.echo(
             "The o200k_base vocabulary is not in tiktoken's cache, so tokens are approximated from "
-            f"characters. To fetch it, once:\n  {HOW_TO_FETCH}",
+            f"words. To fetch it, once:\n  {HOW_TO_FETCH}",
             err=True,
         )
     if len(chosen) == 1 < (seed := chosen[0]):

@@ -1,13 +1,14 @@
 """Counting `o200k_base` tokens, with no wait on the network."""
 
 import os
+import re
 import tempfile
 from functools import lru_cache
 from hashlib import sha1, sha256
 from pathlib import Path
 
-CHARACTERS_PER_TOKEN = 3.6
-"""Over whole games in our wording, at every difficulty."""
+# A word, a number, a sign or a run of spaces. In our messages each is about one token.
+_ROUGH_TOKEN = re.compile(r" ?[A-Za-z]+|\d+|\S|\s+")
 HOW_TO_FETCH = "python -c \"import tiktoken; tiktoken.get_encoding('o200k_base')\""
 
 # tiktoken names its cached copy after this address, and fetches again if the digest is wrong.
@@ -30,7 +31,7 @@ def have_vocabulary() -> bool:
 @lru_cache(maxsize=1024)
 def count_tokens(text: str, exactly: bool) -> float:
     if not exactly:
-        return len(text) / CHARACTERS_PER_TOKEN
+        return len(_ROUGH_TOKEN.findall(text))
     import tiktoken
 
     return len(tiktoken.get_encoding("o200k_base").encode_ordinary(text))

@@ -6,6 +6,7 @@ from wtd_eval.core.exporting import Answered, Dialogue
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.splits import Split
+from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.puzzles.conversation import Conversation
 from wtd_eval.labyrinth.puzzles.record import PuzzleRecord
 from wtd_eval.labyrinth.puzzles.setup import Setup, load_setup
@@ -27,12 +28,13 @@ def split_of(setup: Setup, seeds: range) -> Split:
 
 
 def proved(setup: Setup, seed: int) -> PuzzleRecord:
-    """The record of a player that writes out each proof, and then the number alone."""
+    """The record of a player that gives each answer, after its proof if it may reason."""
     run = Conversation(setup, seed)
     while not run.ending:
         run.request()
         asked = next(each for each in (run.move, run.question) if each and not each.is_over)
-        run.answer(Reply(text=f"{asked.proof}\n\n{asked.answer}"))
+        reasoning = f"{asked.proof}\n\n" if setup.condition is Condition.REASONING else ""
+        run.answer(Reply(text=f"{reasoning}{asked.answer}"))
     return run.record()
 
 
