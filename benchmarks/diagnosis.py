@@ -1,10 +1,10 @@
 """Does the skill profile name the right weakness? Tried on the planner, with one fault at a time.
 
 Each player is compared with the whole planner on the same seeds, in batches of 50, by the function
-that gives the report its verdict. The measures were tuned on seeds below 2001, so those are
+that gives the report its verdict. The measures were tuned on seeds below 3001, so those are
 left out.
 
-python benchmarks/diagnosis.py [--seeds 2001-2500] [--keep FILE]
+python benchmarks/diagnosis.py [--seeds 3001-4000] [--keep FILE]
 """
 
 import json
@@ -103,7 +103,7 @@ def report(runs):
 
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seeds", type=parse_seeds, default="2001-2500", help="50 or more")
+    parser.add_argument("--seeds", type=parse_seeds, default="3001-4000", help="50 or more")
     parser.add_argument("--keep", type=Path, help="a file of the replies, so none is planned twice")
     options = parser.parse_args()
     if len(options.seeds) < BATCH:

@@ -67,11 +67,12 @@ def routes(state, text):
     exits = {room: [*ways.values()] for room, ways in known_exits(state).items()}
     home, count, open_ends = state.labyrinth.entrance, 0, [(state.room, 0)]
     most = int(re.search(r"at most (\d+)", text)[1])
+    fewest = {room: state.labyrinth.distance(home, room) for room in exits}
     while open_ends:
         room, used = open_ends.pop()
         if room == home:
             count += 1
-        elif not used >> room & 1 and used.bit_count() < most:
+        elif not used >> room & 1 and used.bit_count() + fewest[room] <= most:
             open_ends += [(to, used | 1 << room) for to in exits[room]]
     return count
 

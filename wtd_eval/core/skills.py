@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import hypot, log, sqrt
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -121,8 +122,11 @@ def _shortfall(skill: Skill, runs: Sequence[RunTallies], reference: Sequence[Run
     ours, theirs = _by_seed(skill, runs), _by_seed(skill, reference)
     both = sum([*ours.values(), *theirs.values()], Tally())
     pooled = both.count / both.chances
-    differences = [ours[seed].excess(pooled) - theirs[seed].excess(pooled) for seed in ours]
-    error = hypot(*differences)
+    excesses = [(ours[seed].excess(pooled), theirs[seed].excess(pooled)) for seed in ours]
+    differences = [one - other for one, other in excesses]
+    # Sharing a seed can only make two players more alike. Where they seem to go opposite ways,
+    # that is the gap itself and not noise, so the error is never above that of unpaired runs.
+    error = min(hypot(*differences), hypot(*chain.from_iterable(excesses)))
     above = sum(differences) / error if error > 1e-12 else 0
     return -above if skill.higher_is_better else above
 

@@ -9,7 +9,6 @@ from math import inf
 from wtd_eval.core.skills import Skill
 from wtd_eval.labyrinth.game.terms import Ending, Event, Heart, Outcome, Tell, Verb
 from wtd_eval.labyrinth.measures.moves import Act
-from wtd_eval.labyrinth.measures.position import FEW_SPARE_TURNS
 from wtd_eval.labyrinth.measures.threat import hunted, lately_hunted
 
 Acts = Sequence[Act]
@@ -70,19 +69,18 @@ def _moves_home(acts: Acts) -> Iterator[bool]:
 
 
 def _turned_back(acts: Acts) -> Iterator[bool]:
-    """A run that set off in time has turned back, even if bad rolls then made it late.
+    """A retreat has turned back. A run has not if it sought the Heart until it was too late.
 
-    One that was lost in some other way while it still had time is left out.
+    A run that was on its way home when bad rolls made it late is left out, and so is one that won
+    or was lost in some other way.
     """
-    seeking = (act for act in acts if not act.before.laden)
-    short = [act for act in seeking if 0 <= act.before.spare_turns <= FEW_SPARE_TURNS]
-    late = [act for act in short if act.after.spare_turns < 0]
     ending = acts[-1].entry.ending if acts else None
-    outcome = ending and ending.outcome
-    if (outcome is Outcome.RETREAT and not gave_up(acts[-1])) or (short and outcome is Outcome.WIN):
+    late = [act for act in acts if act.before.spare_turns >= 0 > act.after.spare_turns]
+    if ending and ending.outcome is Outcome.RETREAT and not gave_up(acts[-1]):
         yield True
-    elif late:
-        yield _heads_home(late[-1])
+    elif ending is Ending.OUT_OF_TURNS and late:
+        if not late[-1].before.laden and not _heads_home(late[-1]):
+            yield False
 
 
 def _idle_turns(acts: Acts) -> Iterator[bool]:

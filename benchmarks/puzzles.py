@@ -1,0 +1,68 @@
+"""Are the puzzles cheap, free of shortcuts, and true?
+
+    python benchmarks/puzzles.py            # the default set: time, tokens and shortcuts
+    python benchmarks/puzzles.py 50000      # holds so many proofs against the true labyrinth
+
+Tokens are counted as `wtd estimate` counts them. The checks are those of the tests.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
+
+import shortcuts
+from proof_truth import false_statements, statements
+
+from wtd_eval.core.parallel import cores, workers
+from wtd_eval.core.progress_bar import tracked
+from wtd_eval.estimate import puzzles as estimate
+from wtd_eval.estimate.tokens import have_vocabulary
+from wtd_eval.estimate.usage import Sizes
+from wtd_eval.labyrinth.prompt.wording import Condition
+from wtd_eval.labyrinth.puzzles.puzzle import puzzle_for
+from wtd_eval.labyrinth.puzzles.setup import load_setup
+from wtd_eval.labyrinth.puzzles.skills import DEFAULT_SEEDS
+
+
+def default_set():
+    start, puzzles, systems = time.perf_counter(), [], set()
+    for seed in DEFAULT_SEEDS:
+        puzzles.append(puzzle_for(seed))
+        systems.add(puzzles[-1].request(Condition.BASELINE)[0].text)
+    print(f"Built {len(puzzles)} puzzles in {time.perf_counter() - start:.1f} s, on one core.")
+    sample = estimate.sample(load_setup(), Sizes(have_vocabulary(), reply_tokens=1))
+    requests, tokens, cached = map(sum, zip(*sample.seeds, strict=True))
+    print(f"{requests} requests of {tokens:,.0f} tokens, {cached / tokens:.0%} of them in")
+    print(f"{len(systems)} system messages. The largest has {sample.largest_request:,.0f}.")
+    shares = {
+        "The best constant reply": shortcuts.best_constant(puzzles),
+        "The best constant for each skill and level": shortcuts.best_constant(
+            puzzles, lambda puzzle: (puzzle.skill, puzzle.level)
+        ),
+        "Ignoring the walls": shortcuts.share_solved(puzzles, shortcuts.without_walls),
+        "Ignoring the log": shortcuts.share_solved(puzzles, shortcuts.without_the_log),
+    }
+    for name, share in shares.items():
+        print(f"{name} solves {share:.1%}.")
+
+
+def checked(seed):
+    puzzle = puzzle_for(seed)
+    return seed, len(statements(puzzle)), false_statements(puzzle)
+
+
+def truth(count):
+    made = false = 0
+    with workers(cores()) as pool:
+        results = pool.imap(checked, range(1, count + 1), 15)
+        for seed, lines, untrue in tracked(results, "Checking", count):
+            made, false = made + lines, false + len(untrue)
+            for line in untrue:
+                print(f"Seed {seed}: {line}", flush=True)
+    print(f"In {count:,} puzzles, {false:,} of {made:,} statements were false.")
+
+
+if __name__ == "__main__":
+    truth(int(sys.argv[1])) if sys.argv[1:] else default_set()
