@@ -68,10 +68,12 @@ class Truth:
         return self.labyrinth.exits[room].values()
 
     def moves(self, start, end):
-        rooms, moves = {start}, 0
-        while end not in rooms:
-            rooms, moves = {to for room in rooms for to in self.known[room].values()}, moves + 1
-        return moves
+        rooms = {start}
+        for moves in range(len(self.known)):
+            if end in rooms:
+                return moves
+            rooms = {to for room in rooms for to in self.known[room].values()}
+        raise ValueError("No known way joins them.")
 
     def has_hazard(self, rooms):
         return any(room in self.state.hazards for room in rooms)

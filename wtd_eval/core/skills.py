@@ -14,6 +14,9 @@ Z = NormalDist().inv_cdf(0.975)
 LEAST_GAP = 0.05
 """A rate this close to the reference's is no weakness, however many runs show the difference."""
 
+FEWEST_SEEDS = 4
+"""A skill that fewer seeds gave a chance to show is never called a weakness."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Skill:
@@ -120,6 +123,8 @@ def weakness(
 def _shortfall(skill: Skill, runs: Sequence[RunTallies], reference: Sequence[RunTallies]) -> float:
     """The paired score test: in standard errors, how much worse the runs are, seed by seed."""
     ours, theirs = _by_seed(skill, runs), _by_seed(skill, reference)
+    if sum(bool(ours[seed].chances or theirs[seed].chances) for seed in ours) < FEWEST_SEEDS:
+        return 0
     both = sum([*ours.values(), *theirs.values()], Tally())
     pooled = both.count / both.chances
     excesses = [(ours[seed].excess(pooled), theirs[seed].excess(pooled)) for seed in ours]
