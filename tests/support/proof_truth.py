@@ -119,6 +119,8 @@ class Truth:
         state, forced = self.state, self.puzzle.forced.action
         portals = [room for room, hazard in state.hazards.items() if hazard == "portal"]
         for after in (act(state, action) for action in state.actions if action != forced):
+            if after.ending and after.ending.outcome is Outcome.LOSS:
+                continue
             apart = [self.labyrinth.distance(after.room, room) for room in (self.home, *portals)]
             fewest = min(apart[0], 4 + min(apart[1:]))
             lost_the_heart = stake == "win" and after.heart_room is not None

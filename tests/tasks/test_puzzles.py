@@ -92,7 +92,7 @@ def test_the_report_pairs_two_players_and_tells_knowing_from_doing(tmp_path):
     seeds = {"task_args": {"seeds": "1-10"}}
     log = logged(tmp_path, "puzzles", knows_but_dithers, **seeds)
     assert (metrics(log)["correct"], metrics(log)["knew_but_missed"]) == (1, 1)
-    eval("wtd_eval/puzzles", "wtd/random", log_dir=str(tmp_path), display="none", **seeds)
+    logged(tmp_path, "puzzles", lambda _: "999", temperature=1, **seeds)
 
     def report(*options):
         command = ["report", str(tmp_path), *options]
