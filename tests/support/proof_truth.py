@@ -160,7 +160,7 @@ class Truth:
         for last, tip, moves in tips:
             if tip in self.ends:
                 ends.append((self.ends.index(tip) + 1, moves))
-            elif moves < 100:
+            elif len(tips) < 1000:
                 tips += [(tip, to, moves + 1) for to in self.known[tip].values() if to != last]
         return told == ", ".join(f"{end} [{moves}]" for end, moves in sorted(ends))
 
