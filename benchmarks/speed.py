@@ -10,29 +10,36 @@ from statistics import median, quantiles
 from time import perf_counter
 from typing import NamedTuple
 
-from wtd_eval.core.messages import text_of
-from wtd_eval.labyrinth.game import new_game, observe, step
-from wtd_eval.labyrinth.prompt.log import log_sections
-from wtd_eval.labyrinth.prompt.messages import coin_section, turn_sections
+import gymnasium
 
+from wtd_eval.core import parallel
+from wtd_eval.labyrinth.game import new_game, step
+
+ENV = "wtd_eval.env:WhatTheDarkTells-v0"
 BIN = Path(sys.executable).parent
 ROUNDS = 21
 STEPS = 2000
 
 
-def labyrinth(chance, rendered):
+def labyrinth(chance):
     state = new_game(chance.randrange(10**9))
 
     def advance():
         nonlocal state
-        if rendered:
-            view = observe(state)
-            if view.offer:
-                text_of([coin_section(view.offer, view.difficulty, "FLIP or PASS?")])
-            else:
-                text_of([*log_sections(view), *turn_sections(view, "Which?")])
         state = step(state, chance.choice(state.choices))
         return state.ending
+
+    return advance
+
+
+def text_env(chance):
+    game = gymnasium.make(ENV).unwrapped
+    _, info = game.reset(seed=chance.randrange(10**9))
+
+    def advance():
+        nonlocal info
+        _, _, over, _, info = game.step(chance.choice(info["replies"]))
+        return over
 
     return advance
 
@@ -46,8 +53,6 @@ def frozen_lake(chance):
 
 
 def door_key(chance):
-    import gymnasium
-
     game = gymnasium.make("minigrid:MiniGrid-DoorKey-8x8-v0").unwrapped
     game.reset(seed=chance.randrange(10**9))
     return lambda: any(game.step(chance.randrange(7))[2:4])
@@ -66,12 +71,9 @@ def steps_a_second(reset, chance):
     return steps / seconds
 
 
-def against(name, peer, rendered):
+def against(name, peer, game):
     chance = Random(1)
-    pairs = [
-        (steps_a_second(lambda c: labyrinth(c, rendered), chance), steps_a_second(peer, chance))
-        for _ in range(ROUNDS)
-    ]
+    pairs = [(steps_a_second(game, chance), steps_a_second(peer, chance)) for _ in range(ROUNDS)]
     ours, theirs = map(median, zip(*pairs, strict=True))
     ratio = median(a / b for a, b in pairs)
     return f"{ours:,.0f} steps a second; {name} {theirs:,.0f}: {ratio:.2f} ×"
@@ -103,11 +105,32 @@ def generator():
 
 
 def engine():
-    return against("FrozenLake", frozen_lake, rendered=False)
+    return against("FrozenLake", frozen_lake, labyrinth)
 
 
-def messages():
-    return against("DoorKey-8x8", door_key, rendered=True)
+def env():
+    return against("DoorKey-8x8", door_key, text_env)
+
+
+def vector_steps_a_second(workers):
+    """Resets are timed too, since a vector makes them as it goes."""
+    envs, chance = gymnasium.make_vec(ENV, workers, "async", {"shared_memory": False}), Random(1)
+    _, info = envs.reset(seed=1)
+    start = perf_counter()
+    for _ in range(STEPS):
+        *_, info = envs.step([chance.choice(replies or ["1"]) for replies in info["replies"]])
+    seconds = perf_counter() - start
+    envs.close()
+    return workers * STEPS / seconds
+
+
+def vector():
+    count = parallel.cores()
+    rounds = [(vector_steps_a_second(1), vector_steps_a_second(count)) for _ in range(5)]
+    one, every = map(median, zip(*rounds, strict=True))
+    return (
+        f"{one:,.0f} steps a second with 1 worker; {every:,.0f} with {count}: {every / one:.2f} ×"
+    )
 
 
 def harness():
@@ -143,7 +166,7 @@ def cores():
     return f"wtd baselines keeps {used.cpu / used.wall:.2f} of {os.cpu_count()} cores busy"
 
 
-PARTS = {it.__name__: it for it in (generator, engine, messages, harness, start, scale, cores)}
+PARTS = {it.__name__: it for it in (generator, engine, env, vector, harness, start, scale, cores)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

@@ -5,7 +5,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from wtd_eval.adventure.record import Record, Turn
-from wtd_eval.core.replaying import Ending, Mark, Playback, ReplaySpec, Step
+from wtd_eval.core.replaying import Ending, Marker, Playback, ReplaySpec, Step
 
 _WEB = Path(__file__).with_name("web")
 _ENDINGS = {
@@ -15,10 +15,10 @@ _ENDINGS = {
     "out_of_turns": Ending("retreat", "Ran out of turns"),
 }
 _SETBACKS = {
-    "death": Mark("lost", "Died"),
-    "game_over": Mark("lost", "Lost the story"),
-    "restart": Mark("restart", "Restarted"),
-    "restore": Mark("restart", "Restored a saved game"),
+    "death": Marker("lost", "Died"),
+    "game_over": Marker("lost", "Lost the story"),
+    "restart": Marker("restart", "Restarted"),
+    "restore": Marker("restart", "Restored a saved game"),
 }
 
 
@@ -37,7 +37,7 @@ def playback(record: Record) -> Playback:
                 choices=[turn.command or "no command"],
                 height=after / out_of,
                 tone="earned" if after > before else "plain",
-                marks=[*([Mark("award", f"Score {after:,}")] if scored else []), *_marks(turn)],
+                marks=[*([Marker("award", f"Score {after:,}")] if scored else []), *_marks(turn)],
                 details=turn.model_dump(include={"hints", "attempts", "command", "scene"}),
             )
         )
@@ -58,14 +58,14 @@ def playback(record: Record) -> Playback:
     )
 
 
-def _marks(turn: Turn) -> Iterator[Mark]:
+def _marks(turn: Turn) -> Iterator[Marker]:
     if turn.scene:
-        yield from (Mark("award", name) for name in turn.scene.earned)
+        yield from (Marker("award", name) for name in turn.scene.earned)
         yield from (_SETBACKS[event] for event in turn.scene.events if event in _SETBACKS)
     if turn.hints:
-        yield Mark("hint")
+        yield Marker("hint")
     if turn.attempts[0].fault:
-        yield Mark("correction")
+        yield Marker("correction")
 
 
 def _best_points(record: Record) -> list[int]:

@@ -24,7 +24,7 @@ class Replayable(Protocol):
     def seed(self) -> int: ...
 
 
-class Mark(NamedTuple):
+class Marker(NamedTuple):
     """Something that happened in a step. It is drawn above the step's bar."""
 
     kind: str
@@ -48,7 +48,7 @@ class Step:
     """The height of its bar, from 0 to 1."""
     tone: str = "plain"
     """The class that gives its bar a colour."""
-    marks: Sequence[Mark] = ()
+    marks: Sequence[Marker] = ()
     details: object = None
     """Whatever the game's script needs of this step. It reaches the script as JSON."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from wtd_eval.core.replaying import Ending, Mark, Playback, ReplaySpec, Step
+from wtd_eval.core.replaying import Ending, Marker, Playback, ReplaySpec, Step
 from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES, Blunder
 from wtd_eval.labyrinth.measures.judgement import deciding_turn, verdicts_on
 from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS, counted
@@ -37,9 +37,9 @@ def playback(record: RunRecord) -> Playback:
                 height=decision.truth.oil / fullest,
                 tone="carrying" if decision.truth.heart is None else "plain",
                 marks=[
-                    *(Mark("blunder", f"Blunder: {_name(each)}") for each in verdict.blunders),
-                    *([Mark("deciding", "What decided it")] if decided else []),
-                    *(Mark(exchange.kind) for exchange in exchanges[1:]),
+                    *(Marker("blunder", f"Blunder: {_name(each)}") for each in verdict.blunders),
+                    *([Marker("deciding", "What decided it")] if decided else []),
+                    *(Marker(exchange.kind) for exchange in exchanges[1:]),
                 ],
                 details={
                     "decision": decision,
