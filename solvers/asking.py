@@ -52,7 +52,7 @@ class Asker:
 
     def __init__(self, state: TaskState, answer: Answer) -> None:
         self._state, self._answer = state, answer
-        self._run, self._health = (state.sample_id, state.epoch), HEALTH.get(None) or Health()
+        self._run, self._health = (state.sample_id, state.epoch), HEALTH.get(Health())
         self._health.fault(self._run, Fault(LIMIT))
         self._sent: dict[tuple[Message, int], ChatMessage] = {}
         self._replies = 0

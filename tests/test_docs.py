@@ -1,4 +1,9 @@
+import json
 import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from paths import ROOT
@@ -9,8 +14,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def test_the_engines_example_plays_to_an_ending():
-    example = re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"))[1]
-    exec(example, names := {})
+    exec(recipe("api.md", "python"), names := {})
     assert names["state"].ending in Ending
 
 
@@ -30,3 +34,40 @@ def test_every_link_leads_somewhere(page):
 def test_the_readme_lists_every_page():
     listed = set(re.findall(r"\]\(docs/(\w+\.md)\) \|", PAGES[0].read_text("utf-8")))
     assert listed == {page.name for page in PAGES[1:]}
+
+
+def recipe(page, language):
+    return re.search(rf"(?s)```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"))[1]
+
+
+def run(script, folder):
+    """Run each line with this environment's programs, and give what the last one printed."""
+    for program, *arguments in map(shlex.split, script.splitlines()):
+        command = [Path(sys.executable).with_name(program), *arguments]
+        options = {"check": True, "capture_output": True, "text": True, "timeout": 600}
+        printed = subprocess.run(command, cwd=folder, **options).stdout
+    return printed
+
+
+def test_the_environment_s_recipe_plays_to_an_ending():
+    exec(recipe("training.md", "python"), names := {})
+    assert names["total"] == pytest.approx(names["info"]["progress"])
+
+
+@pytest.mark.slow
+def test_the_export_s_recipe_writes_only_wins(tmp_path):
+    run(recipe("training.md", "sh"), tmp_path)
+    rows = map(json.loads, (tmp_path / "wins.jsonl").read_text().splitlines())
+    assert {row["outcome"] for row in rows} == {"win"}
+
+
+@pytest.mark.slow
+def test_the_puzzles_recipe_reports_each_skill(tmp_path):
+    assert "By skill" in run(recipe("puzzles.md", "sh"), tmp_path)
+
+
+@pytest.mark.slow
+def test_the_experiment_s_recipe_shows_an_effect(tmp_path):
+    printed = run(recipe("experiments.md", "sh"), tmp_path)
+    assert "Effects of changes" in printed
+    assert "Stirring, no map" in printed

@@ -61,6 +61,7 @@ def mutants(good, runs):
             yield f'"{key}" = {value}'.encode()
 
 
+@pytest.mark.slow
 def test_an_action_is_always_a_listed_number_that_the_reply_holds():
     read = Counter()
     for text in texts(REPLY, 20_000):
@@ -71,6 +72,7 @@ def test_an_action_is_always_a_listed_number_that_the_reply_holds():
     assert set(read) == {None, 1, 2, 3}
 
 
+@pytest.mark.slow
 def test_a_coin_is_called_only_by_its_word():
     read = Counter()
     for text in texts(REPLY, 20_000):
@@ -80,6 +82,7 @@ def test_a_coin_is_called_only_by_its_word():
     assert set(read) == {None, *Call}
 
 
+@pytest.mark.slow
 def test_a_command_is_always_one_short_line_that_is_safe_to_type():
     faults = Counter()
     for text in texts([*REPLY, *["COMMAND: "] * 5], 20_000):
@@ -93,6 +96,7 @@ def test_a_command_is_always_one_short_line_that_is_safe_to_type():
 
 
 @pytest.mark.parametrize("filler", [" ", "\n", "*", "<think></think>", "`", "\u200b"])
+@pytest.mark.slow
 def test_a_reply_of_1_mb_is_read_to_its_end(filler):
     padding = filler * (1_000_000 // len(filler))
     assert read_action(f"{padding}\n2", LISTED, False) == 2
@@ -137,6 +141,7 @@ FILES = {
 
 
 @pytest.mark.parametrize("kind", FILES)
+@pytest.mark.slow
 def test_a_damaged_file_is_read_or_refused_by_name(kind, tmp_path):
     good, load = FILES[kind]
     path, results = tmp_path / "mine.toml", Counter()

@@ -66,6 +66,7 @@ def test_a_cut_reply_gives_no_command(cut):
 
 
 @pytest.mark.parametrize("piece", [" ", "*", "`", "\n", "` ", "\u0301\u0316", "command", "1"])
+@pytest.mark.slow
 def test_a_megabyte_of_anything_is_read(piece):
     filler = piece * (1_000_000 // len(piece))
     assert read_command(Reply(text=f"COMMAND: look\n{filler}")).command == "look"

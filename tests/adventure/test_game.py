@@ -81,6 +81,7 @@ def test_the_seed_decides_the_dice(awkward):
         ("crash", "crashed after the command 'crash'.*Division by zero"),
     ],
 )
+@pytest.mark.slow
 def test_a_broken_story_is_a_clear_error(awkward, monkeypatch, command, message):
     monkeypatch.setattr(interpreter, "CPU_SECONDS", 1)
     with pytest.raises(StoryError, match=message):

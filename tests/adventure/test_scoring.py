@@ -3,6 +3,7 @@
 from math import isnan
 
 import pytest
+from paths import FIXTURES
 
 from wtd_eval.adventure.catalogue import Facts, look_up
 from wtd_eval.adventure.game import Game
@@ -144,6 +145,18 @@ def test_a_bad_catalogue_is_a_clear_error(tmp_path, text, message):
     (file := tmp_path / "facts.toml").write_text(text)
     with pytest.raises(BadInput, match=message):
         look_up(load_story(), file)
+
+
+def test_a_catalogue_of_format_1_still_opens():
+    entry = look_up(load_story(), FIXTURES / "fiction" / "catalogue-1.toml")
+    assert entry.facts == Facts(
+        victory=["The bell rings"],
+        max_score=80,
+        score=["Merit: {points}"],
+        score_command="merit",
+        rejected=["Eh?", "No such word."],
+    )
+    assert entry.achievements == {"Rang it": ["The bell rings"]}
 
 
 def test_905_is_known_by_its_release_and_gets_its_achievements(monkeypatch):

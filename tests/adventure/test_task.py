@@ -26,6 +26,7 @@ def score_of(log, index=0):
     return log.samples[index].scores["progress"]
 
 
+@pytest.mark.slow
 def test_the_walkthrough_earns_everything(run, puppet, walkthrough):
     puppet.follow(walkthrough)
     log = run(seeds="1-2")

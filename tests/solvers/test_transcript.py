@@ -40,6 +40,7 @@ def test_each_turn_has_an_entry_and_the_last_says_how_the_run_ended(tmp_path):
     assert ending == ("How it ended", escaped(sample.scores["outcome"].explanation))
 
 
+@pytest.mark.slow
 def test_the_entries_charge_the_blunders_that_the_scorer_counts(tmp_path):
     log = logged(tmp_path, "stirring", explorer, task_args={"seeds": "1-20"})
     counted = [sample.scores["diagnosis"].value["blunders"] for sample in log.samples]

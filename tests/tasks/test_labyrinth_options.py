@@ -1,26 +1,18 @@
 """The options, as Inspect delivers them and as a provider receives them."""
 
-import re
-import shlex
-import subprocess
-import sys
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 from batches import LABYRINTH, isolate
 from inspect_ai import eval, eval_retry, eval_set
-from inspect_ai.log import list_eval_logs, read_eval_log
 from loopback import Loopback, explorer
 
 from wtd_eval import tasks
 from wtd_eval.labyrinth.self_play import play_run
-from wtd_eval.labyrinth.setup import Setup, load_setup
+from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH as SPEC
 
 pytestmark = pytest.mark.slow
-
-PAGE = Path(__file__).parents[2] / "docs/experiments.md"
 
 
 @pytest.fixture(autouse=True)
@@ -87,17 +79,3 @@ def test_a_set_tells_two_sets_of_options_apart():
     assert len(before) == 2
     assert before.items() < after.items()
     assert after.keys() - before.keys() == {"Stirring, last 2 log entries, 4 turns"}
-
-
-def test_the_recipe_in_the_docs():
-    recipe = re.search(r"(?s)```sh\n(.*?)```", PAGE.read_text("utf-8"))[1]
-    for line in recipe.splitlines():
-        program, *arguments = shlex.split(line)
-        command = [Path(sys.executable).with_name(program), *arguments]
-        printed = subprocess.run(
-            command, check=True, capture_output=True, text=True, timeout=600
-        ).stdout
-    logs = (read_eval_log(log, header_only=True) for log in list_eval_logs("logs/map"))
-    labels = {Setup.from_metadata(log.eval.metadata).label for log in logs}
-    assert labels == {"Stirring", "Stirring, no map"}
-    assert "no map" in printed

@@ -34,6 +34,7 @@ def game(request):
     return request.param
 
 
+@pytest.mark.slow
 def test_the_documented_examples_run():
     page, names = (ROOT / "docs" / "suites.md").read_text(), {}
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
@@ -52,6 +53,7 @@ def test_the_documented_examples_run():
     assert names["private"].dataset[99].id == names["first"] + 99
 
 
+@pytest.mark.slow
 def test_a_set_runs_a_game_beside_another_task(game):
     other = Task([Sample("Say hi.", target="hi")], scorer=includes(), name="other")
     ours = getattr(wtd_eval.tasks, game.task.removeprefix("wtd_eval/"))(seeds=7, **game.task_args)
@@ -62,6 +64,7 @@ def test_a_set_runs_a_game_beside_another_task(game):
     assert game.metrics(by_name[game.task])["unfinished"] == 0
 
 
+@pytest.mark.slow
 def test_an_unfinished_run_is_a_missing_value_in_a_data_frame(game):
     with Loopback() as server:
         server.answer = lambda r: Fail(400) if len(server.requests) == 1 else game.player(r)
@@ -98,6 +101,7 @@ def idle():
     return solve
 
 
+@pytest.mark.slow
 def test_agents_that_only_ask_the_model_score_as_the_model_does(game):
     agents = [generate(), chain(idle(), generate(), finishing()), as_solver(plain()), plain()]
     with Loopback(game.player) as server:
@@ -107,6 +111,7 @@ def test_agents_that_only_ask_the_model_score_as_the_model_does(game):
 
 
 @pytest.mark.parametrize("kind", ["use_tools", "react"])
+@pytest.mark.slow
 def test_an_agent_s_tools_are_carried_out(game, kind):
     @tool
     def oracle():
@@ -156,6 +161,7 @@ def test_a_solver_outside_play_scores_nothing_and_is_told_why(game):
     assert math.isnan(game.metrics(log)[game.rate])
 
 
+@pytest.mark.slow
 def test_an_epochs_reducer_changes_no_rate_and_says_so(monkeypatch):
     warnings = []
     monkeypatch.setattr("wtd_eval.tasks.batch.logger.warning", warnings.append)

@@ -63,7 +63,7 @@ class Game:
         """The opening of a new game."""
         screens, events = self._pass_pauses()
         self._score = self._keeper.read(self.typed, screens)
-        keys = [event for event in dict.fromkeys(events) if event == "key_pressed"]
+        keys: list[Event] = ["key_pressed"] if "key_pressed" in events else []
         return Scene(output=_text_of(screens), events=keys, game_score=self._score)
 
     def send(self, command: str) -> Scene:
@@ -75,7 +75,9 @@ class Game:
         restarted = self._restarted()
         screens, events = self._pass_pauses()
         output = _text_of(screens)
-        events = [*(["restart"] if restarted else []), *events, *self._events_in(screens, output)]
+        if restarted:
+            events.insert(0, "restart")
+        events += self._events_in(screens, output)
         stopped = screens[-1].wants is Wants.NOTHING
         ended = stopped or offers_restart(output)
         before, self._score = self._score, self._keeper.read(self.typed, screens, ended)

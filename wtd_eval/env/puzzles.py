@@ -54,7 +54,7 @@ class PuzzleEnv(TextEnv):
         given = read_number(reply_of(action).text, self._condition is Condition.REASONING)
         self._puzzle, right = None, given == puzzle.answer
         ending = "bad_reply" if given is None else "right" if right else "wrong"
-        info = {
+        info: Info = {
             "messages": [],
             "outcome": "win" if right else "loss",
             "ending": ending,

@@ -28,6 +28,7 @@ def detour(labyrinth, avoiding):
     return route and route - distances(labyrinth, labyrinth.entrance)[labyrinth.plinth]
 
 
+@pytest.mark.slow
 def test_a_spanning_tree_and_24_more_doorways(labyrinths):
     for labyrinth in labyrinths:
         assert len(distances(labyrinth, 0)) == 100

@@ -31,6 +31,7 @@ def true_tells(state, beyond):
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
+@pytest.mark.slow
 def test_invariants(difficulty):
     for seed in range(600):
         *states, last = random_game(seed, difficulty)
@@ -56,6 +57,7 @@ def test_invariants(difficulty):
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
+@pytest.mark.slow
 def test_the_log_accounts_for_all_oil_and_each_coin_keeps_its_word(difficulty):
     faces = {Coin.PASSED: "stands", Coin.HEADS: "heads", Coin.TAILS: "tails"}
     for seed in range(150):
@@ -110,6 +112,7 @@ def rearranged(state, chance):
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
+@pytest.mark.slow
 def test_what_has_not_been_sensed_never_changes_a_message(difficulty):
     compared = 0
     for seed in range(60):
@@ -151,12 +154,14 @@ def test_which_doorway_hides_a_hazard_or_which_creature_is_there_never_shows():
     assert compared > 40
 
 
+@pytest.mark.slow
 def test_random_games_reach_every_rule():
     logs = [[*random_game(seed, "drowsing")][-1].log for seed in range(600)]
     seen = {event for log in logs for it in log for event in (*it.result.events, *it.events)}
     assert set(Event) - seen == {Event.CREATURE_CAME, Event.CREATURE_WENT}  # None wander here.
 
 
+@pytest.mark.slow
 def test_the_random_player_ends_as_an_independent_model_of_the_rules_does():
     runs = list(play_seeds("random", "stirring", [(seed, 1) for seed in range(1, 6001)], jobs=1))
     share = {it: count / 60 for it, count in Counter(run.ending for run in runs).items()}

@@ -119,6 +119,7 @@ class Terminal:
         self.screen += said
 
 
+@pytest.mark.slow
 def test_a_game_in_a_real_terminal_outlives_ctrl_c_and_a_closed_window_and_is_reported():
     replies, requests = explored(1)
     with Terminal() as terminal:
@@ -162,6 +163,7 @@ def test_the_screen_shows_every_word_that_a_model_gets(difficulty, columns, monk
     assert sent - set(shown.split()) <= {"```"}
 
 
+@pytest.mark.slow
 def test_typos_are_asked_again_at_turns_and_at_coins():
     replies, _ = explored(3)
     assert {"FLIP", "PASS"} & set(replies)
@@ -179,6 +181,7 @@ def test_rules_log_and_quit_use_no_turn():
     assert read_save(SAVE).replies == ("1",)
 
 
+@pytest.mark.slow
 def test_without_a_seed_it_resumes_or_takes_the_first_not_played():
     play(["1"])
     play(["1"], "--seed", "3")
@@ -225,6 +228,12 @@ def test_a_save_that_another_program_holds_is_left_alone(monkeypatch):
     with locks.locked(SAVE):
         assert "in use in another terminal" in play(["1"], "--seed", "3").output
     assert not SAVE.exists()
+
+
+def test_a_save_with_options_resumes():
+    save = read_save(FIXTURE.with_name("save-1-options.json"))
+    assert save.setup.label == "Stirring, no map, 30 turns"
+    assert conversation_of(save).turn > 1
 
 
 def test_a_save_of_format_1_resumes():

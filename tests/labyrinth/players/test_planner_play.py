@@ -63,6 +63,7 @@ def test_it_is_a_named_player():
     assert player_named("wtd/planner") is choose
 
 
+@pytest.mark.slow
 def test_it_wins_far_more_than_the_explorer(runs):
     wins = sum(last.ending is Ending.ESCAPED for _, last in runs)
     rival = sum(play_out(explorer.choose, new_game(s)).ending is Ending.ESCAPED for s in SEEDS)
@@ -147,6 +148,7 @@ def test_it_hardly_ever_walks_in_on_the_thing(runs):
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
+@pytest.mark.slow
 def test_it_chooses_the_same_from_the_messages(difficulty):
     for seed in SEEDS[:2]:
         state = new_game(seed, difficulty)
@@ -188,6 +190,7 @@ def test_it_has_no_memory_and_ignores_the_journal(runs):
         assert choose(view._replace(log=tuple(e._replace(journal=0) for e in view.log))) == choice
 
 
+@pytest.mark.slow
 def test_the_hash_seed_changes_nothing(runs):
     program = (
         "from wtd_eval.labyrinth.game import new_game\n"

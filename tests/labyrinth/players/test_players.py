@@ -32,6 +32,7 @@ def test_a_player_chooses_the_same_from_the_text_as_on_the_engine(player, diffic
         assert conversation.state.log == play_out(player, state).log
 
 
+@pytest.mark.slow
 def test_the_random_player_is_even_and_flips_half_its_coins():
     logs = [play_out(at_random, new_game(seed, "drowsing")).log for seed in range(1500)]
     coins = Counter(e.roll.coin == "passed" for log in logs for e in log if e.roll and e.roll.coin)
@@ -52,6 +53,7 @@ def test_the_explorer_follows_the_smell_and_goes_home_the_known_way():
     assert play_out(explorer, walk(state, "south", "south")).turn == 5
 
 
+@pytest.mark.slow
 def test_the_explorer_wins_about_a_quarter():
     runs = list(play_seeds("explorer", "stirring", [(seed, 1) for seed in range(1, 501)], jobs=1))
     assert 0.18 < sum(run.ending == "escaped" for run in runs) / 500 < 0.30

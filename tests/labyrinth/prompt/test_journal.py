@@ -36,6 +36,7 @@ def test_each_hazard_is_introduced_by_its_phrase(hazard):
         assert HAZARD_PHRASES[hazard] in message(state)
 
 
+@pytest.mark.slow
 def test_nothing_is_lit_or_burnt_by_a_dark_lamp(games):
     entries = [state.log[-1] for game in games for state in game]
     unlit = [journal.entry(it) for it in entries if it.oil < 10 and it.action.verb != "use"]

@@ -71,7 +71,10 @@ def test_no_shortcut_solves_a_quarter(default_set):
 def test_the_default_set_is_unchanged(default_set):
     """A change here must raise PUZZLES_VERSION, and the task's version once it is released."""
     told = [(it.request(Condition.BASELINE)[1].text, it.answer) for it in default_set]
-    assert (PUZZLES_VERSION, sha256(repr(told).encode()).hexdigest()[:16]) == (1, "5c1f0ef37419c1c1")
+    assert (PUZZLES_VERSION, sha256(repr(told).encode()).hexdigest()[:16]) == (
+        1,
+        "5c1f0ef37419c1c1",
+    )
 
 
 @pytest.mark.slow

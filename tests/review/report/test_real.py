@@ -46,6 +46,7 @@ def options(tmp_path):
     return {"log_dir": str(tmp_path), "display": "none", "max_samples": 1}
 
 
+@pytest.mark.slow
 def test_the_log_the_report_and_the_reference_agree(tmp_path, options):
     (log,) = eval(stirring(seeds="3-5"), "wtd/explorer", epochs=2, **options)
     (logged,) = group_of(tmp_path).standings
@@ -61,6 +62,7 @@ def test_the_log_the_report_and_the_reference_agree(tmp_path, options):
     )
 
 
+@pytest.mark.slow
 def test_an_eval_that_failed_and_then_its_retry(tmp_path, options):
     Script.replies = iter(["no", "no", RuntimeError("down")])
     (failed,) = eval(stirring(seeds="1-5"), "report_script/m", fail_on_error=True, **options)
@@ -87,6 +89,7 @@ def test_an_eval_set_that_retried(tmp_path, options):
     assert (len(report.logs), report.skipped, row.runs, row.unfinished) == (2, [], 3, 0)
 
 
+@pytest.mark.slow
 def test_a_swapped_solver_is_another_player(tmp_path, options):
     eval(stirring(seeds=1), "report_script/m", **options)
     eval(stirring(seeds=1), "report_script/m", solver=play(), log_format="json", **options)
@@ -99,6 +102,7 @@ def test_a_swapped_solver_is_another_player(tmp_path, options):
     assert "another task" in report.skipped[0]
 
 
+@pytest.mark.slow
 def test_adventures(tmp_path, options):
     require("dfrotz", apt=["frotz"])
     walkthrough = BUNDLED.with_name("walkthrough.txt").read_text().splitlines()[:12]

@@ -76,11 +76,11 @@ def _turned_back(acts: Acts) -> Iterator[bool]:
     """
     ending = acts[-1].entry.ending if acts else None
     late = [act for act in acts if act.before.spare_turns >= 0 > act.after.spare_turns]
+    overstayed = late and not late[-1].before.laden and not _heads_home(late[-1])
     if ending and ending.outcome is Outcome.RETREAT and not gave_up(acts[-1]):
         yield True
-    elif ending is Ending.OUT_OF_TURNS and late:
-        if not late[-1].before.laden and not _heads_home(late[-1]):
-            yield False
+    elif ending is Ending.OUT_OF_TURNS and overstayed:
+        yield False
 
 
 def _idle_turns(acts: Acts) -> Iterator[bool]:

@@ -95,10 +95,10 @@ def read_action(reply: str, listed: Sequence[str], last_line_only: bool) -> int 
     if _ends_a_numbered_list(lines):
         return None
     text = "\n".join(lines[-1:] if last_line_only else lines)
-    for number, line in enumerate(listed, 1):
-        before, echo, after = text.partition(f"{number}. {line.lower()}")
+    for place, line in enumerate(listed, 1):
+        before, echo, after = text.partition(f"{place}. {line.lower()}")
         if echo and _only_dress(before) and _only_dress(after):
-            return number
+            return place
     number = _one_number(text)
     if not number or number > len(listed) or not _NUMBER.search(_QUANTITY.sub(" ", text)):
         return None

@@ -136,7 +136,7 @@ def _ours() -> WordingFile:
 @cache
 def _full() -> WordingFile:
     text = template("wording.toml").replace("{rulebook}", "{full_rulebook}")
-    return WordingFile(**parse_toml(text) | {"name": "full"})
+    return WordingFile.model_validate(parse_toml(text) | {"name": "full"})
 
 
 def _read(path: str | Path, difficulty: Difficulty) -> WordingFile:

@@ -42,7 +42,7 @@ class Conversation:
 
     @property
     def ending(self) -> str | None:
-        return self.question and ending_of(self.question)
+        return ending_of(self.question) if self.question else None
 
     @property
     def turn(self) -> int:

@@ -72,7 +72,8 @@ class Setup(core.Setup, frozen=True):
 
     @property
     def _share(self) -> str:
-        return ", ".join(filter(None, [self.skill, self.level and f"level {self.level}"]))
+        level = f"level {self.level}" if self.level else None
+        return ", ".join(filter(None, [self.skill, level]))
 
 
 def load_setup(

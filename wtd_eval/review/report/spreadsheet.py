@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from io import StringIO
 
 from wtd_eval.core.terminal import printable
@@ -47,7 +46,7 @@ def _standing(group: Group, row: Standing) -> Row:
         **{
             f"{name}_{part}": figure
             for name, tally in [*row.blunders.items(), *row.skills.items()]
-            for part, figure in asdict(tally).items()
+            for part, figure in vars(tally).items()
         },
         **group.identity,
         "rank_best": row.rank and row.rank.best,

@@ -43,7 +43,7 @@ def seeking(view: View, survey: Survey, heart: Odds) -> Aim:
     spare = max(float((heart * _spare_turns(view, survey)).sum()), 0)
     cost = weights.TURN_COST + weights.HASTE / (spare + weights.HASTE_EASED)
     smelt = any(Tell.COPPER in (sight.tells or ()) for _, sight in survey.sights)
-    table = weights.PROMISE_SMELT if smelt else weights.PROMISE
+    table: tuple[float, ...] = weights.PROMISE_SMELT if smelt else weights.PROMISE
     if survey.plinth is not None:
         table = weights.PROMISE_MARKED
     promise = (looked_up(table, survey.ways.distance) * heart[:, None]).sum(0)

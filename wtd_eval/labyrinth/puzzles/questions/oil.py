@@ -82,8 +82,8 @@ class MostOil(Question):
 
     def solve(self, survey: Survey) -> Solution | None:
         view, turns = survey.view, len(self.dice)
-        after = {it.turn: room for it, (room, _) in zip(view.log, survey.trail[1:], strict=True)}
-        stops = [after[turn] for turn in self.errands]
+        rooms = {it.turn: room for it, (room, _) in zip(view.log, survey.trail[1:], strict=True)}
+        stops = [rooms[turn] for turn in self.errands]
         links = {
             room: [other for other in survey.links[room] if other in survey.marks]
             for room in survey.marks
