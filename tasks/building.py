@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from inspect_ai import Task
 from inspect_ai.dataset import MemoryDataset, Sample
+from inspect_ai.viewer import TaskSamplesColumn, TaskSamplesView, ViewerConfig
 
 from wtd_eval.solvers import play
 from wtd_eval.tasks.batch import batch_options
@@ -35,4 +36,13 @@ def game_task(
         metadata=setup.as_metadata(),
         **batch_options(setup, keep_going),
         **options,
+    )
+
+
+def sample_list(name: str, *scores: TaskSamplesColumn) -> ViewerConfig:
+    """The viewer's list of samples: the usual columns but for the target, and then these scores."""
+    usual = (TaskSamplesColumn(id=it) for it in ("sampleStatus", "sampleId", "input", "answer"))
+    columns = [*usual, *scores, TaskSamplesColumn(id="target", visible=False)]
+    return ViewerConfig(
+        task_samples_view=TaskSamplesView(name=name, columns=columns, multiline=False)
     )

@@ -11,12 +11,12 @@ from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.log import HeadlineMetric
-from inspect_ai.viewer import TaskSamplesColumn, TaskSamplesView, ViewerConfig
+from inspect_ai.viewer import TaskSamplesColumn, ViewerConfig
 
 from wtd_eval.core.seeds import Seeds, parse_seeds
 from wtd_eval.scorers.ending import ending
 from wtd_eval.scorers.labyrinth import diagnosis, outcome
-from wtd_eval.tasks.building import game_task, samples_of
+from wtd_eval.tasks.building import game_task, sample_list, samples_of
 
 DEFAULT_SEEDS = "1-100"
 
@@ -103,16 +103,9 @@ def _labyrinth(
 def _viewer() -> ViewerConfig:
     hidden = [("outcome", key) for key in ("win", "retreat", "loss")]
     hidden += [("diagnosis", key) for key in ("rooms_seen", "heart_found", "way_home")]
-    columns = [
-        *(
-            TaskSamplesColumn(id=column)
-            for column in ("sampleStatus", "sampleId", "input", "answer")
-        ),
+    return sample_list(
+        "Runs",
         TaskSamplesColumn.score("ending"),
         *(TaskSamplesColumn.score("diagnosis", key) for key in ("progress", "blunders")),
         *(TaskSamplesColumn.score(*each, visible=False) for each in hidden),
-        TaskSamplesColumn(id="target", visible=False),
-    ]
-    return ViewerConfig(
-        task_samples_view=TaskSamplesView(name="Runs", columns=columns, multiline=False)
     )

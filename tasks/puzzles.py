@@ -9,11 +9,11 @@ Both take the same parameters:
 
 from inspect_ai import Task, task
 from inspect_ai.log import HeadlineMetric
-from inspect_ai.viewer import TaskSamplesColumn, TaskSamplesView, ViewerConfig
+from inspect_ai.viewer import TaskSamplesColumn
 
 from wtd_eval.core.seeds import Seeds, parse_seeds
 from wtd_eval.scorers.puzzles import solved
-from wtd_eval.tasks.building import game_task, samples_of
+from wtd_eval.tasks.building import game_task, sample_list, samples_of
 
 DEFAULT_SEEDS = "1-300"
 
@@ -61,17 +61,6 @@ def _puzzles(condition: str, seeds: Seeds, skill: object, level: object, keep_go
         scorer=solved(),
         description=f"{_DESCRIPTION} Replies: {setup.asked.name}.",
         headline_metric=HeadlineMetric(scorer="solved", metric="correct"),
-        viewer=_viewer(),
+        viewer=sample_list("Puzzles", TaskSamplesColumn.score("solved", "correct")),
         keep_going=keep_going,
-    )
-
-
-def _viewer() -> ViewerConfig:
-    columns = [
-        *(TaskSamplesColumn(id=name) for name in ("sampleStatus", "sampleId", "input", "answer")),
-        TaskSamplesColumn.score("solved", "correct"),
-        TaskSamplesColumn(id="target", visible=False),
-    ]
-    return ViewerConfig(
-        task_samples_view=TaskSamplesView(name="Puzzles", columns=columns, multiline=False)
     )

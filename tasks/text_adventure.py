@@ -2,12 +2,12 @@
 
 from inspect_ai import Task, task
 from inspect_ai.log import HeadlineMetric
-from inspect_ai.viewer import TaskSamplesColumn, TaskSamplesView, ViewerConfig
+from inspect_ai.viewer import TaskSamplesColumn
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.seeds import Seeds, parse_seeds
 from wtd_eval.scorers.adventure import progress
-from wtd_eval.tasks.building import game_task, samples_of
+from wtd_eval.tasks.building import game_task, sample_list, samples_of
 
 _DESCRIPTION = (
     "A model plays a parser text adventure, one command a turn. Its progress is the share of the "
@@ -66,17 +66,8 @@ def adventure(
         scorer=progress(),
         description=f"{_DESCRIPTION} This task plays {whole.label} ({whole.asked.name}).",
         headline_metric=HeadlineMetric(scorer="progress", metric="progress"),
-        viewer=_viewer(),
+        viewer=sample_list(
+            "Runs", *(TaskSamplesColumn.score("progress", it) for it in ("progress", "victory"))
+        ),
         keep_going=keep_going,
-    )
-
-
-def _viewer() -> ViewerConfig:
-    columns = [
-        *(TaskSamplesColumn(id=name) for name in ("sampleStatus", "sampleId", "input", "answer")),
-        *(TaskSamplesColumn.score("progress", key) for key in ("progress", "victory")),
-        TaskSamplesColumn(id="target", visible=False),
-    ]
-    return ViewerConfig(
-        task_samples_view=TaskSamplesView(name="Runs", columns=columns, multiline=False)
     )

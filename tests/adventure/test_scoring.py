@@ -125,7 +125,7 @@ def test_a_user_s_catalogue_gives_the_words_the_maximum_and_achievements(
     file = tmp_path / "facts.toml"
     file.write_text(
         f'["{load_story(story).release}"]\nvictory = "So it Goes"\nmax_score = 20\n'
-        'score = "Merit {points}"\nscore_command = "rank"\n',
+        'score = "Merit {points}"\nscore_command = "RANK"\n',
         **saving,
     )
     puppet.follow(["gain", "end"])

@@ -42,9 +42,14 @@ def test_a_wrong_field_is_named():
 
 @pytest.mark.parametrize(
     "stored",
-    ["", "{", "[1]", "null", "[" * 100_000, '{"format": "3"}', '{"format": 0}', '{"format": 2}'],
+    ["", "{", "[1]", "null", "[" * 100_000, '{"format": 0}', '{"format": 2}'],
     ids=lambda stored: stored[:20],
 )
 def test_anything_else_is_damaged(stored):
     with pytest.raises(Damaged, match=r"^The lamp is damaged\.$"):
         LAMPS.read(stored, "The lamp")
+
+
+def test_a_format_in_quotes_is_named():
+    with pytest.raises(Damaged, match="The lamp needs a whole number for its format"):
+        LAMPS.read({"format": "3"}, "The lamp")

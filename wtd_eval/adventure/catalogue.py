@@ -30,7 +30,9 @@ class Facts(BaseModel, frozen=True, extra="forbid"):
     max_score: int | None = Field(default=None, gt=0, strict=True)
     score: Annotated[list[_Wording], _one_or_more] = []
     """How the status line or the answer to `score_command` words the score, around `{points}`."""
-    score_command: Annotated[str, StringConstraints(pattern=r"^[a-z ]{1,40}$")] = "score"
+    score_command: Annotated[
+        str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z ]{1,40}$")
+    ] = "score"
     rejected: _Texts = []
     """Texts by which the story's parser refuses a command."""
 

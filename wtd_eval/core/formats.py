@@ -38,6 +38,8 @@ class Format(Generic[Model]):
         try:
             fields = {**(json.loads(stored) if isinstance(stored, str) else stored)}
             number = fields.get("format", 1)
+            if type(number) is not int:
+                raise Damaged(f"{what} needs a whole number for its format. {advice}".strip())
             if number > current:
                 raise BadInput(
                     f"{what} is in format {number}, from a later release. Upgrade wtd_eval."
