@@ -4,6 +4,7 @@ Both take the same parameters:
     seeds: The puzzles, one sample each: `7`, `1-300` or `3,5,8`.
     skill: Keep only the seeds of `map`, `reckoning`, `hazards`, `tracking` or `budgeting`.
     level: Keep only the seeds of level 1, 2 or 3.
+    system_role: If false, the system message is sent as the start of the user message.
     keep_going: Ask every puzzle, even after three in a row end in the same fault.
 """
 
@@ -28,10 +29,11 @@ def puzzles(
     seeds: Seeds = DEFAULT_SEEDS,
     skill: str | None = None,
     level: int | None = None,
+    system_role: bool = True,
     keep_going: bool = False,
 ) -> Task:
     """Five skills at three levels: each reply is a number only."""
-    return _puzzles("baseline", seeds, skill, level, keep_going)
+    return _puzzles("baseline", seeds, skill, level, system_role, keep_going)
 
 
 @task
@@ -39,17 +41,25 @@ def puzzles_reasoning(
     seeds: Seeds = DEFAULT_SEEDS,
     skill: str | None = None,
     level: int | None = None,
+    system_role: bool = True,
     keep_going: bool = False,
 ) -> Task:
     """Five skills at three levels: each reply reasons, then gives its number."""
-    return _puzzles("reasoning", seeds, skill, level, keep_going)
+    return _puzzles("reasoning", seeds, skill, level, system_role, keep_going)
 
 
-def _puzzles(condition: str, seeds: Seeds, skill: object, level: object, keep_going: bool) -> Task:
+def _puzzles(
+    condition: str,
+    seeds: Seeds,
+    skill: object,
+    level: object,
+    system_role: object,
+    keep_going: bool,
+) -> Task:
     from wtd_eval.labyrinth.puzzles.setup import load_setup
     from wtd_eval.labyrinth.puzzles.skills import kind_of
 
-    setup = load_setup(condition, skill, level)
+    setup = load_setup(condition, skill, level, system_role)
     kept = setup.among(parse_seeds(seeds))
     samples = samples_of(setup, kept)
     for sample, (its_skill, its_level) in zip(samples, map(kind_of, kept), strict=True):

@@ -174,6 +174,7 @@ def test_905_is_known_by_its_release_and_gets_its_achievements(monkeypatch):
         ("[That's not a verb I recognize.]", True),
         ('(Sorry, but I don\'t understand the word "x" when you use it that way.)', True),
         (" Hall    Score: 0\n\nYou can't see any such thing.", True),
+        ("[!: That verb cannot take multiple objects.]", True),
         ("You can't see any lamp here!", True),
         ("You can't see anything.", False),
     ],

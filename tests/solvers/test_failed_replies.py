@@ -42,6 +42,19 @@ def test_a_failure_that_persists_leaves_the_run_unfinished(server, failure):
     assert len({request.messages for request in server.requests}) == 1 < len(server.requests)
 
 
+def test_a_server_with_its_own_word_for_stop_needs_every_call_logged(server, caplog):
+    def healthy(request):
+        return Say(LABYRINTH.player(request), stop="eos_token")
+
+    server.answer = healthy
+    clean = LABYRINTH.run(server, seeds=1)
+    assert caplog.text.count("Add --log-model-api") == 1
+    caplog.clear()
+    server.answer = failing(healthy, dict.fromkeys([7, 8], Say("Let me", stop="abort")))
+    assert outcome_of(LABYRINTH.run(server, seeds=1, log_model_api=True)) == outcome_of(clean)
+    assert "Add --log-model-api" not in caplog.text
+
+
 def test_max_retries_bounds_the_tries(server):
     server.answer = lambda request: FAILURES[0]
     LABYRINTH.run(server, seeds=1, max_retries=1)

@@ -7,8 +7,9 @@ from math import isnan
 import pytest
 from click.testing import CliRunner
 from inspect_ai import eval
+from inspect_ai.log import read_eval_log
 from inspect_ai.model import ModelOutput
-from replays import logged
+from replays import logged, requests_of
 
 from wtd_eval.cli import main
 from wtd_eval.core.inputs import BadInput
@@ -104,3 +105,25 @@ def test_the_report_pairs_two_players_and_tells_knowing_from_doing(tmp_path):
     assert comparison["pairs"] == 10
     assert comparison["scores"]["correct"]["shown"]
     assert "Knowing against doing" in report()
+
+
+def test_a_move_that_was_cut_off_is_not_a_wrong_move(tmp_path):
+    cut = ModelOutput.from_content("m", "Let me", stop_reason="max_tokens")
+    options = {"task_args": {"seeds": 1}}
+    score = solved(logged(tmp_path, "puzzles", lambda it: reply_to([it[1].text]) or cut, **options))
+    assert score.value == {"correct": 1}
+    assert score.metadata["knew_but_missed"] == {"count": 0, "chances": 0}
+    assert "cut off" in score.explanation
+
+
+def test_the_system_message_can_be_folded_into_the_user_s(tmp_path):
+    def sent(**options):
+        (log,) = eval(
+            puzzles(seeds=1, **options), "wtd/planner", log_dir=str(tmp_path), display="none"
+        )
+        assert (metrics(log)["correct"], metrics(log)["knew_but_missed"]) == (1, 0)
+        return requests_of(read_eval_log(log.location, resolve_attachments=True).samples[0])
+
+    assert sent(system_role=False) == [
+        [["user", f"{system}\n\n{user}"]] for (_, system), (_, user) in sent()
+    ]

@@ -122,7 +122,7 @@ def test_memory_does_not_grow_with_the_file(here):
         ([], "Give exactly one of"),
         (["logs", "--player=random"], "Give exactly one of"),
         (["logs", "--games=5"], "--games goes only with --player"),
-        (["--puzzles=1", "-T", "map=no"], "The puzzles' are skill and level"),
+        (["--puzzles=1", "-T", "map=no"], "The puzzles' are skill, level"),
         (["gone"], "gone cannot be opened"),
         (["--player=planner", "-T", "map=no", "-T", "history=1"], "needs the map or the whole log"),
         (["--player=random", "--games=1", "--outcome=win"], "Nothing was written"),

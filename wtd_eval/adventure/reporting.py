@@ -65,7 +65,7 @@ _PANELS = (
     ),
     Means(
         "Failures",
-        "The mean of a finished run. After a death or another game over, the story is restarted.",
+        "The mean of a finished run. A death or another game over does not end it.",
         {
             "looping_turns": "looping turns",
             "rejected_commands": "rejected commands",

@@ -30,7 +30,7 @@ _REJECTIONS = [
     r"I can't find a verb in that sentence",
     r"The word .{1,40} isn't in the vocabulary",
     r"Please give one of the answers above",
-    r"!: \w+ error",
+    r"(?<=\[)!: ",  # 9:05 marks every error so.
 ]
 _REJECTED = re.compile(rf"^ *[\[(]?(?:{'|'.join(_REJECTIONS)})", re.MULTILINE)
 # After a question these words are part of it. With nothing before them, they reject an answer.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from logging import getLogger
 from typing import Any
 
 import anyio
@@ -15,6 +16,8 @@ from wtd_eval.core.model_output import reply_of
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.window import Window
 
+logger = getLogger(__name__)
+
 Send = Callable[[], Awaitable[ModelOutput]]
 
 WAITS = (1, 3, 10, 30)
@@ -22,6 +25,7 @@ WAITS = (1, 3, 10, 30)
 
 _FAILED = re.compile(r"error|abort|fail|insufficient|overload|cancel|time.?out|interrupt|^other$")
 _ENDED = re.compile(r"^$|stop|eos|end|complete")
+_SEE_ALL = "Add --log-model-api, so that every reply's own finish reason can be read."
 
 
 class Server:
@@ -32,6 +36,7 @@ class Server:
         # Whether a whole reply has been seen to come with each of these.
         self._says_stop = model.name.startswith("gemini") and str(model).startswith("google/")
         self._says_otherwise = self._counts_tokens = False
+        self._has_warned = False
 
     async def reply(self, send: Send) -> Reply:
         """The reply that `send` gets from the model. Raises a `Fault` if there is none to play.
@@ -90,7 +95,13 @@ class Server:
         elif word is not None and _ENDED.search(word):
             self._says_otherwise = True
         elif (self._says_stop and not self._says_otherwise) or self._counts_tokens > counted:
-            return "Its reply did not end as its others do."
+            return f"Its reply did not end as its others do. {_SEE_ALL}"
+        elif word is None and self._says_otherwise and not call.cache and not self._has_warned:
+            self._has_warned = True
+            logger.warning(
+                "This server does not end its replies with the usual reason, so one that it "
+                f"broke off could be played as the model's. {_SEE_ALL}"
+            )
         self._counts_tokens |= counted
         return None
 

@@ -40,4 +40,4 @@ def sample(setup: Setup, sizes: Sizes) -> Sample:
 def _count(setup: Setup, sizes: Sizes, seed: int) -> _Counted:
     requests = [each.request for each in dialogue_of(proved(setup, seed)).requests]
     tokens = [sum(sizes.count(message.text) for message in request) for request in requests]
-    return _Counted(requests[0][0].text, tokens)
+    return _Counted(requests[0][0].parts[0], tokens)

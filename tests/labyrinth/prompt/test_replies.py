@@ -64,6 +64,8 @@ def test_one_number_however_dressed(reply, last_line_only):
         "1. A draft.\n2. East is clear.\n3. So that way.", "7. Move north", "0*3*",
         "7. Rest", "Rest (7)", "I will rest, so 7", "3. Leave", "3 - search", "1. Move south",
         "1 (south)", "3. Go north", "2. Enter the portal", "5. Fight the goblin", "Flee: 1",
+        "I'll go west. 1", "I will go west, 7", "Resting: 7", "1, going south",
+        "Option 1: head to the south", "7 is a bad idea",
         # No number at all, or none that is listed.
         "3<think>but", "9" * 5000, "\x00", "?",
     ],
@@ -90,7 +92,9 @@ def test_a_number_alone_after_numbered_steps_is_the_answer():
      '{"call": "FLIP"}', "I'll flip.", "Let's FLIP it!", "I choose to flip the coin.",
      "The pit is fatal, so FLIP", "FLIP to avoid the pit", "FLIP (2 Fortune left)",
      "I can't survive this roll. FLIP.", "FLIP, because to PASS is death", "FLIP is my answer",
-     "I will spend a Fortune point to flip", "FLIP. It is 50/50."],
+     "I will spend a Fortune point to flip", "FLIP. It is 50/50.", "I'm choosing FLIP",
+     "I opt to FLIP", "I'll go ahead and FLIP", "FLIP - no reason to die",
+     "Flip. I don't want to die.", "No choice: FLIP"],
 )  # fmt: skip
 def test_flip_in_any_dress(reply):
     assert read_call(reply, last_line_only=False) == read_call(reply, last_line_only=True) == "flip"
@@ -115,6 +119,8 @@ def test_flip_in_any_dress(reply):
         "It would be foolish to FLIP",
         "Maybe flip",
         "I'd rather not flip",
+        "FLIP? I don't want to die.",
+        "No reason to FLIP",
     ],
 )
 def test_nothing_else_flips(reply):
@@ -122,7 +128,14 @@ def test_nothing_else_flips(reply):
 
 
 @pytest.mark.parametrize(
-    "reply", ["1. Move", "1 (north)", "1. Go north", "1, and I will see about the rest"]
+    "reply",
+    [
+        "1. Move",
+        "1 (north)",
+        "1. Go north",
+        "1, and I will see about the rest",
+        "I will head north: 1",
+    ],
 )
 def test_a_number_beside_its_own_action_stands(reply):
     assert read_action(reply, LISTED, last_line_only=False) == 1
@@ -140,6 +153,8 @@ def test_pass_is_read_as_kindly(reply):
         ("1,234,567", 1234567), ("$1{,}234$", 1234), ("1\u202f234 routes", 1234),
         ("9" * 15, 10**15 - 1), ("9" * 16, None), ("3,4", None), ("3.4", None), ("12,3456", None),
         ("-3", None), ("not 3", None), ("3 or 4", None), ("<think>3", None), ("three", None),
+        ("\\boxed{4,\\!008,\\!784}", 4008784), ("Oil: 34", 34), ("2 million", None), ("12k", None),
+        ("This uses the log up to turn 16.", None), ("It is the 3rd", None),
     ],
 )  # fmt: skip
 def test_a_number_with_no_list(reply, number):

@@ -18,7 +18,7 @@ _MOST_DIGITS = 15
 
 _NUMBER = re.compile(r"\d+")
 _THOUSANDS = re.compile(
-    r"(?<![\d,.])[1-9]\d{0,2}(?:(?:,|\{,\}|\\,|[\xa0\u2009\u202f])\d{3}){1,4}(?!,?\d)"
+    r"(?<![\d,.])[1-9]\d{0,2}(?:(?:,(?:\\!)?|\{,\}|\\,|[\xa0\u2009\u202f])\d{3}){1,4}(?!,?\d)"
 )
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b")
 _NEGATION = re.compile(
@@ -34,6 +34,8 @@ _DOUBT = re.compile(
     rf"""{_NEGATION.pattern}
     | [-+±−\u2010-\u2013\ufe63\uff0b\uff0d]\d               # a sign
     | \d[.,/:^\u2044\u2215\uff0e]\d | (?<![\w.])\.\d        # a fraction
+    | \b(?:bad\ (?:idea|choice|move)|mistake|unwise|worst|too\ (?:risky|dangerous))\b
+    | \b(?:hundred|thousand|million|billion)\b | \dk\b          # a multiple
     | \bor\ one\b | \bone\ or\b                              # a second number
     """,
     re.VERBOSE,
@@ -47,6 +49,8 @@ _QUANTITY = re.compile(
     """,
     re.VERBOSE,
 )
+# A puzzle's answer may be a number of turns or of oil, but never names a turn or a place.
+_PLACE = re.compile(r"\b(?:turn|step|row|column|junction) \d|\d(?:st|nd|rd|th)\b")
 _ITEM = re.compile(r"[ \t]*(\d{1,3})[.)] +\w")
 _FENCE = re.compile(r"(?:```|~~~)[`~]*(?:[a-z]+)?")
 _MARKUP = re.compile(r"\\[a-z]+|</?(?!flip|pass)[a-z_-]+>")
@@ -69,6 +73,11 @@ _BESIDE = re.compile(
     """,
     re.VERBOSE,
 )
+# Anywhere in the text, a way to go or something being done names an action too.
+_GOING = re.compile(
+    rf"\b(?:go|going|head|heading|walk|walking|moving|step|run) (?:to |towards? )?(?:the )?({_WAY})"
+)
+_DOING = {"resting": "rest", "searching": "search", "leaving": "leave", "focusing": "focus"}
 
 # A call is plain when it leads its clause, as in "I choose to FLIP the coin".
 _CALL = re.compile(rf"\b(?:{'|'.join(Call)})\b")
@@ -77,13 +86,21 @@ _LEADS_IN = _LABELS | {
     "should", "have", "need", "want", "like", "going", "go", "to", "with", "choose", "chose",
     "pick", "select", "decide", "decided", "say", "take", "do", "a", "the", "then", "thus",
     "therefore", "ok", "okay", "yes", "definitely", "think", "just", "use", "spend", "fortune",
-    "point", "one", "1", "and", "best", "option",
+    "point", "one", "1", "and", "best", "option", "choosing", "picking", "selecting", "calling",
+    "opt", "opting", "elect", "prefer", "ahead", "ve", "got", "gonna", "better", "try", "for",
 }  # fmt: skip
 _LEADS_ON = re.compile(r"$|(?:the|a|it|this|coin|to|for|and|with|using|now|here|please|on)\b|is my")
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # Full-width forms, to ASCII.
 _SENTENCE_END = re.compile(r"(?<=[.!?\n])")
 _CLAUSE_END = re.compile(r"[,;:(–—]| - |\bso\b")
-_REASON = re.compile(r"\b(?:because|since|otherwise|or else|to avoid|(?:rather|better) than)\b.*")
+_REASON = re.compile(
+    r"""
+      \b(?:because|since|otherwise|or\ else|to\ avoid|(?:rather|better)\ than)\b.*
+    | \b(?:no|not|don['’]?t)\ (?:want|wish|reason|need)\ to\ (?:die|fall|lose)\b
+    | \bno\ (?:other\ )?(?:choice|option)\b
+    """,
+    re.VERBOSE,
+)
 _HEDGE = re.compile(
     r"\?|\b(?:or|but|if|unless|maybe|perhaps|actually|wait|risky|unwise|mistake|waste|decline)\b"
 )
@@ -112,7 +129,7 @@ def read_number(reply: str, last_line_only: bool) -> int | None:
         return None
     text = "\n".join(lines[-1:] if last_line_only else lines)
     text = _THOUSANDS.sub(lambda number: "".join(filter(str.isdecimal, number[0])), text)
-    return _one_number(text)
+    return None if _PLACE.search(text) else _one_number(text)
 
 
 def read_call(reply: str, last_line_only: bool) -> Call | None:
@@ -151,6 +168,7 @@ def _names_another(text: str, line: str) -> bool:
     """In "7. Rest", where 7 is Leave, either could be meant."""
     name = line.lower().partition(" (")[0]
     beside = {word for match in _BESIDE.findall(text) for word in match if word}
+    beside |= {*_GOING.findall(text), *(_DOING[word] for word in _DOING.keys() & _words(text))}
     if not beside.issubset(name.split()):
         return True
     return name not in text and any(found not in name for found in _NAME.findall(text))

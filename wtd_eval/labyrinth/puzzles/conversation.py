@@ -82,7 +82,12 @@ class Conversation:
         question = _question(puzzle, condition)
         move = puzzle.forced and _move(puzzle, puzzle.forced, condition)
         self.question, self.move = question.asked, move.asked if move else None
-        return [move, question] if move else [question]
+        parts = [move, question] if move else [question]
+        if not self.setup.system_role:
+            for asked, _ in parts:
+                system, user = asked.messages
+                asked.messages = [Message("user", (f"{system.text}\n\n", user.text))]
+        return parts
 
 
 def ending_of(question: Asked) -> str | None:

@@ -15,8 +15,11 @@ from wtd_eval.labyrinth.puzzles.skills import DEFAULT_SEEDS, LEVELS, Skill
 
 def setup_from(condition: str, options: Mapping[str, str]) -> Setup:
     """As `load_setup`, for options whose names a user typed."""
-    if unknown := sorted(options.keys() - {"skill", "level"}):
-        raise BadInput(f"There is no option {unknown[0][:40]!r}. The puzzles' are skill and level.")
+    known = ("skill", "level", "system_role")
+    if unknown := sorted(options.keys() - known):
+        raise BadInput(
+            f"There is no option {unknown[0][:40]!r}. The puzzles' are {', '.join(known)}."
+        )
     return load_setup(condition, **options)
 
 

@@ -8,7 +8,7 @@ from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.setup import Identity, Named
 from wtd_eval.labyrinth import setup as labyrinth
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
-from wtd_eval.labyrinth.options import one_of, whole_number
+from wtd_eval.labyrinth.options import flag, one_of, whole_number
 from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.puzzles.skills import LEVELS, Skill, kind_of
 
@@ -27,6 +27,8 @@ class Setup(core.Setup, frozen=True):
     skill: Skill | None = None
     """The one skill that the batch keeps, if not all. Like `level`, it changes no puzzle."""
     level: int | None = None
+    system_role: bool = True
+    """If false, the system message is sent as the start of the user message."""
 
     def among(self, seeds: Iterable[int]) -> list[int]:
         """The seeds whose puzzles have this setup's skill and level."""
@@ -45,7 +47,11 @@ class Setup(core.Setup, frozen=True):
 
     @property
     def label(self) -> str:
-        return f"Puzzles, {self._share}" if self._share else "Puzzles"
+        return ", ".join(filter(None, ["Puzzles", self._share, self.variation]))
+
+    @property
+    def variation(self) -> str:
+        return "" if self.system_role else "no system role"
 
     @property
     def same_game(self) -> Identity:
@@ -54,7 +60,9 @@ class Setup(core.Setup, frozen=True):
     @property
     def identity(self) -> Identity:
         """A score on one skill or level must not be ranked against a score on all."""
-        return self.same_game | self.model_dump(include={"wording_hash", "skill", "level"})
+        return self.same_game | self.model_dump(
+            include={"wording_hash", "skill", "level", "system_role"}
+        )
 
     @property
     def detail(self) -> str:
@@ -77,7 +85,10 @@ class Setup(core.Setup, frozen=True):
 
 
 def load_setup(
-    condition: Condition | str = Condition.BASELINE, skill: object = None, level: object = None
+    condition: Condition | str = Condition.BASELINE,
+    skill: object = None,
+    level: object = None,
+    system_role: object = True,
 ) -> Setup:
     """Make a setup from options as a user gives them."""
     game = labyrinth.load_setup(condition=condition)
@@ -86,4 +97,5 @@ def load_setup(
         wording_hash=game.wording.hash,
         skill=None if skill is None else one_of("skill", skill, list(Skill)),
         level=None if level is None else whole_number("level", level, LEVELS[0], LEVELS[-1]),
+        system_role=flag("system_role", system_role),
     )

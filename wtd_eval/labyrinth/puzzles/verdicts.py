@@ -24,7 +24,9 @@ def judge(record: PuzzleRecord) -> Measurement:
             metadata={**kind, "ending": None, "unfinished": record.unfinished},
         )
     knew = question.is_right
-    missed = bool(move and not move.is_right)
+    # A reply that was cut off or filtered shows nothing of what the model would have done.
+    moved = bool(move and not move.replies[-1].cut)
+    missed = bool(moved and move and not move.is_right)
     told = [_verdict(question), question.proof]
     return Measurement(
         value={"correct": int(knew)},
@@ -36,8 +38,8 @@ def judge(record: PuzzleRecord) -> Measurement:
             "expected": question.answer,
             "corrections": len(question.replies) - 1,
             "lost_to": question.replies[-1].cut,
-            MISSED: {"count": int(missed), "chances": int(bool(move))},
-            KNEW_BUT_MISSED: {"count": int(knew and missed), "chances": int(knew and bool(move))},
+            MISSED: {"count": int(missed), "chances": int(moved)},
+            KNEW_BUT_MISSED: {"count": int(knew and missed), "chances": int(knew and moved)},
         },
     )
 
@@ -65,7 +67,9 @@ def _verdict(question: Asked) -> str:
 
 
 def _move_verdict(move: Asked) -> str:
-    if move.given is None:
+    if move.replies[-1].cut:
+        did = "the reply was cut off or filtered, and is not counted"
+    elif move.given is None:
         did = "no action could be read from either reply"
     else:
         name = move.text.split("\n")[move.given - 1].partition(". ")[2].partition(" (")[0]
