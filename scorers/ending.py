@@ -3,19 +3,21 @@
 from inspect_ai.scorer import Score, Scorer, Target
 from inspect_ai.solver import TaskState
 
-from wtd_eval.scorers.measuring import record_of
 from wtd_eval.scorers.naming import game_scorer
 
 
 @game_scorer(metrics=[])
-def ending() -> Scorer:
-    """How a labyrinth's run ended, or why it is unfinished, in words."""
-    from wtd_eval.labyrinth.spec import LABYRINTH
+def how_the_run_ended() -> Scorer:
+    """The ending, or why the run is unfinished. The viewer makes a column as wide as its name."""
 
     async def score(state: TaskState, target: Target) -> Score:
-        record = record_of(LABYRINTH, state)
-        if record and record.reach.ending:
-            return Score(value=record.reach.ending.replace("_", " "))
-        return Score(value=f"unfinished: {record.unfinished if record else 'not played'}")
+        from wtd_eval.games import game_of
+        from wtd_eval.scorers.measuring import record_of
+
+        found = game_of(state.metadata)
+        if not found or not (record := record_of(found[0], state)):
+            return Score(value="not played")
+        told = found[0].verdict(record).metadata
+        return Score(value=told.get("unfinished") or told["ending"].replace("_", " "))
 
     return score

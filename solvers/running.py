@@ -35,8 +35,7 @@ async def play_run(state: TaskState, answer: Answer) -> None:
         # One JSON text, since Inspect is slow to log a deep structure.
         record = conversation.record(*faults)
         state.store.set(game.store_key, record.model_dump_json())
-        verdict = next(iter(game.measures.values())).judge(record)
-        await _tell(Narration("How it ended", escaped(verdict.explanation or "")))
+        await _tell(Narration("How it ended", escaped(game.verdict(record).explanation or "")))
 
 
 async def _play_turn(game: AnyGame, conversation: Conversation, asker: Asker) -> None:

@@ -39,10 +39,10 @@ def game_task(
     )
 
 
-def sample_list(name: str, *scores: TaskSamplesColumn) -> ViewerConfig:
+def sample_list(name: str, *scores: TaskSamplesColumn, multiline: bool = False) -> ViewerConfig:
     """The viewer's list of samples: the usual columns but for the target, and then these scores."""
     usual = (TaskSamplesColumn(id=it) for it in ("sampleStatus", "sampleId", "input", "answer"))
     columns = [*usual, *scores, TaskSamplesColumn(id="target", visible=False)]
     return ViewerConfig(
-        task_samples_view=TaskSamplesView(name=name, columns=columns, multiline=False)
+        task_samples_view=TaskSamplesView(name=name, columns=columns, multiline=multiline)
     )

@@ -14,7 +14,7 @@ from inspect_ai.log import HeadlineMetric
 from inspect_ai.viewer import TaskSamplesColumn, ViewerConfig
 
 from wtd_eval.core.seeds import Seeds, parse_seeds
-from wtd_eval.scorers.ending import ending
+from wtd_eval.scorers.ending import how_the_run_ended
 from wtd_eval.scorers.labyrinth import diagnosis, outcome
 from wtd_eval.tasks.building import game_task, sample_list, samples_of
 
@@ -92,7 +92,7 @@ def _labyrinth(
     return game_task(
         setup,
         samples_of(setup, parse_seeds(seeds)),
-        scorer=[outcome(), diagnosis(), ending()],
+        scorer=[outcome(), diagnosis(), how_the_run_ended()],
         description=f"{_DESCRIPTION} This task plays {setup.label} ({setup.asked.name}).",
         headline_metric=HeadlineMetric(scorer="outcome", metric="win"),
         viewer=_viewer(),
@@ -101,11 +101,8 @@ def _labyrinth(
 
 
 def _viewer() -> ViewerConfig:
-    hidden = [("outcome", key) for key in ("win", "retreat", "loss")]
-    hidden += [("diagnosis", key) for key in ("rooms_seen", "heart_found", "way_home")]
     return sample_list(
         "Runs",
-        TaskSamplesColumn.score("ending"),
+        TaskSamplesColumn.score("how_the_run_ended"),
         *(TaskSamplesColumn.score("diagnosis", key) for key in ("progress", "blunders")),
-        *(TaskSamplesColumn.score(*each, visible=False) for each in hidden),
     )

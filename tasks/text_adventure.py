@@ -7,6 +7,7 @@ from inspect_ai.viewer import TaskSamplesColumn
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.seeds import Seeds, parse_seeds
 from wtd_eval.scorers.adventure import progress
+from wtd_eval.scorers.ending import how_the_run_ended
 from wtd_eval.tasks.building import game_task, sample_list, samples_of
 
 _DESCRIPTION = (
@@ -63,11 +64,12 @@ def adventure(
     return game_task(
         whole,
         samples,
-        scorer=progress(),
+        scorer=[progress(), how_the_run_ended()],
         description=f"{_DESCRIPTION} This task plays {whole.label} ({whole.asked.name}).",
         headline_metric=HeadlineMetric(scorer="progress", metric="progress"),
+        # The viewer draws a key that is named as its scorer with all the other keys, on two lines.
         viewer=sample_list(
-            "Runs", *(TaskSamplesColumn.score("progress", it) for it in ("progress", "victory"))
+            "Runs", *map(TaskSamplesColumn.score, ("how_the_run_ended", "progress")), multiline=True
         ),
         keep_going=keep_going,
     )

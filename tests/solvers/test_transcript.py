@@ -55,7 +55,7 @@ def test_an_unfinished_run_says_why(tmp_path):
     ((title, text),) = story(sample)
     assert title == "How it ended"
     assert "context overflow" in text
-    assert sample.scores["ending"].value == "unfinished: context overflow"
+    assert sample.scores["how_the_run_ended"].value == "context overflow"
 
 
 def test_an_adventure_s_entries_hold_its_commands_hints_and_answers(tmp_path):

@@ -9,6 +9,7 @@ from loopback import Fail, Loopback, Say, explorer
 from paths import FIXTURES
 from programs import require
 
+from wtd_eval.labyrinth.puzzles.puzzle import puzzle_for
 from wtd_eval.solvers import play
 
 pytestmark = pytest.mark.slow
@@ -68,6 +69,7 @@ def test_an_adventures_log_gives_what_the_server_was_sent(exported, memory):
     rows, warnings = exported("logs")
     assert list(map(said, rows)) == heard
     assert [row["turn"] for row in rows] == [1, 2, 2, 3, 3, 4, 4]
+    assert {row["outcome"] for row in rows} == {"loss"}
     assert [row["usable"] for row in rows] == [True, False, True, False, False, False, False]
     assert "the benchmark's own games" in warnings
 
@@ -83,6 +85,12 @@ def test_a_puzzles_log_gives_what_the_server_was_sent(exported):
         *[("question", False, "loss"), ("correction", True, "loss")],
     ]
     assert "the benchmark's own games" in warnings
+
+
+def test_a_solved_puzzle_with_a_wrong_move_is_no_win(exported):
+    replies = iter(["Hmm.", "Hmm.", str(puzzle_for(1).answer)])
+    evaluate("puzzles", lambda _: next(replies), options={"seeds": 1})
+    assert {row["outcome"] for row in exported("logs")[0]} == {"loss"}
 
 
 @solver

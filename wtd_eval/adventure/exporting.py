@@ -21,5 +21,5 @@ def dialogue_of(record: Record) -> Dialogue:
     ]
     # Every seed of a story has the same map and the same puzzles.
     bundled = record.setup.story_sha256 == load_story(None).sha256
-    outcome = _OUTCOMES.get(record.ending, "retreat")
+    outcome = _OUTCOMES.get(record.ending, "loss")
     return Dialogue(record.setup.label, record.seed, outcome, requests, bundled)

@@ -101,6 +101,10 @@ class GameSpec(Generic[GameSetup, GameRecord]):
     def name(self) -> str:
         return self.setup.game
 
+    def verdict(self, record: GameRecord) -> Measurement:
+        """What the first measure says of a run, which is how it ended."""
+        return next(iter(self.measures.values())).judge(record)
+
     def record_in(self, store: Mapping[str, Any]) -> GameRecord | None:
         """The record in a sample's store, or None if no run was played."""
         stored = store.get(self.store_key)

@@ -68,14 +68,14 @@ def find_logs(locations: Iterable[Location]) -> list[Location]:
     return list(found.values())
 
 
-def newest_log(location: Location) -> Location:
-    """The file named, or the log that was written last under the folder named."""
+def newest_first(location: Location) -> list[Location]:
+    """The file named, or the logs under the folder named, from the last one written."""
     location = _parsed(location)
     logs = _logs_at(location)
     if isinstance(location, str):
-        return logs[-1]
+        return logs[::-1]
     with reading(location):
-        return max(logs, key=os.path.getmtime)
+        return sorted(logs, key=os.path.getmtime, reverse=True)
 
 
 def open_log(path: Location, running_ok: bool = False) -> Log:

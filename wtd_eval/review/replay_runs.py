@@ -10,7 +10,7 @@ from inspect_ai.log import EvalSample
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.replaying import Replayable
 from wtd_eval.core.terminal import printable
-from wtd_eval.review.logs import Log, newest_log, open_log
+from wtd_eval.review.logs import Log, newest_first, open_log
 
 Tell = Callable[[str], None]
 
@@ -47,10 +47,13 @@ def load_matches(locations: Sequence[str], seeds: Sequence[int] | None, tell: Te
 
 
 def _open(location: str, tell: Tell) -> Log:
-    path = newest_log(location)
-    log = open_log(path, running_ok=True)
+    """In a folder, logs of a game with no replay are passed over, if there is any other."""
+    logs = (open_log(path, running_ok=True) for path in newest_first(location))
+    newest = next(logs)
+    log = newest if newest.spec.replay else next((it for it in logs if it.spec.replay), newest)
+    path = log.path
     if not location.endswith(PurePath(path).name):
-        tell(f"The newest log in {location} is {path}.")
+        tell(f"The newest log in {location}{'' if log is newest else ' with a replay'} is {path}.")
     if not log.spec.replay:
         folder = shlex.quote(log.location.rpartition("/")[0] or str(path))
         raise _bad(

@@ -44,7 +44,8 @@ def made(tmp_path_factory):
         with suppress(pytest.skip.Exception):
             require("dfrotz", apt=["frotz"])
             logs |= _adventure_logs(folder)
-    logs |= {path.stem: [str(path)] for path in FIXTURES.glob("*-format-1.eval")}
+    stored = ("labyrinth-format-1", "adventure-format-1")
+    logs |= {name: [str(FIXTURES / f"{name}.eval")] for name in stored}
     return {name: Made(folder / f"{name}.html", *logs[name]) for name in logs}
 
 

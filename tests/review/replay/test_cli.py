@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import re
 import shlex
 import shutil
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from inspect_ai.log import read_eval_log, write_eval_log
+from paths import FIXTURES
 from replays import explorer, logged, requests_of
 
 from wtd_eval import games
@@ -213,3 +215,11 @@ def test_bad_arguments_change_no_file(arguments, complaint):
     assert result.exit_code == 1
     assert complaint in result.output
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_in_a_folder_newer_puzzles_are_passed_over():
+    shutil.copy(FIXTURES / "puzzles-format-1.eval", "newer.eval")
+    os.utime("a.eval", (0, 0))
+    result = replay(".")
+    assert result.exit_code == 0
+    assert "with a replay is a.eval" in result.output

@@ -115,6 +115,12 @@ def test_a_row_that_lacks_many_runs_is_not_ranked(tmp_path, missing):
     assert group.comparisons[0].sentence.endswith("so this may be biased.")
 
 
+def test_a_trial_of_a_few_runs_does_not_head_the_table(tmp_path):
+    write(tmp_path, "W", "a/trial")
+    write(tmp_path, "W" * 7 + "LLL", "b/b")
+    assert list(ranks(tmp_path).items()) == [("b/b", "1"), ("a/trial", "unranked")]
+
+
 def test_an_ablation_is_paired_with_the_base_game_and_never_pooled(tmp_path):
     write(tmp_path, "W" * 10, metadata=load_setup().as_metadata())
     write(tmp_path, "L" * 9, metadata=load_setup(map=False).as_metadata())

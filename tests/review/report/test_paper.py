@@ -107,3 +107,11 @@ def test_each_plot_is_written_as_svg_and_as_pdf(report, tmp_path):
         assert b"/FontFile2" in files[f"stirring-{plot}.pdf"]  # TrueType, as publishers ask.
     # Matplotlib draws text as shapes, and gives its words in a comment.
     assert b"<!-- 75% -->" in files["stirring-skill-profile.svg"]
+
+
+def test_a_tie_for_want_of_runs_says_so(tmp_path):
+    write(tmp_path, "WWWWW", "a/a")
+    write(tmp_path, "LLLLL", "b/b")
+    report = build_report([tmp_path], "none")
+    for text in (as_markdown(report), as_latex(report)):
+        assert "a/a against b/b: Too few runs to show any difference; about 7 runs each" in text

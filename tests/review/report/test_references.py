@@ -145,4 +145,4 @@ def test_the_profile_names_where_a_model_falls_shortest(tmp_path):
     assert list(careless.blunders) == ["known_pit"]
     assert (sound.weakness, planner.skills_sentence, old.skills) == (None, None, {})
     assert "On the 12 games that both played, b/sound is not shown" in sound.skills_sentence
-    assert any("c/first-release has no skill profile" in note for note in group.notes)
+    assert any("no skill profile of c/first-release" in note for note in group.notes)

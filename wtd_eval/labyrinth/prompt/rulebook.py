@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from wtd_eval.labyrinth.game import rules
-from wtd_eval.labyrinth.game.rules import RULES, TIERS, Difficulty, Tier
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES, TIERS, Difficulty, Tier
 from wtd_eval.labyrinth.game.terms import Band, Stat, Verb
 from wtd_eval.labyrinth.prompt import chart
 from wtd_eval.labyrinth.prompt import vocabulary as words
@@ -18,7 +18,7 @@ _FOCUS = {
     False: "It looks only through the doorway that you aim it at.",
 }
 _NO_MAP = (
-    "- You get no map at this difficulty. The labyrinth is a {side} by {side} grid, and the log "
+    "- You get no map {when}. The labyrinth is a {side} by {side} grid, and the log "
     "names the doorways of each room that you stand in."
 )
 _NO_WANDERING = " at other difficulties, but never at this one"
@@ -42,6 +42,8 @@ def rulebook(difficulty: Difficulty, display: Display = DEFAULT_DISPLAY) -> str:
     key = {mark.value: chart.key_line(mark) for mark in words.MARKS}
     map_rules = template("rulebook_map.txt") if difficulty.map_kept else _NO_MAP
     marked = _MARKED if display.heart_marked else ""
+    usually_kept = DIFFICULTIES.get(difficulty.name, difficulty).map_kept
+    when = "in this run" if usually_kept else "at this difficulty"
     bonus_note = f' The difficulty\'s is shown as "{name} {signed(difficulty.bonus)}".'
     return template("rulebook.txt").format(
         message=_message(difficulty, display),
@@ -57,7 +59,7 @@ def rulebook(difficulty: Difficulty, display: Display = DEFAULT_DISPLAY) -> str:
         from_entrance=rules.LANDING_FROM_ENTRANCE,
         from_thing=rules.LANDING_FROM_THING,
         map_state="kept" if difficulty.map_kept else "withheld",
-        map=map_rules.format(side=rules.SIDE, marked=marked, **key),
+        map=map_rules.format(side=rules.SIDE, marked=marked, when=when, **key),
         habits=_habits(TIERS[difficulty.tier]),
         roused=_roused(difficulty),
         wandering="" if difficulty.wander_chance else _NO_WANDERING,

@@ -56,6 +56,6 @@ def dialogue_of(record: PuzzleRecord) -> Dialogue:
     ]
     outcome = "unfinished"
     if record.question and record.question.is_over:
-        outcome = "win" if record.question.is_right else "loss"
+        outcome = "win" if all(asked.is_right for asked in parts) else "loss"
     title = f"Puzzles, {record.skill}, level {record.level}"
     return Dialogue(title, record.seed, outcome, requests, record.seed in DEFAULT_SEEDS)

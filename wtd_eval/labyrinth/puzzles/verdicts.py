@@ -19,7 +19,7 @@ def judge(record: PuzzleRecord) -> Measurement:
     if not question or not (ending := ending_of(question)):
         return Measurement(
             value={"correct": nan},
-            answer="unfinished",
+            answer=f"unfinished: {record.unfinished}",
             explanation=f"It is unfinished, and not counted in any rate: {record.unfinished}.",
             metadata={**kind, "ending": None, "unfinished": record.unfinished},
         )

@@ -70,7 +70,7 @@ def _figure(plot: ProfilePlot, badge_of: Badges) -> Figure:
             if track.skill.key == row.weakness:
                 _glow(sheet, 0.06 if alone else left - 0.08, column.x(1) + 0.08, y)
             if left == _LABELS:
-                _label(sheet, y, track)
+                _label(sheet, y, track, row if alone else None)
             _track(sheet, column, y, track, plot.shapes)
         if place >= len(plot.players) - across:
             foot = top + len(tracks) * _SKILL_HEIGHT + 0.1
@@ -101,10 +101,13 @@ def _glow(sheet: Axes, left: float, right: float, y: float) -> None:
     sheet.add_patch(box)
 
 
-def _label(sheet: Axes, y: float, track: Track) -> None:
+def _label(sheet: Axes, y: float, track: Track, row: Standing | None) -> None:
+    """With one player, its rate begins the sentence that says what is counted."""
     skill = track.skill
+    rate = row.skills.get(skill.key) if row else None
+    share = words.rough_percent(rate.value) if rate else "…"
     sheet.text(0.14, y - 0.05, skill.name[0].upper() + skill.name[1:], weight="bold", size=9.5)
-    sheet.text(0.14, y + 0.12, f"% {skill.meaning}", color=MUTED, size=8)
+    sheet.text(0.14, y + 0.12, f"{share} {skill.meaning}", color=MUTED, size=8)
 
 
 def _track(sheet: Axes, column: _Column, y: float, track: Track, shapes: dict[str, str]) -> None:

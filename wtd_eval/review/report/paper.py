@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.report.findings import Group, Report
@@ -37,7 +38,7 @@ def as_markdown(report: Report, with_pairs: bool = False) -> str:
     blocks = []
     for group in report.groups:
         blocks += [f"## {_markdown(group.title)}", _markdown(_sentence(group.subtitle))]
-        for table in main_tables(group, with_pairs):
+        for table in _tables(group, with_pairs):
             aligned = ["---" if it < table.names else "--:" for it in range(len(table.headings))]
             head, *body = (_cells(row, _markdown) for row in [table.headings, *table.rows])
             lines = (f"| {' | '.join(cells)} |" for cells in [head, aligned, *body])
@@ -52,10 +53,21 @@ def as_latex(report: Report, with_pairs: bool = False) -> str:
     floats = (
         "\n".join(_latex_float(group, table, start))
         for group in report.groups
-        for table in main_tables(group, with_pairs)
+        for table in _tables(group, with_pairs)
         for start in range(0, len(table.rows), _ROWS_A_PAGE)
     )
     return "\n\n".join([r"% Needs \usepackage{booktabs,graphicx}.", *floats]) + "\n"
+
+
+def _tables(group: Group, with_pairs: bool) -> list[Table]:
+    """With no sentences beside it, the leaderboard must say when a tie is for want of runs."""
+    leaderboard, *others = main_tables(group, with_pairs)
+    if few := [it for it in group.comparisons if it.too_few_runs and it.kind != "reference"]:
+        sides = " against ".join(group.row(label).short_name for label in (few[0].a, few[0].b))
+        more = f" Other pairs with too few runs: {len(few) - 1:,}." if few[1:] else ""
+        note = f"{sides}: {few[0].sentence}{more}"
+        leaderboard = replace(leaderboard, notes=[*leaderboard.notes, note])
+    return [leaderboard, *others]
 
 
 def _latex_float(group: Group, table: Table, start: int) -> Iterator[str]:

@@ -20,18 +20,21 @@ def add_profiles(group: GroupRuns, rows: Mapping[Player, Standing]) -> None:
         (it for it in (reference, *group.logged_as(panel.standard)) if it in rows), None
     )
     keys = {skill.key for skill in panel.skills}
+    lacking = []
     for player, row in rows.items():
         for skill in panel.skills:
             row.blunders.pop(skill.key, None)
             if found := skill_rate(skill, tallies[player]):
                 row.skills[skill.key] = found
         if row.runs and not any(keys & run.metadata.keys() for run in tallies[player]):
-            group.notes.append(
-                f"{row.short_name} has no skill profile, since its logs were scored without one. "
-                "`inspect score LOG` adds it."
-            )
+            lacking.append(row.short_name)
         elif standard and row.skills and not player.reference and player != standard:
             _diagnose(row, panel, tallies[player], tallies[standard])
+    if lacking:
+        group.notes.append(
+            f"There is no skill profile of {', '.join(lacking)}, whose logs were scored without "
+            "one. The command “inspect score LOG” adds it."
+        )
 
 
 def _diagnose(

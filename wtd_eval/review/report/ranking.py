@@ -6,18 +6,23 @@ from collections.abc import Mapping, Sequence
 from wtd_eval.review.report.findings import Comparison, Rank, Standing
 from wtd_eval.review.report.groups import GroupRuns, Player
 from wtd_eval.review.report.runs import Run, finished
+from wtd_eval.review.report.words import counted
 
 MOST_MISSING = 0.05
 """Long games are the likeliest to go unfinished, so a row that lacks more of its runs is biased."""
+
+TRIAL_RUNS = 30
+"""A row with fewer runs than this, and a fifth as many as another, is taken for a trial."""
 
 
 def in_rank_order(
     group: GroupRuns, rows: Mapping[Player, Standing], headlines: Sequence[str]
 ) -> dict[Player, Standing]:
     """The best first, then the rows that are not ranked, and then the reference players."""
+    most = max(row.runs for row in rows.values() if not row.reference)
     for player, runs in _due(group).items():
         if not player.reference:
-            rows[player].why_unranked = _why_unranked(rows[player], runs, headlines[0])
+            rows[player].why_unranked = _why_unranked(rows[player], runs, headlines[0], most)
 
     def place(player: Player) -> tuple[bool, bool, list[float], str]:
         row = rows[player]
@@ -42,10 +47,12 @@ def give_ranks(rows: Sequence[Standing], comparisons: Sequence[Comparison], scor
         row.rank = Rank(best=1 + beaten[label], worst=len(ranked) - beats[label])
 
 
-def _why_unranked(row: Standing, runs: list[Run], score: str) -> str | None:
+def _why_unranked(row: Standing, runs: list[Run], score: str, most: int) -> str | None:
     done = len(finished(runs))
     if len(runs) - done > MOST_MISSING * len(runs):
         return f"only {done:,} of its {len(runs):,} runs finished"
+    if done < TRIAL_RUNS and 5 * done <= most:
+        return f"it has only {counted(done, 'run')}, where another player has {most:,}"
     return None if score in row.scores else f"no run gave it a figure for {score}"
 
 
