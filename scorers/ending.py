@@ -8,7 +8,7 @@ from wtd_eval.scorers.naming import game_scorer
 
 @game_scorer(metrics=[])
 def how_the_run_ended() -> Scorer:
-    """The ending, or why the run is unfinished. The viewer makes a column as wide as its name."""
+    """The ending, or why the run is unfinished. A long name gets it a wide column."""
 
     async def score(state: TaskState, target: Target) -> Score:
         from wtd_eval.games import game_of

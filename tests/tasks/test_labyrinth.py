@@ -69,7 +69,7 @@ def test_the_viewer_leads_with_the_win_rate_and_lists_each_ending(log):
     assert (log.results.headline.scorer, log.results.headline.metric) == ("outcome", "win")
     assert "This task plays Stirring (number only)" in log.eval.task_description
     shown = [column.id for column in log.eval.viewer.task_samples_view.columns if column.visible]
-    assert TaskSamplesColumn.score("ending").id in shown
+    assert TaskSamplesColumn.score("how_the_run_ended").id in shown
     assert all("ending" in sample.scores for sample in log.samples)
 
 

@@ -139,7 +139,7 @@ def test_the_profile_names_where_a_model_falls_shortest(tmp_path):
     log("b/sound", 8, 1)
     write(tmp_path, "L", "c/first-release")
     group = group_of(tmp_path)
-    careless, sound, old, planner = group.standings
+    careless, sound, planner, old = group.standings
     assert (careless.weakness, careless.skills["pits_entered"].value) == ("pits_entered", 0.6)
     assert careless.skills_sentence.startswith("a/careless falls shortest in heeding drafts: 60%")
     assert list(careless.blunders) == ["known_pit"]
