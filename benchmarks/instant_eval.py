@@ -70,7 +70,8 @@ def bare_task(seeds):
 
 
 def seconds(task, seeds):
-    log._part.cache_clear()  # The rehearsal must save our side no work.
+    for cached in (log._part, log._sight):  # The rehearsal must save our side no work.
+        cached.cache_clear()
     answered.clear()
     gc.collect()
     with tempfile.TemporaryDirectory() as folder:

@@ -1,4 +1,4 @@
-"""Every speed target, side by side: `uv run --group peers python benchmarks/speed.py [PART...]`."""
+"""Every speed figure, side by side: `uv run --group peers python benchmarks/speed.py [PART...]`."""
 
 import os
 import subprocess
@@ -133,6 +133,30 @@ def vector():
     )
 
 
+def games_played(seed):
+    game, chance = gymnasium.make(ENV), Random(seed)
+    for _ in range(200):
+        _, info = game.reset(seed=chance.randrange(10**9))
+        while info["replies"]:
+            *_, info = game.step(chance.choice(info["replies"]))
+
+
+def processes():
+    """Each process plays whole games by itself, so none waits for another."""
+    count = parallel.cores()
+    with parallel.workers(count) as pool:
+
+        def games_a_second(workers):
+            start = perf_counter()
+            pool.map(games_played, [1] * workers, chunksize=1)
+            return workers * 200 / (perf_counter() - start)
+
+        games_a_second(count)  # Pays for the imports.
+        rounds = [(games_a_second(1), games_a_second(count)) for _ in range(5)]
+    one, every = map(median, zip(*rounds, strict=True))
+    return f"{one:,.0f} games a second in 1 process; {every:,.0f} in {count}: {every / one:.2f} ×"
+
+
 def harness():
     from instant_eval import timed_pairs
 
@@ -166,7 +190,10 @@ def cores():
     return f"wtd baselines keeps {used.cpu / used.wall:.2f} of {os.cpu_count()} cores busy"
 
 
-PARTS = {it.__name__: it for it in (generator, engine, env, vector, harness, start, scale, cores)}
+PARTS = {
+    part.__name__: part
+    for part in (generator, engine, env, vector, processes, harness, start, scale, cores)
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

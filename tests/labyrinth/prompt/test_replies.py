@@ -74,6 +74,12 @@ def test_any_doubt_gets_the_correction(reply, last_line_only):
     assert read_action(reply, LISTED, last_line_only) is None
 
 
+@pytest.mark.parametrize("reply", ["{}", "{}\n", "Answer: {}"])
+def test_only_a_number_on_the_list_is_read(reply):
+    read = [read_action(reply.format(number), LISTED, False) for number in range(102)]
+    assert read == [None, 1, 2, 3, 4, 5, 6, 7, *[None] * 94]
+
+
 def test_an_echo_of_the_whole_list_names_nothing():
     echo = "\n".join(f"{number}. {line}" for number, line in enumerate(LISTED, 1))
     assert read_action(echo, LISTED, last_line_only=False) is None

@@ -5,7 +5,7 @@ its own place in the row. So nothing that a player does can shift a later draw.
 """
 
 from bisect import bisect_right
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import shake_128
 from struct import Struct
 from typing import NamedTuple
@@ -33,6 +33,7 @@ def journal_draw(row: Draws, entries: int) -> int:
     return 2 * row[JOURNAL] + entries % 2
 
 
+@lru_cache(maxsize=1024)
 def scenery_draw(seed: int, room: int) -> int:
     """Fixed for the room. It is odd and even like the squares of a chessboard."""
     draw = shake_128(b"scenery %d %d" % (seed, room)).digest(1)[0]

@@ -86,13 +86,14 @@ def _roll(label: str, roll: Roll, difficulty: Difficulty) -> list[Line]:
     return [Line("roll", label + lines.roll_line(roll, difficulty)), *coin]
 
 
-def _sight(sight: Sight) -> list[Line]:
-    return [
+@lru_cache(maxsize=8192)
+def _sight(sight: Sight) -> tuple[Line, ...]:
+    return (
         _fact(f"Room: {lines.room_line(sight)}"),
         _fact(f"Came through: {lines.tells_line(sight.tells)}"),
         *([_fact(lines.growl_line(sight.growl))] if sight.growl else []),
         _fact(f"Doorways: {', '.join(map(_doorway, sight.doorways))}"),
-    ]
+    )
 
 
 @cache

@@ -15,6 +15,8 @@ _NUMBER_WORDS = {"zero": 0} | {word: number for number, word in enumerate([
     "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
 ], start=2)}  # fmt: skip
 _MOST_DIGITS = 15
+# Most replies are only the number, and need none of the checks below.
+_BARE = {str(number): number for number in range(1, 100)}
 
 _NUMBER = re.compile(r"\d+")
 _THOUSANDS = re.compile(
@@ -108,6 +110,8 @@ _HEDGE = re.compile(
 
 def read_action(reply: str, listed: Sequence[str], last_line_only: bool) -> int | None:
     """The number, from 1, of the listed action that the reply names. None if it names none."""
+    if number := _BARE.get(reply):
+        return number if number <= len(listed) else None
     lines = _lines(reply)
     if _ends_a_numbered_list(lines):
         return None

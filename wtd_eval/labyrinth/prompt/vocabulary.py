@@ -170,6 +170,7 @@ ENDINGS = {
 
 
 @cache
+@cache
 def action_name(action: Action) -> str:
     creature = KINDS[action.creature] if action.creature else None
     return ACTIONS[action.verb].format(direction=action.direction, creature=creature)
