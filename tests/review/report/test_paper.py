@@ -15,7 +15,8 @@ from markdown_it import MarkdownIt
 from wtd_eval.cli import main
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.review.report.build import build_report
-from wtd_eval.review.report.figures import write_figures
+from wtd_eval.review.report.figures import _figures, write_figures
+from wtd_eval.review.report.layout import badges
 from wtd_eval.review.report.paper import as_latex, as_markdown
 
 ODD = r"a/[x]_*b*|<i>&50%$\input{f}#~^--é日"
@@ -107,6 +108,14 @@ def test_each_plot_is_written_as_svg_and_as_pdf(report, tmp_path):
         assert b"/FontFile2" in files[f"stirring-{plot}.pdf"]  # TrueType, as publishers ask.
     # Matplotlib draws text as shapes, and gives its words in a comment.
     assert b"<!-- 75% -->" in files["stirring-skill-profile.svg"]
+
+
+def test_no_caption_in_a_profile_runs_into_its_track(report):
+    sheet = dict(_figures(report.groups[0], badges(report)))["Skill profile"].axes[0]
+    captions = [text for text in sheet.texts if " of " in text.get_text()[:10]]
+    tracks_begin = min(line.get_window_extent().x0 for line in sheet.lines)
+    assert len(captions) == 7
+    assert max(caption.get_window_extent().x1 for caption in captions) < tracks_begin
 
 
 def test_a_tie_for_want_of_runs_says_so(tmp_path):

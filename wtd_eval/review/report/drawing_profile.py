@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyBboxPatch
+from matplotlib.textpath import TextPath
 
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.report import words
@@ -22,7 +23,7 @@ from wtd_eval.review.report.layout import Badges
 from wtd_eval.review.report.plots import ProfilePlot, Track
 
 _MOST_COLUMNS, _MOST_PLAYERS = 3, 6
-_WIDTH, _LABELS, _GUTTER = 8.0, 3.45, 0.4
+_WIDTH, _GUTTER = 8.0, 0.4
 _SKILL_HEIGHT, _HEADING_HEIGHT, _KEY_HEIGHT = 0.5, 0.95, 0.62
 _GLOW = "#fbefd3"
 _MARKS: dict[str, dict[str, Any]] = {
@@ -50,15 +51,16 @@ def profiles(plot: ProfilePlot, badge_of: Badges) -> Iterator[Figure]:
 
 def _figure(plot: ProfilePlot, badge_of: Badges) -> Figure:
     across, alone = min(len(plot.players), _MOST_COLUMNS), len(plot.players) == 1
-    pitch = max((_WIDTH - _LABELS + _GUTTER / 2) / across, 1.9)
+    labels = _labels_width(plot, "99.9%" if alone else "…")
+    pitch = max((_WIDTH - labels + _GUTTER / 2) / across, 1.9)
     block = _HEADING_HEIGHT + _SKILL_HEIGHT * len(plot.panel.skills)
-    width = _LABELS + pitch * across - _GUTTER / 2
+    width = labels + pitch * across - _GUTTER / 2
     height = block * ceil(len(plot.players) / across) + _KEY_HEIGHT
     figure = Figure((width, height))
     sheet = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
     sheet.set_axis_off()
     for place, (row, tracks) in enumerate(plot.players):
-        left = _LABELS + place % across * pitch
+        left = labels + place % across * pitch
         column = _Column(row, badge_of[row.label].colour, left, pitch - _GUTTER)
         top = place // across * block + _HEADING_HEIGHT
         if alone:
@@ -69,7 +71,7 @@ def _figure(plot: ProfilePlot, badge_of: Badges) -> Figure:
             y = top + (number + 0.5) * _SKILL_HEIGHT
             if track.skill.key == row.weakness:
                 _glow(sheet, 0.06 if alone else left - 0.08, column.x(1) + 0.08, y)
-            if left == _LABELS:
+            if place % across == 0:
                 _label(sheet, y, track, row if alone else None)
             _track(sheet, column, y, track, plot.shapes)
         if place >= len(plot.players) - across:
@@ -78,6 +80,12 @@ def _figure(plot: ProfilePlot, badge_of: Badges) -> Figure:
             sheet.text(column.x(1), foot, "better →", color=MUTED, size=8, ha="right")
     _key(sheet, plot, column.colour if alone else MUTED)
     return figure
+
+
+def _labels_width(plot: ProfilePlot, share: str) -> float:
+    """Room for the longest sentence that `_label` can write, and a margin on each side."""
+    texts = (TextPath((0, 0), f"{share} {skill.meaning}", size=8) for skill in plot.panel.skills)
+    return float(max(text.get_extents().width for text in texts)) / 72 + 0.35
 
 
 def _title(sheet: Axes, row: Standing) -> None:
