@@ -70,7 +70,7 @@ def test_the_viewer_leads_with_the_win_rate_and_lists_each_ending(log):
     assert "This task plays Stirring (number only)" in log.eval.task_description
     shown = [column.id for column in log.eval.viewer.task_samples_view.columns if column.visible]
     assert TaskSamplesColumn.score("how_the_run_ended").id in shown
-    assert all("ending" in sample.scores for sample in log.samples)
+    assert all("how_the_run_ended" in sample.scores for sample in log.samples)
 
 
 def test_the_record_holds_each_request_that_the_model_got(log):
