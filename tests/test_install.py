@@ -38,8 +38,9 @@ def repository(tmp_path_factory):
     if not shutil.which("uv"):
         unavailable("needs uv")
     copy = tmp_path_factory.mktemp("repository")
+    built = shutil.ignore_patterns("__pycache__", "*.egg-info")
     for name in SOURCES:
-        shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, copy / name, ignore=built)
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, copy)
     run("git", "init", cwd=copy)
@@ -80,3 +81,9 @@ def test_installed_elsewhere_it_runs_alone_and_in_a_suite(source, repository, wh
     ]
     printed = run(python.with_name("wtd"), "baselines", "--seeds", "1-3", "--json", cwd=tmp_path)
     assert json.loads(printed)["runs"] == 3
+
+
+def test_a_script_at_the_root_of_the_clone_finds_a_task_by_its_full_name():
+    script = "from inspect_ai.util import registry_create as get; "
+    script += "print(get('task', 'wtd_eval/stirring').name)"
+    assert run(sys.executable, "-c", script, cwd=ROOT).strip() == "wtd_eval/stirring"
