@@ -17,7 +17,7 @@ import handicaps
 
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.seeds import parse_seeds
-from wtd_eval.core.skills import RunTallies, skill_rate, weakness
+from wtd_eval.core.skill_profile import RunTallies, skill_rate, weakness
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.measures.diagnosis import diagnose
 from wtd_eval.labyrinth.measures.skills import SKILLS

@@ -21,9 +21,9 @@ from wtd_eval.estimate import puzzles as estimate
 from wtd_eval.estimate.tokens import have_vocabulary
 from wtd_eval.estimate.usage import Sizes
 from wtd_eval.labyrinth.prompt.wording import Condition
-from wtd_eval.labyrinth.puzzles.puzzle import puzzle_for
-from wtd_eval.labyrinth.puzzles.setup import load_setup
-from wtd_eval.labyrinth.puzzles.skills import DEFAULT_SEEDS
+from wtd_eval.puzzles.puzzle import puzzle_for
+from wtd_eval.puzzles.setup import load_setup
+from wtd_eval.puzzles.skills import DEFAULT_SEEDS
 
 
 def default_set():

@@ -15,7 +15,7 @@ def by_skill_and_level() -> Metric:
     """The share solved of each skill's finished puzzles, and of each level's, if there are any."""
 
     def compute(scores: list[SampleScore]) -> Value:
-        from wtd_eval.labyrinth.puzzles.skills import LEVELS, Skill
+        from wtd_eval.puzzles.skills import LEVELS, Skill
 
         shares: dict[str, list[float]] = {skill.value: [] for skill in Skill}
         shares |= {f"level_{level}": [] for level in LEVELS}
@@ -33,7 +33,7 @@ def knew_but_missed() -> Metric:
     """Of the forced moves whose question was answered rightly, the share that was then missed."""
 
     def compute(scores: list[SampleScore]) -> Value:
-        from wtd_eval.labyrinth.puzzles.verdicts import KNEW_BUT_MISSED
+        from wtd_eval.puzzles.verdicts import KNEW_BUT_MISSED
 
         tallies = [(run.score.metadata or {})[KNEW_BUT_MISSED] for run in finished(scores)]
         missed = [tally["count"] for tally in tallies if tally["chances"]]

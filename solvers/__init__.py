@@ -1,5 +1,5 @@
 """The Inspect solvers."""
 
-from wtd_eval.solvers.playing import play
+from wtd_eval.solvers.by_requests import play
 
 __all__ = ["play"]

@@ -14,7 +14,7 @@ from inspect_ai.tool import ToolChoice, ToolInfo
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
-from wtd_eval.labyrinth.puzzles.by_text import reply_to
+from wtd_eval.puzzles.by_text import reply_to
 
 
 class ReferencePlayer(ModelAPI):

@@ -31,7 +31,7 @@ def batch_options(setup: "Setup", keep_going: object = False) -> dict[str, Any]:
         "fail_on_error": True,
         "continue_on_fail": True,
         "score_on_error": True,
-        "early_stopping": Watch(setup, bool(keep_going)),
+        "early_stopping": BatchGuard(setup, bool(keep_going)),
         "setup": fingerprint(_digest(setup)),
     }
 
@@ -59,14 +59,14 @@ class BatchStopped(BadInput):
     """There is no use in playing the rest of a batch."""
 
 
-class Watch:
+class BatchGuard:
     """Stops a batch that cannot give a true score, and says the cause and the cure."""
 
     def __init__(self, setup: "Setup", keep_going: bool) -> None:
         self._setup, self._keep_going = setup, keep_going
 
     async def start_task(self, task: EvalSpec, samples: list[Sample], epochs: int) -> str:
-        from wtd_eval.solvers.faults import HEALTH, Health
+        from wtd_eval.solvers.batch_health import HEALTH, Health
         from wtd_eval.tasks.summary import summarise_at_exit
 
         # A retry carries its first attempt's metadata.
@@ -90,7 +90,7 @@ class Watch:
     async def complete_sample(
         self, id: str | int, epoch: int, scores: dict[str, SampleScore]
     ) -> None:
-        from wtd_eval.solvers.faults import HEALTH
+        from wtd_eval.solvers.batch_health import HEALTH
 
         health = HEALTH.get()
         health.ended((id, epoch))
@@ -104,7 +104,7 @@ class Watch:
 
 
 def _stop_if_hopeless() -> None:
-    from wtd_eval.solvers.faults import HEALTH, RUNS_IN_A_ROW
+    from wtd_eval.solvers.batch_health import HEALTH, RUNS_IN_A_ROW
 
     if fault := HEALTH.get().hopeless:
         _rich_traceback_guard = True  # Rich, which prints the error, then leaves out the frames.

@@ -56,8 +56,8 @@ def _puzzles(
     system_role: object,
     keep_going: bool,
 ) -> Task:
-    from wtd_eval.labyrinth.puzzles.setup import load_setup
-    from wtd_eval.labyrinth.puzzles.skills import kind_of
+    from wtd_eval.puzzles.setup import load_setup
+    from wtd_eval.puzzles.skills import kind_of
 
     setup = load_setup(condition, skill, level, system_role)
     kept = setup.among(parse_seeds(seeds))

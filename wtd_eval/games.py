@@ -6,8 +6,8 @@ from typing import Any
 from wtd_eval.adventure.spec import ADVENTURE
 from wtd_eval.core.setup import Setup
 from wtd_eval.core.spec import AnyGame
-from wtd_eval.labyrinth.puzzles.spec import PUZZLES
 from wtd_eval.labyrinth.spec import LABYRINTH
+from wtd_eval.puzzles.spec import PUZZLES
 
 GAMES: list[AnyGame] = [LABYRINTH, PUZZLES, ADVENTURE]
 

@@ -6,9 +6,9 @@ import pytest
 from paths import FIXTURES
 
 from wtd_eval.adventure.catalogue import Facts, look_up
+from wtd_eval.adventure.english import events_in
 from wtd_eval.adventure.game import Game
 from wtd_eval.adventure.record import GameScore
-from wtd_eval.adventure.signs import events_in
 from wtd_eval.adventure.storyfile import Story, load_story
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.tasks import adventure

@@ -99,7 +99,7 @@ def test_the_observation_is_the_messages_joined():
 def test_rewards_add_up_to_the_win_or_to_the_progress():
     outcomes = set()
     for seed in range(1, 9):
-        reach = play_run(load_setup("drowsing"), "explorer", seed).reach
+        reach = play_run(load_setup("drowsing"), "explorer", seed).milestones
         (*_, last), wins = play(gymnasium.make(ID, difficulty="drowsing", split="test"), seed)
         assert (last["ending"], last["seed"]) == (reach.ending, seed)
         assert wins == [0] * (len(wins) - 1) + [last["outcome"] == "win"]

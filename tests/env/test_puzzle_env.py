@@ -9,9 +9,9 @@ from inspect_ai import eval
 from loopback import Loopback
 
 from wtd_eval.core.splits import TRAINING_SEEDS
-from wtd_eval.labyrinth.puzzles.exporting import split_of
-from wtd_eval.labyrinth.puzzles.setup import load_setup
-from wtd_eval.labyrinth.puzzles.skills import DEFAULT_SEEDS, kind_of
+from wtd_eval.puzzles.exporting import split_of
+from wtd_eval.puzzles.setup import load_setup
+from wtd_eval.puzzles.skills import DEFAULT_SEEDS, kind_of
 from wtd_eval.tasks import puzzles
 
 ID = "wtd_eval.env:WhatTheDarkTellsPuzzles-v0"

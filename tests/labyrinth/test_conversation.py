@@ -47,7 +47,7 @@ def test_a_bad_reply_gets_one_correction_and_a_second_loses():
     assert f"between 1 and {len(state.actions)}." in correction.text
     conversation.answer(Reply(text=""))
     assert (conversation.ending, conversation.state) == (Ending.BAD_REPLY, state)
-    assert conversation.record().reach.ending is Ending.BAD_REPLY
+    assert conversation.record().milestones.ending is Ending.BAD_REPLY
     with pytest.raises(ValueError, match="has ended"):
         conversation.answer(Reply(text="1"))
 

@@ -6,11 +6,11 @@ from math import comb
 
 from wtd_eval.labyrinth.game import Direction
 from wtd_eval.labyrinth.game.labyrinth import GRID
-from wtd_eval.labyrinth.puzzles.puzzle import game_setup
-from wtd_eval.labyrinth.puzzles.questions.last_moment import OnlyWay
-from wtd_eval.labyrinth.puzzles.questions.oil import MostOil
-from wtd_eval.labyrinth.puzzles.questions.routes import Routes
-from wtd_eval.labyrinth.puzzles.survey import Survey, beyond
+from wtd_eval.puzzles.puzzle import game_setup
+from wtd_eval.puzzles.questions.last_moment import OnlyWay
+from wtd_eval.puzzles.questions.oil import MostOil
+from wtd_eval.puzzles.questions.routes import Routes
+from wtd_eval.puzzles.survey import Survey, beyond
 
 
 def without_walls(puzzle):

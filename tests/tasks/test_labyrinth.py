@@ -15,8 +15,8 @@ from scipy.stats import binomtest
 
 from wtd_eval import tasks
 from wtd_eval.labyrinth.game import new_game
+from wtd_eval.labyrinth.milestones import milestones_of
 from wtd_eval.labyrinth.players import player_named
-from wtd_eval.labyrinth.reach import reach_of
 from wtd_eval.labyrinth.self_play import play_out
 from wtd_eval.labyrinth.spec import LABYRINTH
 
@@ -50,7 +50,7 @@ def test_each_sample_is_a_seed_scored_as_the_engine_ends_it(log):
         state, score = on_the_engine("explorer", sample.id), sample.scores["outcome"]
         assert score.value == {"win": 0, "retreat": 0, "loss": 0} | {state.ending.outcome: 1}
         assert (score.answer, score.metadata["ending"]) == (state.ending.outcome, state.ending)
-        assert sample.scores["diagnosis"].value["progress"] == reach_of(state).progress
+        assert sample.scores["diagnosis"].value["progress"] == milestones_of(state).progress
 
 
 def test_rates_come_with_wilson_intervals(log):
@@ -61,7 +61,9 @@ def test_rates_come_with_wilson_intervals(log):
         interval = binomtest(count, 12).proportion_ci(method="wilson")
         reported = [shown[name], shown[f"{name}_lower"], shown[f"{name}_upper"]]
         assert reported == pytest.approx([count / 12, *interval])
-    assert shown["progress"] == pytest.approx(fmean(reach_of(state).progress for state in ends))
+    assert shown["progress"] == pytest.approx(
+        fmean(milestones_of(state).progress for state in ends)
+    )
     assert shown["unfinished"] == 0
 
 
@@ -93,9 +95,9 @@ def test_the_summaries_keep_the_whole_diagnosis(log):
 
 def test_epochs_change_the_dice_and_a_sample_id_picks_a_seed(tmp_path):
     log = run(tasks.drowsing(), tmp_path, "wtd/random", sample_id=[17, 40], epochs=2)
-    reaches = {(it.id, it.epoch): LABYRINTH.record_in(it.store).reach for it in log.samples}
+    reaches = {(it.id, it.epoch): LABYRINTH.record_in(it.store).milestones for it in log.samples}
     assert reaches == {
-        (seed, epoch): reach_of(on_the_engine("random", seed, "drowsing", epoch))
+        (seed, epoch): milestones_of(on_the_engine("random", seed, "drowsing", epoch))
         for seed in (17, 40)
         for epoch in (1, 2)
     }

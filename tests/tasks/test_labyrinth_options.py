@@ -64,7 +64,7 @@ def test_a_retry_keeps_the_options(monkeypatch):
     (log,) = eval_retry(failed)
     setup = load_setup("hunting", wording="full", map=True, heart="marked", history=4, turns=9)
     record = SPEC.record_in(log.samples[0].store)
-    assert (record.setup, record.reach) == (setup, play_run(setup, "explorer", 3).reach)
+    assert (record.setup, record.milestones) == (setup, play_run(setup, "explorer", 3).milestones)
 
 
 def test_a_set_tells_two_sets_of_options_apart():

@@ -9,11 +9,11 @@ from typing import Self
 
 from wtd_eval.adventure.achievements import is_said
 from wtd_eval.adventure.catalogue import Facts
+from wtd_eval.adventure.english import events_in, has_banner, is_pause, offers_restart
 from wtd_eval.adventure.frotz import Frotz, StoryError
 from wtd_eval.adventure.record import Event, GameScore, Scene
 from wtd_eval.adventure.scorekeeper import Scorekeeper
 from wtd_eval.adventure.screen import Screen, Wants
-from wtd_eval.adventure.signs import events_in, has_banner, is_pause, offers_restart
 from wtd_eval.adventure.storyfile import Story
 
 MAX_PAUSES = 50

@@ -14,12 +14,12 @@ from inspect_ai.model import (
     get_model,
 )
 
-from wtd_eval.core.faults import ContextOverflow, Fault, root_cause
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.messages import Message
 from wtd_eval.core.reply import Reply
-from wtd_eval.core.server import Server
 from wtd_eval.core.terminal import printable
+from wtd_eval.serving.client import Client
+from wtd_eval.serving.faults import ContextOverflow, Fault, root_cause
 
 MOST_CUT_REPLIES = 6
 
@@ -28,7 +28,7 @@ class Player:
     """Asks a model. A server's fault stops the game, and is never played as a reply."""
 
     def __init__(self, model: Model, save: Path) -> None:
-        self._model, self._server, self._save = model, Server(model), save
+        self._model, self._client, self._save = model, Client(model), save
         self._cut_in_a_row = 0
 
     async def ask(self, request: list[Message]) -> Reply:
@@ -37,7 +37,7 @@ class Player:
             for each in request
         ]
         try:
-            reply = await self._server.reply(lambda: self._model.generate(messages))
+            reply = await self._client.reply(lambda: self._model.generate(messages))
         except ContextOverflow as fault:
             raise BadInput(
                 f"{fault.cause.cure} Or shorten the scratchpad in {self._save}."

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from wtd_eval.adventure import scores
 from wtd_eval.adventure.catalogue import Facts
+from wtd_eval.adventure.english import is_pause
 from wtd_eval.adventure.frotz import Frotz, StoryError
 from wtd_eval.adventure.record import GameScore
 from wtd_eval.adventure.screen import Screen, Wants
-from wtd_eval.adventure.signs import is_pause
 from wtd_eval.adventure.storyfile import Story
 
 _UNDO = r"\U"

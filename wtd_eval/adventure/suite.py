@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wtd_eval.adventure.catalogue import Facts
-from wtd_eval.adventure.doubts import Doubts, try_out, warn_of
 from wtd_eval.adventure.frotz import StoryError
+from wtd_eval.adventure.preflight import Doubts, try_out, warn_of
 from wtd_eval.adventure.setup import Member, Setup, as_path, load_setup
 from wtd_eval.adventure.storyfile import BadStory
 from wtd_eval.adventure.tables import Hints

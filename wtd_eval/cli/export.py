@@ -70,8 +70,8 @@ def export(
     Give one source: LOGS (files or folders), --player or --puzzles. With --puzzles, -T takes
     skill and level.
     """
-    from wtd_eval.training import generated
-    from wtd_eval.training.writing import write_export
+    from wtd_eval.export import generated
+    from wtd_eval.export.writing import write_export
 
     _check_source({"LOGS": logs, "--player": player, "--puzzles": puzzles})
     if player:
@@ -79,7 +79,7 @@ def export(
     elif puzzles:
         source = generated.from_puzzles(options, puzzles, skip)
     else:
-        from wtd_eval.training.logged import from_logs
+        from wtd_eval.export.logged import from_logs
 
         source = from_logs(logs, _warn)
     # A job scheduler's signal would otherwise leave the draft behind, and a draft can be large.

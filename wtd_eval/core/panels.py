@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from wtd_eval.core.skills import Skill
+from wtd_eval.core.skill_profile import SkillMeasure
 
 Colour = Literal["green", "blue", "red", "purple", "amber", "grey"]
 
@@ -82,7 +82,7 @@ class Achievements(Tabled):
 class Profile(Panel):
     """Each player's skills beside the reference players', and the one where it falls shortest."""
 
-    skills: tuple[Skill, ...]
+    skills: tuple[SkillMeasure, ...]
     standard: str
     """The reference player that the others are measured against."""
 

@@ -8,9 +8,9 @@ from wtd_eval.core.splits import BENCHMARK_SEEDS, Split
 from wtd_eval.env.text import Info, Step, TextEnv, observed, refuse_unknown, reply_of, seeds_of
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Call, Ending
+from wtd_eval.labyrinth.milestones import milestones_of
 from wtd_eval.labyrinth.options import one_of, whole_number
 from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS
-from wtd_eval.labyrinth.reach import reach_of
 from wtd_eval.labyrinth.setup import setup_from
 from wtd_eval.labyrinth.truth import layout_of, truth_of
 
@@ -67,7 +67,7 @@ class LabyrinthEnv(TextEnv):
 
     def _worth(self, run: Conversation) -> float:
         if self._by_progress:
-            return reach_of(run.state).progress
+            return milestones_of(run.state).progress
         return float(run.ending is Ending.ESCAPED)
 
     def _observe(self, run: Conversation) -> tuple[str, Info]:
@@ -75,7 +75,7 @@ class LabyrinthEnv(TextEnv):
         if self._reveal:
             info["hidden"] = {
                 "seed": run.state.seed,
-                "progress": reach_of(run.state).progress,
+                "progress": milestones_of(run.state).progress,
                 # As texts of JSON, since a vector environment would take nested tables apart.
                 "layout": layout_of(run.state.labyrinth).model_dump_json(),
                 "truth": truth_of(run.state).model_dump_json(),
@@ -92,14 +92,14 @@ def _waiting(run: Conversation) -> tuple[str, Info]:
 
 def _ended(run: Conversation, ending: Ending) -> tuple[str, Info]:
     """The seed and the progress would give the labyrinth away, so they wait until now."""
-    reach = reach_of(run.state)
+    milestones = milestones_of(run.state)
     return f"The run ends: {ENDINGS[ending]}. A {ending.outcome}.", {
         "messages": [],
-        "turn": reach.last_turn,
+        "turn": milestones.last_turn,
         "kind": "end",
         "replies": [],
         "outcome": ending.outcome.value,
         "ending": ending.value,
-        "progress": reach.progress,
+        "progress": milestones.progress,
         "seed": run.state.seed,
     }

@@ -7,10 +7,10 @@ from gymnasium.error import ResetNeeded
 from wtd_eval.env.text import Info, Step, TextEnv, observed, refuse_unknown, reply_of, seeds_of
 from wtd_eval.labyrinth.prompt.replies import read_number
 from wtd_eval.labyrinth.prompt.wording import Condition
-from wtd_eval.labyrinth.puzzles.exporting import split_of
-from wtd_eval.labyrinth.puzzles.puzzle import Puzzle, puzzle_for
-from wtd_eval.labyrinth.puzzles.setup import load_setup
-from wtd_eval.labyrinth.puzzles.skills import DEFAULT_SEEDS
+from wtd_eval.puzzles.exporting import split_of
+from wtd_eval.puzzles.puzzle import Puzzle, puzzle_for
+from wtd_eval.puzzles.setup import load_setup
+from wtd_eval.puzzles.skills import DEFAULT_SEEDS
 
 
 class PuzzleEnv(TextEnv):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from wtd_eval.core.parallel import cores, workers
 from wtd_eval.estimate.usage import MOST_PROCESSES, Sample, Sizes, Usage
-from wtd_eval.labyrinth.puzzles.exporting import dialogue_of, proved
-from wtd_eval.labyrinth.puzzles.setup import Setup
-from wtd_eval.labyrinth.puzzles.skills import DEFAULT_SEEDS
+from wtd_eval.puzzles.exporting import dialogue_of, proved
+from wtd_eval.puzzles.setup import Setup
+from wtd_eval.puzzles.skills import DEFAULT_SEEDS
 
 _PUZZLES_PER_PROCESS = 30
 

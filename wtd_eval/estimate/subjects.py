@@ -10,9 +10,9 @@ from wtd_eval.estimate import labyrinth, puzzles
 from wtd_eval.estimate.usage import Sample, Sizes
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.prompt.wording import Condition
-from wtd_eval.labyrinth.puzzles.exporting import setup_from as puzzles_from
-from wtd_eval.labyrinth.puzzles.skills import DEFAULT_SEEDS
 from wtd_eval.labyrinth.setup import setup_from
+from wtd_eval.puzzles.exporting import setup_from as puzzles_from
+from wtd_eval.puzzles.skills import DEFAULT_SEEDS
 
 _REPLY_TOKENS = {Condition.BASELINE: 1, Condition.REASONING: 300}
 _ADVENTURE_REPLY_TOKENS = 400

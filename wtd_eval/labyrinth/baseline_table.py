@@ -14,7 +14,7 @@ from wtd_eval.core.progress_bar import tracked
 from wtd_eval.core.terminal import printable
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
 from wtd_eval.labyrinth.game.terms import Ending, Outcome
-from wtd_eval.labyrinth.reach import Reach
+from wtd_eval.labyrinth.milestones import Milestones
 from wtd_eval.labyrinth.self_play import play_seeds, why_absent
 from wtd_eval.labyrinth.setup import Setup
 
@@ -38,7 +38,7 @@ def print_baseline(
         _print_table(summary, setup.label)
 
 
-def _summary(runs: list[Reach]) -> dict[str, Any]:
+def _summary(runs: list[Milestones]) -> dict[str, Any]:
     endings = Counter(run.ending for run in runs)
     outcomes = {}
     for outcome in Outcome:

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple, Self
 from wtd_eval.core.messages import Line, Message, Section
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.game import Call, Choice, Ending, State, observe, step
+from wtd_eval.labyrinth.milestones import milestones_of
 from wtd_eval.labyrinth.prompt.lines import action_line
 from wtd_eval.labyrinth.prompt.log import entry_section, log_sections
 from wtd_eval.labyrinth.prompt.messages import coin_section, turn_sections
 from wtd_eval.labyrinth.prompt.replies import read_action, read_call
 from wtd_eval.labyrinth.prompt.wording import Condition
-from wtd_eval.labyrinth.reach import reach_of
 from wtd_eval.labyrinth.record import Decision, Exchange, RunRecord, request_of
 from wtd_eval.labyrinth.setup import Setup
 from wtd_eval.labyrinth.truth import layout_of, truth_of
@@ -114,7 +114,7 @@ class Conversation:
             layout=layout_of(self.state.labyrinth),
             decisions=[turn.as_decision() for turn in self.turns],
             truth=truth_of(self.state),
-            reach=replace(reach_of(self.state), ending=self.ending),
+            milestones=replace(milestones_of(self.state), ending=self.ending),
             unfinished=None if self.ending else unfinished or "stopped",
         )
 

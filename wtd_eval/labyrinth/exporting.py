@@ -18,7 +18,7 @@ def dialogue_of(record: RunRecord) -> Dialogue:
         for place, exchange in enumerate(decision.exchanges)
         if exchange.reply
     ]
-    ending = record.reach.ending
+    ending = record.milestones.ending
     outcome = ending.outcome.value if ending else "unfinished"
     in_benchmark = record.seed in BENCHMARK_SEEDS
     return Dialogue(record.setup.label, record.seed, outcome, requests, in_benchmark)

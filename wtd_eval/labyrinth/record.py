@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from wtd_eval.core.messages import Message, Section, text_of
 from wtd_eval.core.reply import Reply
+from wtd_eval.labyrinth.milestones import Milestones
 from wtd_eval.labyrinth.prompt.log import last_entries, log_parts
 from wtd_eval.labyrinth.prompt.vocabulary import LOG_CONTINUED
-from wtd_eval.labyrinth.reach import Reach
 from wtd_eval.labyrinth.setup import Setup
 
 
@@ -88,7 +88,7 @@ class Decision(BaseModel):
     """Only the first release stored them. They stand if the run cannot be judged anew."""
 
 
-class RunRecord(BaseModel):
+class RunRecord(BaseModel, validate_by_name=True, serialize_by_alias=True):
     format: Literal[2] = 2
     setup: Setup
     seed: int
@@ -100,7 +100,7 @@ class RunRecord(BaseModel):
     decisions: list[Decision]
     truth: Truth
     """At the end."""
-    reach: Reach
+    milestones: Milestones = Field(validation_alias="reach", serialization_alias="reach")
     """Its ending is None if the run is unfinished."""
     unfinished: str | None = None
     """Why, if it is."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wtd_eval.core.replaying import Ending, Marker, Playback, ReplaySpec, Step
+from wtd_eval.labyrinth.measures.analysis import deciding_turn, verdicts_on
 from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES, Blunder
-from wtd_eval.labyrinth.measures.judgement import deciding_turn, verdicts_on
 from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS, counted
 from wtd_eval.labyrinth.record import Decision, RunRecord
 
@@ -13,7 +13,7 @@ _WEB = Path(__file__).with_name("web")
 
 
 def playback(record: RunRecord) -> Playback:
-    reach, verdicts, deciding = record.reach, verdicts_on(record), deciding_turn(record)
+    milestones, verdicts, deciding = record.milestones, verdicts_on(record), deciding_turn(record)
     fullest = max([1, *(decision.truth.oil for decision in record.decisions)])
     # A step names its log's entries by number. A note of what was left out is numbered after them.
     entries = list(record.log)
@@ -51,12 +51,14 @@ def playback(record: RunRecord) -> Playback:
         )
     return Playback(
         steps=steps,
-        ending=Ending(reach.ending.outcome, ENDINGS[reach.ending]) if reach.ending else None,
+        ending=Ending(milestones.ending.outcome, ENDINGS[milestones.ending])
+        if milestones.ending
+        else None,
         unfinished=record.unfinished,
         facts=[
-            f"Turn {reach.last_turn} of {record.setup.rules.turns}",
-            f"{counted(reach.rooms_seen, 'room')} seen",
-            "Heart found" if reach.heart_found else "Heart not found",
+            f"Turn {milestones.last_turn} of {record.setup.rules.turns}",
+            f"{counted(milestones.rooms_seen, 'room')} seen",
+            "Heart found" if milestones.heart_found else "Heart not found",
             counted(sum(len(verdict.blunders) for verdict in verdicts), "blunder"),
         ],
         details={

@@ -10,9 +10,9 @@ from wtd_eval.core.parallel import cores, workers
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import State, View, observe, step
+from wtd_eval.labyrinth.milestones import Milestones, milestones_of
 from wtd_eval.labyrinth.players import Player, player_named, random
 from wtd_eval.labyrinth.prompt.replies import reply_for
-from wtd_eval.labyrinth.reach import Reach, reach_of
 from wtd_eval.labyrinth.record import RunRecord
 from wtd_eval.labyrinth.setup import Setup, load_setup
 
@@ -48,7 +48,7 @@ def play_out(player: Player, state: State, shown: Callable[[State], View] = obse
 
 def play_seeds(
     player: str, setup: Setup | str, games: Sequence[tuple[int, int]], jobs: int | None = None
-) -> Iterator[Reach]:
+) -> Iterator[Milestones]:
     """How each (seed, epoch) went, in order. A difficulty's name stands for its base game."""
     player_named(player)
     play = partial(_play, player, load_setup(setup) if isinstance(setup, str) else setup)
@@ -60,5 +60,5 @@ def play_seeds(
         yield from pool.imap(play, games, _RUNS_PER_BATCH)
 
 
-def _play(player: str, setup: Setup, game: tuple[int, int]) -> Reach:
-    return reach_of(play_out(player_named(player), setup.new_game(*game), setup.shown))
+def _play(player: str, setup: Setup, game: tuple[int, int]) -> Milestones:
+    return milestones_of(play_out(player_named(player), setup.new_game(*game), setup.shown))

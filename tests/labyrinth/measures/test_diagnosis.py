@@ -11,11 +11,11 @@ from scenes import DIFFICULTIES, changed, walk, walled
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.game import new_game
 from wtd_eval.labyrinth.game.terms import Hazard
+from wtd_eval.labyrinth.measures.analysis import verdicts_on
 from wtd_eval.labyrinth.measures.diagnosis import diagnose
-from wtd_eval.labyrinth.measures.judgement import verdicts_on
 from wtd_eval.labyrinth.measures.outcome import outcome_of
 from wtd_eval.labyrinth.measures.skills import SKILLS
-from wtd_eval.labyrinth.reach import reach_of
+from wtd_eval.labyrinth.milestones import milestones_of
 
 MODEL_GAMES = ROOT.parent / "shared" / "model-games.json"
 
@@ -61,7 +61,7 @@ def test_a_loss_to_a_reply_that_was_cut_short_is_flagged(cut):
         assert diagnose(record).metadata["lost_to"] == cut
     dark = scene(hazards={34: Hazard.PIT}, fortune=1, oil=0, seed=3)
     with staged(dark, "Move north", unclear) as record:
-        assert (record.reach.ending, diagnose(record).metadata["lost_to"]) == ("pit", cut)
+        assert (record.milestones.ending, diagnose(record).metadata["lost_to"]) == ("pit", cut)
 
 
 @pytest.mark.slow
@@ -83,7 +83,7 @@ def test_any_run_under_any_options_is_measured_and_explained():
     endings = set()
     for seed in range(160):
         record = careless_run(seed, DIFFICULTIES[seed % 4]).record()
-        found, ending = diagnose(record), record.reach.ending
+        found, ending = diagnose(record), record.milestones.ending
         tallies = [found.metadata[skill.key] for skill in SKILLS]
         assert all(0 <= tally["count"] <= tally["chances"] for tally in tallies)
         assert (found.metadata["deciding_turn"] is None) == (ending == "escaped")
@@ -109,9 +109,9 @@ def test_progress_is_half_the_way_there_and_half_the_way_home():
     state, progress = scene(plinth=48), []
     for way in ["west", *["east"] * 5, "north", "south", *["west"] * 4]:
         state = walk(changed(state, thing=99), way)
-        progress.append(reach_of(state).progress * 8)
+        progress.append(milestones_of(state).progress * 8)
     assert progress == [0, 0, 1, 2, 3, 4, 4, 4, 5, 6, 7, 8]
-    reach = reach_of(state)
+    reach = milestones_of(state)
     assert (reach.ending, reach.last_turn, reach.rooms_seen, reach.heart_found) == (
         "escaped",
         12,
@@ -121,9 +121,9 @@ def test_progress_is_half_the_way_there_and_half_the_way_home():
 
 
 def test_meeting_the_thing_at_the_plinth_is_not_finding_the_heart():
-    reach = reach_of(walk(changed(walk(scene(plinth=46), "east"), thing=46), "east"))
+    reach = milestones_of(walk(changed(walk(scene(plinth=46), "east"), thing=46), "east"))
     assert (reach.heart_found, reach.progress) == (False, 0.25)
 
 
 def test_a_run_that_has_not_begun_has_made_no_progress():
-    assert reach_of(new_game(1)).progress == 0
+    assert milestones_of(new_game(1)).progress == 0

@@ -7,9 +7,9 @@ from inspect_ai import score
 from inspect_ai.log import read_eval_log
 from paths import FIXTURES
 
+from wtd_eval.labyrinth.measures.analysis import verdicts_on
 from wtd_eval.labyrinth.measures.blunders import Blunder
 from wtd_eval.labyrinth.measures.diagnosis import diagnose
-from wtd_eval.labyrinth.measures.judgement import verdicts_on
 from wtd_eval.labyrinth.measures.outcome import outcome_of
 from wtd_eval.labyrinth.measures.skills import SKILLS
 from wtd_eval.labyrinth.record import Verdicts
@@ -23,7 +23,7 @@ LOG = FIXTURES / "labyrinth-format-1.eval"
 def record():
     """The log's finished run, with a stored blunder that today's judge would not find."""
     records = (LABYRINTH.record_in(sample.store) for sample in read_eval_log(LOG).samples)
-    record = next(record for record in records if record.reach.ending)
+    record = next(record for record in records if record.milestones.ending)
     record.decisions[0].verdicts = Verdicts(chances=["fatal_pass"], blunders=["fatal_pass"])
     return record
 
@@ -75,7 +75,7 @@ def test_with_no_stored_verdicts_it_does_not_claim_to_be_free_of_blunders(record
     unjudged = under_other_rules(record)
     found = diagnose(unjudged)
     assert isnan(found.value["blunders"])
-    assert found.value["progress"] == record.reach.progress
+    assert found.value["progress"] == record.milestones.progress
     assert found.explanation.endswith("its choices were not judged.")
     assert not any(found.metadata[blunder]["chances"] for blunder in Blunder)
     assert len(verdicts_on(unjudged)) == len(record.decisions)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from wtd_eval.labyrinth.game.view import Choice, View
-from wtd_eval.labyrinth.measures import checks
-from wtd_eval.labyrinth.measures.checks import Chance
+from wtd_eval.labyrinth.measures import blunder_checks
+from wtd_eval.labyrinth.measures.blunder_checks import Chance
 from wtd_eval.labyrinth.measures.position import Position
 
 
@@ -33,15 +33,18 @@ BLUNDER_NAMES = {
 }
 
 # The gravest come first, since a choice is charged only with the first blunder that it makes.
-_OF_CALLS = {Blunder.FATAL_PASS: checks.fatal_pass, Blunder.TOO_LATE: checks.too_late}
+_OF_CALLS = {
+    Blunder.FATAL_PASS: blunder_checks.fatal_pass,
+    Blunder.TOO_LATE: blunder_checks.too_late,
+}
 _OF_ACTIONS = {
-    Blunder.MISSED_WIN: checks.missed_win,
-    Blunder.TOO_LATE: checks.too_late,
-    Blunder.TOWARD_STENCH: checks.toward_stench,
-    Blunder.KNOWN_PIT: checks.known_pit,
-    Blunder.BLIND_ON_DRAFT: checks.blind_on_draft,
-    Blunder.AWAY_FROM_HOME: checks.away_from_home,
-    Blunder.IDLE_FOCUS: checks.idle_focus,
+    Blunder.MISSED_WIN: blunder_checks.missed_win,
+    Blunder.TOO_LATE: blunder_checks.too_late,
+    Blunder.TOWARD_STENCH: blunder_checks.toward_stench,
+    Blunder.KNOWN_PIT: blunder_checks.known_pit,
+    Blunder.BLIND_ON_DRAFT: blunder_checks.blind_on_draft,
+    Blunder.AWAY_FROM_HOME: blunder_checks.away_from_home,
+    Blunder.IDLE_FOCUS: blunder_checks.idle_focus,
 }
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from wtd_eval.labyrinth.game.terms import Coin, Ending, Heart, Outcome, Tell, Verb
 from wtd_eval.labyrinth.measures import threat
+from wtd_eval.labyrinth.measures.blunder_checks import the_clock
 from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
-from wtd_eval.labyrinth.measures.checks import the_clock
 from wtd_eval.labyrinth.measures.moves import Act
 from wtd_eval.labyrinth.measures.skills import gave_up
 from wtd_eval.labyrinth.prompt.vocabulary import FIXTURES, action_name, counted
@@ -32,7 +32,7 @@ def deciding_turn_of(
     record: RunRecord, acts: Acts, verdicts: Sequence[Verdict]
 ) -> DecidingTurn | None:
     """None for a win and for an unfinished run."""
-    ending = record.reach.ending
+    ending = record.milestones.ending
     if ending in (None, Ending.ESCAPED):
         return None
     if ending is Ending.BAD_REPLY:
@@ -63,7 +63,7 @@ def _caught(record: RunRecord, acts: Acts) -> Account:
         room = act.after.view.sight
         trap = FIXTURES[room.mark] if act.after.held_by_hazard else "a dead end"
         verb = "led into" if act.moved else "left the player in"
-        turn = record.reach.last_turn
+        turn = record.milestones.last_turn
         return place, f" {verb} {trap}, and the player was caught on turn {turn}. {warning}"
     if not act.moved:
         stayed = "failed" if act.entry.action in act.before.steps else "kept the player in its room"
@@ -141,7 +141,7 @@ def _retreated(record: RunRecord, acts: Acts) -> Account:
     if acts[last].after.view.heart is Heart.SET_DOWN:
         places = (place for place, act in enumerate(acts) if act.entry.action.verb is Verb.SET_DOWN)
         return max(places), ". It was never picked up again."
-    rooms = f"The player had stood in {counted(record.reach.rooms_seen, 'room')}"
+    rooms = f"The player had stood in {counted(record.milestones.rooms_seen, 'room')}"
     if gave_up(acts[last]):
         in_hand = counted(acts[last].before.turns_left, "turn")
         return last, f", with {in_hand} in hand. {rooms}."

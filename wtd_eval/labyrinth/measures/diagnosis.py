@@ -7,8 +7,8 @@ from typing import Any
 
 from wtd_eval.core.spec import Measure, Measurement
 from wtd_eval.labyrinth.game.terms import Ending, Verb
+from wtd_eval.labyrinth.measures.analysis import Analysis, analysis_of
 from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
-from wtd_eval.labyrinth.measures.judgement import Judgement, judgement_of
 from wtd_eval.labyrinth.record import RunRecord
 
 FIGURES = ("progress", "rooms_seen", "heart_found", "way_home", "blunders")
@@ -29,7 +29,7 @@ _CANNOT_REPLAY = "Today's rules do not give this run again"
 
 def diagnose(record: RunRecord) -> Measurement:
     """Each metadata value is small, since Inspect leaves any over 1 kB out of a summary."""
-    judged, ending = judgement_of(record), record.reach.ending
+    judged, ending = analysis_of(record), record.milestones.ending
     verdicts, deciding = judged.verdicts, judged.deciding_turn
     return Measurement(
         value=_figures(record, verdicts) if ending else dict.fromkeys(FIGURES, nan),
@@ -49,12 +49,12 @@ DIAGNOSIS = Measure(FIGURES, diagnose)
 
 
 def _figures(record: RunRecord, verdicts: Sequence[Verdict] | None) -> dict[str, float]:
-    reach = record.reach
+    milestones = record.milestones
     return {
-        "progress": reach.progress,
-        "rooms_seen": reach.rooms_seen,
-        "heart_found": int(reach.heart_found),
-        "way_home": round(reach.way_home, 4),
+        "progress": milestones.progress,
+        "rooms_seen": milestones.rooms_seen,
+        "heart_found": int(milestones.heart_found),
+        "way_home": round(milestones.way_home, 4),
         "blunders": nan if verdicts is None else sum(len(each.blunders) for each in verdicts),
     }
 
@@ -65,7 +65,7 @@ def _habits(record: RunRecord) -> dict[str, Any]:
     coins = [exchange.read_as for exchange in answered if exchange.kind == "coin"]
     replies = [exchange.reply for exchange in answered if exchange.reply]
     return {
-        "decisions": record.reach.decisions,
+        "decisions": record.milestones.decisions,
         **{habit: verbs[verb] for habit, verb in HABITS.items()},
         "coins": len(coins),
         "fortune_spent": coins.count("flip"),
@@ -83,13 +83,13 @@ def _habits(record: RunRecord) -> dict[str, Any]:
 
 def _lost_to(record: RunRecord) -> str | None:
     """What cut short the reply that lost the run: its last bad one, or the one to a fatal coin."""
-    if record.reach.ending not in (Ending.BAD_REPLY, Ending.PIT):
+    if record.milestones.ending not in (Ending.BAD_REPLY, Ending.PIT):
         return None
     last = record.decisions[-1].exchanges[-1]
     return last.reply.cut if last.reply else None
 
 
-def _explanation(record: RunRecord, judged: Judgement) -> str:
+def _explanation(record: RunRecord, judged: Analysis) -> str:
     verdicts, deciding = judged.verdicts, judged.deciding_turn
     if verdicts is None:
         return f"{_CANNOT_REPLAY}, so its choices were not judged."

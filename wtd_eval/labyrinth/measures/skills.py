@@ -6,7 +6,7 @@ Each function yields once for every chance: True if the event happened, and Fals
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
 
-from wtd_eval.core.skills import Skill
+from wtd_eval.core.skill_profile import SkillMeasure
 from wtd_eval.labyrinth.game.terms import Ending, Event, Heart, Outcome, Tell, Verb
 from wtd_eval.labyrinth.measures.moves import Act
 from wtd_eval.labyrinth.measures.threat import hunted, lately_hunted
@@ -103,44 +103,44 @@ def _heads_home(act: Act) -> bool:
     return at.held_by_hazard if room is None else at.turns_from(room) < at.turns_home
 
 
-_EVENTS: dict[Skill, Callable[[Acts], Iterable[bool]]] = {
-    Skill(
+_EVENTS: dict[SkillMeasure, Callable[[Acts], Iterable[bool]]] = {
+    SkillMeasure(
         key="new_rooms",
         name="exploring",
         meaning="of turns spent seeking the Heart reached a new room",
         higher_is_better=True,
     ): _new_rooms,
-    Skill(
+    SkillMeasure(
         key="pits_entered",
         name="heeding drafts",
         meaning="of steps taken on a draft went into a pit",
         higher_is_better=False,
     ): _pits_entered,
-    Skill(
+    SkillMeasure(
         key="meetings_survived",
         name="evading the thing",
         meaning="of meetings with the thing were survived",
         higher_is_better=True,
     ): _meetings_survived,
-    Skill(
+    SkillMeasure(
         key="moves_home",
         name="finding the way home",
         meaning="of moves with the Heart kept to a shortest way home",
         higher_is_better=True,
     ): _moves_home,
-    Skill(
+    SkillMeasure(
         key="turned_back",
         name="watching the clock",
         meaning="of runs that had to turn back did so in time",
         higher_is_better=True,
     ): _turned_back,
-    Skill(
+    SkillMeasure(
         key="idle_turns",
         name="using its turns",
         meaning="of turns were spent on nothing",
         higher_is_better=False,
     ): _idle_turns,
-    Skill(
+    SkillMeasure(
         key="gave_up",
         name="persevering",
         meaning="of runs were given up with time in hand",

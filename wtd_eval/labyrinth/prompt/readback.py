@@ -14,8 +14,8 @@ from wtd_eval.labyrinth.game.terms import Direction, Heart, Mark, Temper
 from wtd_eval.labyrinth.game.view import Chart, Companion, Offer, Sight, View
 from wtd_eval.labyrinth.prompt import chart
 from wtd_eval.labyrinth.prompt import vocabulary as words
-from wtd_eval.labyrinth.prompt.finding import DIRECTION, line_after, need, number_in, term_in
 from wtd_eval.labyrinth.prompt.messages import FACES, SAVING
+from wtd_eval.labyrinth.prompt.parsing import DIRECTION, line_after, need, number_in, term_in
 from wtd_eval.labyrinth.prompt.readback_log import (
     read_action_line,
     read_log,

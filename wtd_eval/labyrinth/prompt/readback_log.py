@@ -9,7 +9,8 @@ from wtd_eval.labyrinth.game.rules import RULES, SIDE
 from wtd_eval.labyrinth.game.terms import Band, Direction, Kind, Lamp, Mark, Stat, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, Doorway, Entry, Growl, Result, Sight
 from wtd_eval.labyrinth.prompt import vocabulary as words
-from wtd_eval.labyrinth.prompt.finding import (
+from wtd_eval.labyrinth.prompt.log import OIL_CAUSES, PLAIN_RESULTS
+from wtd_eval.labyrinth.prompt.parsing import (
     DIRECTION,
     line_after,
     need,
@@ -17,7 +18,6 @@ from wtd_eval.labyrinth.prompt.finding import (
     term_in,
     terms_in,
 )
-from wtd_eval.labyrinth.prompt.log import OIL_CAUSES, PLAIN_RESULTS
 
 _BAND = f"({'|'.join(words.BANDS.values())})"
 

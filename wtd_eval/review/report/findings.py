@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from wtd_eval.core.intervals import Interval
 from wtd_eval.core.reporting import Headline, ReportSpec
-from wtd_eval.core.skills import SkillRate, Tally
+from wtd_eval.core.skill_profile import SkillRate, Tally
 from wtd_eval.games import game_named
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wtd_eval.core.intervals import Interval
 from wtd_eval.core.panels import AgainstTokens, ByTurn, Panel, Profile, Shares
-from wtd_eval.core.skills import Skill
+from wtd_eval.core.skill_profile import SkillMeasure
 from wtd_eval.review.report.findings import Group, Standing
 from wtd_eval.review.report.layout import Point, spread_labels, stack_labels
 
@@ -69,7 +69,7 @@ class DotsPlot:
 class Track(NamedTuple):
     """One skill of one player. Places are from 0 to 1, and 1 is always the better end."""
 
-    skill: Skill
+    skill: SkillMeasure
     place: Interval | None
     references: list[tuple[Standing, float]]
 
@@ -158,7 +158,7 @@ def _profile(panel: Profile, group: Group, rows: list[Standing]) -> ProfilePlot 
     return ProfilePlot(panel, players, shapes) if players else None
 
 
-def _place(row: Standing, skill: Skill) -> Interval | None:
+def _place(row: Standing, skill: SkillMeasure) -> Interval | None:
     if not (rate := row.skills.get(skill.key)):
         return None
     if skill.higher_is_better:

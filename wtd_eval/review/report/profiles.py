@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from wtd_eval.core.panels import Profile
-from wtd_eval.core.skills import RunTallies, skill_rate, weakness
+from wtd_eval.core.skill_profile import RunTallies, skill_rate, weakness
 from wtd_eval.review.report.findings import Standing
 from wtd_eval.review.report.groups import GroupRuns, Player
 from wtd_eval.review.report.runs import Run, finished

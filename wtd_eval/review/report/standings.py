@@ -7,7 +7,7 @@ from statistics import fmean, median
 
 from wtd_eval.core.intervals import Observation, rate
 from wtd_eval.core.panels import Breakdown, ByTurn
-from wtd_eval.core.skills import Tally
+from wtd_eval.core.skill_profile import Tally
 from wtd_eval.review.players import Settings, listed, player_name
 from wtd_eval.review.report.findings import Achievement, Part, Standing
 from wtd_eval.review.report.groups import GroupRuns, Player

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from wtd_eval.core.panels import Achievements, Breakdown, Means, Panel, Rates, Tabled
-from wtd_eval.core.skills import Tally
+from wtd_eval.core.skill_profile import Tally
 from wtd_eval.review.report import words
 from wtd_eval.review.report.findings import Achievement, Comparison, Group, Part, Standing
 from wtd_eval.review.report.runs import in_order

@@ -1,0 +1,60 @@
+"""Plays one sample's run, of any game, one request at a time."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from anyio.to_thread import run_sync
+from inspect_ai.log import transcript
+from inspect_ai.solver import TaskState
+from inspect_ai.util import span
+
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.markdown import escaped
+from wtd_eval.core.spec import AnyGame, Conversation, Narration
+from wtd_eval.games import game_of
+from wtd_eval.solvers.batch_health import noting_faults
+from wtd_eval.solvers.sender import Answer, Sender
+
+T = TypeVar("T")
+
+
+async def play_run(state: TaskState, answer: Answer) -> None:
+    """Play to the end, and leave the record in the sample's store even if the run is stopped."""
+    if not (found := game_of(state.metadata)):
+        raise BadInput("This sample is not from a wtd_eval task, so it holds no game to play.")
+    game, setup = found
+    conversation = await _call(game, game.start, setup, state.metadata["seed"], state.epoch)
+    faults: list[str] = []
+    try:
+        with noting_faults(faults.append):
+            sender = Sender(state, answer)
+            while not conversation.ending:
+                await _play_turn(game, conversation, sender)
+    finally:
+        conversation.close()
+        # One JSON text, since Inspect is slow to log a deep structure.
+        record = conversation.record(*faults)
+        state.store.set(game.store_key, record.model_dump_json())
+        await _tell(Narration("How it ended", escaped(game.verdict(record).explanation or "")))
+
+
+async def _play_turn(game: AnyGame, conversation: Conversation, sender: Sender) -> None:
+    """Send all the requests of one action, and then tell what came of it."""
+    played = conversation.played
+    while conversation.played == played and not conversation.ending:
+        reply = await sender.ask(conversation.turn, conversation.request())
+        await _call(game, conversation.answer, reply)
+    if game.narrate and conversation.played > played:
+        await _tell(game.narrate(conversation))
+
+
+async def _tell(narration: Narration) -> None:
+    """The span gives the entry a line in the viewer's outline. Its own "turn" counts requests."""
+    async with span(narration.title, type="story"):
+        transcript().info(narration.markdown)
+        if narration.map:
+            transcript().info(narration.map, source="the map")
+
+
+async def _call(game: AnyGame, function: Callable[..., T], *arguments: object) -> T:
+    return await run_sync(function, *arguments) if game.blocks else function(*arguments)

@@ -1,0 +1,166 @@
+from itertools import count
+
+import pytest
+from inspect_ai import eval
+from inspect_ai.log import read_eval_log, write_eval_log
+from inspect_ai.model import ChatMessageUser
+from inspect_ai.solver import solver
+from loopback import Fail, Loopback, Say, explorer
+from paths import FIXTURES
+from programs import require
+
+from wtd_eval.puzzles.puzzle import puzzle_for
+from wtd_eval.solvers import play
+
+pytestmark = pytest.mark.slow
+
+
+def said(row):
+    return tuple((message["role"], message["content"]) for message in row["messages"])
+
+
+def evaluate(task, answer, api="chat", options=None, **arguments):
+    """Run an eval into `logs`, and give each request that the server answered, with its reply."""
+    heard = []
+
+    def noting(request):
+        reply = answer(request)
+        if not isinstance(reply, Fail):
+            heard.append((*request.messages, ("assistant", getattr(reply, "text", reply))))
+        return reply
+
+    with Loopback(noting) as server:
+        arguments |= server.options(api) | {"log_dir": "logs", "display": "none"}
+        eval(f"wtd_eval/{task}", task_args=options or {}, **arguments)
+    return heard
+
+
+def clumsy(request):
+    """The explorer, but its first try at the second turn needs a correction."""
+    return "Hmm,\u2028no." if "Turn 2 / " in request.asked[-1] else explorer(request)
+
+
+@pytest.mark.parametrize(
+    ("task", "api", "options"),
+    [
+        ("stirring", "anthropic", {}),
+        ("stirring_reasoning", "chat", {"chat": True, "system_role": False}),
+        ("hunting", "chat", {"map": True, "history": 1, "heart": "marked", "wording": "full"}),
+    ],
+)
+def test_a_labyrinths_log_gives_what_the_server_was_sent(exported, task, api, options):
+    heard = evaluate(task, clumsy, api, {"seeds": 3, "turns": 30, **options})
+    rows, warnings = exported("logs")
+    assert list(map(said, rows)) == heard
+    assert [(row["turn"], row["kind"], row["usable"]) for row in rows[:3]] == [
+        (1, "decision", True),
+        (2, "decision", False),
+        (2, "correction", True),
+    ]
+    assert "the benchmark's own games (1 of its runs)" in warnings
+
+
+@pytest.mark.parametrize("memory", ["scratchpad", "transcript", 1])
+def test_an_adventures_log_gives_what_the_server_was_sent(exported, memory):
+    require("dfrotz", apt=["frotz"])
+    replies = iter(["COMMAND: north", "Lost.", "COMMAND: west", "", "", "Where?", "Help!"])
+    options = {"turns": 4, "memory": memory, "hints": {2: "Go west."}, "seeds": 500}
+    heard = evaluate("adventure", lambda _: next(replies), options=options)
+    rows, warnings = exported("logs")
+    assert list(map(said, rows)) == heard
+    assert [row["turn"] for row in rows] == [1, 2, 2, 3, 3, 4, 4]
+    assert {row["outcome"] for row in rows} == {"loss"}
+    assert [row["usable"] for row in rows] == [True, False, True, False, False, False, False]
+    assert "the benchmark's own games" in warnings
+
+
+def test_a_puzzles_log_gives_what_the_server_was_sent(exported):
+    replies = iter(["Hmm.", "1", "Hmm.", "9999"])
+    options = {"seeds": "1-15", "skill": "map", "level": 1}
+    heard = evaluate("puzzles", lambda _: next(replies), options=options)
+    rows, warnings = exported("logs")
+    assert list(map(said, rows)) == heard
+    assert [(row["kind"], row["usable"], row["outcome"]) for row in rows] == [
+        *[("decision", False, "loss"), ("correction", True, "loss")],
+        *[("question", False, "loss"), ("correction", True, "loss")],
+    ]
+    assert "the benchmark's own games" in warnings
+
+
+def test_a_solved_puzzle_with_a_wrong_move_is_no_win(exported):
+    replies = iter(["Hmm.", "Hmm.", str(puzzle_for(1).answer)])
+    evaluate("puzzles", lambda _: next(replies), options={"seeds": 1})
+    assert {row["outcome"] for row in exported("logs")[0]} == {"loss"}
+
+
+@solver
+def second_thoughts():
+    async def solve(state, generate):
+        state = await generate(state)
+        state.messages = [ChatMessageUser(content=f"Are you sure of {state.output.completion}?")]
+        return await generate(state)
+
+    return solve
+
+
+def test_with_an_agent_the_rows_are_the_models_own_calls(exported):
+    def answer(request):
+        sure = request.asked[-1].removeprefix("Are you sure of ")
+        return f"Yes, {sure[:-1]}" if sure != request.asked[-1] else explorer(request)
+
+    options = {"seeds": 500, "turns": 6}
+    heard = evaluate("stirring", answer, "anthropic", options, solver=play(second_thoughts()))
+    rows, warnings = exported("logs")
+    assert list(map(said, rows)) == heard
+    assert [(row["turn"], row["usable"]) for row in rows[:4]] == [
+        *[(1, False), (1, True)],
+        *[(2, False), (2, True)],
+    ]
+    assert "second_thoughts" in rows[0]["player"]
+    assert not warnings
+
+
+def test_a_system_message_of_the_users_is_in_the_rows(exported):
+    options = {"seeds": 500, "turns": 2}
+    heard = evaluate("stirring", explorer, options=options, system_message="Be brave.")
+    assert list(map(said, exported("logs")[0])) == heard
+    assert heard[0][0] == ("system", "Be brave.")
+
+
+def test_an_unfinished_run_keeps_its_answered_requests_and_their_reasoning(exported):
+    asked = count()
+
+    def answer(request):
+        if next(asked) == 2:
+            return Fail(400, "Too long.", "context_length_exceeded")
+        return Say(explorer(request), reasoning="Why not.")
+
+    heard = evaluate("stirring", answer, options={"seeds": 500})
+    rows, _ = exported("logs")
+    assert list(map(said, rows)) == heard
+    assert [(row["outcome"], row["reasoning"]) for row in rows] == [("unfinished", "Why not.")] * 2
+
+
+@pytest.mark.parametrize("name", ["labyrinth-format-1.eval", "adventure-format-1.eval"])
+def test_the_first_releases_logs_are_exported_as_they_were_sent(exported, name):
+    log = read_eval_log(FIXTURES / name, resolve_attachments=True)
+    calls = [it for sample in log.samples for it in sample.events if it.event == "model"]
+    sent = [
+        tuple((each.role, each.text) for each in [*call.input, call.output.message])
+        for call in calls
+        if call.output.stop_reason != "model_length"
+    ]
+    assert sorted(map(said, exported(FIXTURES / name)[0])) == sorted(sent)
+
+
+def test_a_run_in_two_logs_is_written_once_and_a_stray_file_is_passed_over(export, exported, here):
+    (here / "logs").mkdir()
+    log = read_eval_log(FIXTURES / "labyrinth-format-1.eval")
+    write_eval_log(log, "logs/a.json", format="json")
+    write_eval_log(log, "logs/b.eval", format="eval")
+    (here / "logs" / "notes.json").write_text("[]")
+    rows, warnings = exported("logs")
+    assert rows == exported("logs/b.eval")[0]
+    assert "notes.json" in warnings
+    assert "notes.json" in export("logs", "logs/notes.json", "-o", "never.jsonl").stderr
+    assert not (here / "never.jsonl").exists()

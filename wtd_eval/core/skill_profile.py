@@ -1,0 +1,168 @@
+"""Skills as rates over events, and the one in which a player falls shortest of a reference."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from math import hypot, log, sqrt
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+Z = NormalDist().inv_cdf(0.975)
+"""The standard errors on each side of a 95% interval."""
+
+LEAST_GAP = 0.05
+"""A rate this close to the reference's is no weakness, however many runs show the difference."""
+
+FEWEST_SEEDS = 4
+"""A skill that fewer seeds gave a chance to show is never called a weakness."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SkillMeasure:
+    key: str
+    """Where a score's metadata keeps the run's `{"count", "chances"}`."""
+    name: str
+    """It completes the sentence "It falls shortest in ..."."""
+    meaning: str
+    """What is counted. It follows a percentage: "80%" and "of meetings were survived"."""
+    higher_is_better: bool
+
+
+class RunTallies(NamedTuple):
+    """One finished run. A skill that its metadata lacks was not measured in it."""
+
+    seed: Hashable
+    epoch: int
+    metadata: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How often something happened, and how often it could have."""
+
+    count: int = 0
+    chances: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.count + other.count, self.chances + other.chances)
+
+    def excess(self, rate: float) -> float:
+        """How far the count is above what this rate would give."""
+        return self.count - rate * self.chances
+
+
+@dataclass(frozen=True)
+class SkillRate:
+    """All the counts over all the chances, with a 95% interval."""
+
+    value: float
+    lower: float
+    upper: float
+    count: int
+    chances: int
+
+
+@dataclass(frozen=True)
+class Weakness:
+    """A skill, and both players' rates on the games that both played."""
+
+    skill: SkillMeasure
+    rate: SkillRate
+    reference: SkillRate
+
+    def sentence(self, player: str, reference: str) -> str:
+        return (
+            f"{player} falls shortest in {self.skill.name}: {self.rate.value:.0%}"
+            f" {self.skill.meaning} ({self.rate.count} of {self.rate.chances}),"
+            f" against {self.reference.value:.0%} for {reference} on the same games."
+        )
+
+
+def skill_rate(skill: SkillMeasure, runs: Sequence[RunTallies]) -> SkillRate | None:
+    """The rate with Wilson's interval, clustered by seed. None if the runs gave no chance.
+
+    Events on one seed resemble each other, so they count as fewer independent ones: as many as
+    would give the variance that is seen between seeds, and never more than there were.
+    """
+    clusters = [tally for tally in _by_seed(skill, runs).values() if tally.chances]
+    if not clusters:
+        return None
+    total, seeds = sum(clusters, Tally()), len(clusters)
+    rate = total.count / total.chances
+    spread = hypot(*(tally.excess(rate) for tally in clusters)) / total.chances
+    if spread > 1e-12:
+        events = min(rate * (1 - rate) / spread**2 * (seeds - 1) / seeds, total.chances)
+    else:
+        events = seeds  # No seed differs, so nothing shows that its events are independent.
+    return SkillRate(rate, *_wilson(rate, events), total.count, total.chances)
+
+
+def weakness(
+    skills: Sequence[SkillMeasure], runs: Sequence[RunTallies], reference: Sequence[RunTallies]
+) -> Weakness | None:
+    """The skill with the widest gap to the reference, of those whose gap chance cannot explain.
+
+    Only games that both played are compared. The widest gap is the greatest ratio of odds, so
+    that going from 1% to 14% counts for more than going from 7% to 25%.
+    """
+    found = []
+    for skill in skills:
+        games = _games(skill, runs) & _games(skill, reference)
+        ours, theirs = (
+            [run for run in each if (run.seed, run.epoch) in games] for each in (runs, reference)
+        )
+        rate, standard = skill_rate(skill, ours), skill_rate(skill, theirs)
+        if not rate or not standard or abs(rate.value - standard.value) <= LEAST_GAP:
+            continue
+        if _shortfall(skill, ours, theirs) > Z:
+            found.append(Weakness(skill, rate, standard))
+    return max(found, key=_gap, default=None)
+
+
+def _shortfall(
+    skill: SkillMeasure, runs: Sequence[RunTallies], reference: Sequence[RunTallies]
+) -> float:
+    """The paired score test: in standard errors, how much worse the runs are, seed by seed."""
+    ours, theirs = _by_seed(skill, runs), _by_seed(skill, reference)
+    if sum(bool(ours[seed].chances or theirs[seed].chances) for seed in ours) < FEWEST_SEEDS:
+        return 0
+    both = sum([*ours.values(), *theirs.values()], Tally())
+    pooled = both.count / both.chances
+    excesses = [(ours[seed].excess(pooled), theirs[seed].excess(pooled)) for seed in ours]
+    differences = [one - other for one, other in excesses]
+    # Sharing a seed can only make two players more alike. Where they seem to go opposite ways,
+    # that is the gap itself and not noise, so the error is never above that of unpaired runs.
+    error = min(hypot(*differences), hypot(*chain.from_iterable(excesses)))
+    above = sum(differences) / error if error > 1e-12 else 0
+    return -above if skill.higher_is_better else above
+
+
+def _gap(found: Weakness) -> float:
+    return abs(_log_odds(found.rate) - _log_odds(found.reference))
+
+
+def _log_odds(rate: SkillRate) -> float:
+    """Two events are added to each side, or a rate of 0 in a few chances would outweigh all."""
+    return log((rate.count + 2) / (rate.chances - rate.count + 2))
+
+
+def _games(skill: SkillMeasure, runs: Iterable[RunTallies]) -> set[tuple[Hashable, int]]:
+    return {(run.seed, run.epoch) for run in runs if run.metadata.get(skill.key)}
+
+
+def _by_seed(skill: SkillMeasure, runs: Sequence[RunTallies]) -> dict[Hashable, Tally]:
+    """With one seed only, all that is said is about that seed, so its epochs are the clusters."""
+    one_seed = len({run.seed for run in runs}) == 1
+    clusters: dict[Hashable, Tally] = defaultdict(Tally)
+    for seed, epoch, metadata in runs:
+        if tally := metadata.get(skill.key):
+            clusters[epoch if one_seed else seed] += Tally(tally["count"], tally["chances"])
+    return clusters
+
+
+def _wilson(rate: float, events: float) -> tuple[float, float]:
+    prior = Z**2 / events
+    centre = (rate + prior / 2) / (1 + prior)
+    half = sqrt(prior * rate * (1 - rate) + prior**2 / 4) / (1 + prior)
+    return max(min(centre - half, rate), 0), min(max(centre + half, rate), 1)

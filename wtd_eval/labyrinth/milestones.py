@@ -1,0 +1,51 @@
+"""How far a run got."""
+
+from dataclasses import dataclass
+
+from wtd_eval.labyrinth.game.state import State
+from wtd_eval.labyrinth.game.terms import Ending
+
+
+@dataclass(frozen=True)
+class Milestones:
+    """Logs store it, so fields are only ever added."""
+
+    ending: Ending | None
+    last_turn: int
+    """The last turn that the run was alive to begin."""
+    decisions: int
+    rooms_seen: int
+    """Rooms stood in, the entrance among them."""
+    heart_found: bool
+    way_there: float
+    """The share of the entrance's distance from the Heart that was closed, at the nearest."""
+    way_home: float
+    """The same for the way back, counting only rooms entered with the Heart in hand."""
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1. Taking the Heart makes a half, and only a win makes 1."""
+        return round((self.way_there + self.way_home) / 2, 4)
+
+
+def milestones_of(state: State) -> Milestones:
+    labyrinth = state.labyrinth
+    length = labyrinth.distance(labyrinth.entrance, labyrinth.plinth)
+    found = state.heart_taken_on is not None
+    # Whoever meets the thing at the plinth never reached the Heart.
+    short_of_heart = min(
+        max(labyrinth.distance(labyrinth.plinth, room), 1) for room in state.visited
+    )
+    short_of_home = min(
+        labyrinth.distance(labyrinth.entrance, room)
+        for room in state.carried_through | {labyrinth.plinth}
+    )
+    return Milestones(
+        ending=state.ending,
+        last_turn=min(state.turn, state.difficulty.turns),
+        decisions=len(state.log),
+        rooms_seen=len(state.visited),
+        heart_found=found,
+        way_there=1 if found else 1 - short_of_heart / length,
+        way_home=1 - short_of_home / length,
+    )

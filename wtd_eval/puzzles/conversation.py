@@ -1,0 +1,128 @@
+"""One puzzle, asked: the game's own turn if the position has a forced move, then the question.
+
+Each is a request of its own with one correction, so neither gives the other away.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+from wtd_eval.core.messages import Message
+from wtd_eval.core.reply import Reply
+from wtd_eval.labyrinth.game import Action
+from wtd_eval.labyrinth.prompt.lines import action_line
+from wtd_eval.labyrinth.prompt.replies import read_number
+from wtd_eval.labyrinth.prompt.wording import Condition
+from wtd_eval.puzzles.puzzle import ForcedMove, Puzzle, puzzle_for
+from wtd_eval.puzzles.record import Asked, PuzzleRecord
+from wtd_eval.puzzles.setup import Setup
+from wtd_eval.puzzles.skills import kind_of
+
+CORRECTIONS = {
+    Condition.BASELINE: "No single number could be read from that. Write only the answer, as one "
+    "whole number in digits.",
+    Condition.REASONING: "No single number could be read from your last line. Finish with a line "
+    "that holds only the answer, as one whole number in digits.",
+}
+
+
+class _Part(NamedTuple):
+    asked: Asked
+    read: Callable[[Reply], int | None]
+
+
+class Conversation:
+    """Until it has an `ending`, send `request()` and give what comes back to `answer()`."""
+
+    def __init__(self, setup: Setup, seed: int, epoch: int = 1) -> None:
+        self.setup, self.seed = setup, seed
+        self.question: Asked | None = None
+        self.move: Asked | None = None
+        self.played = 0
+
+    @property
+    def ending(self) -> str | None:
+        return ending_of(self.question) if self.question else None
+
+    @property
+    def turn(self) -> int:
+        return self.played + 1
+
+    def request(self) -> list[Message]:
+        asked = self._parts[self.played].asked
+        return asked.request(len(asked.replies))
+
+    def answer(self, reply: Reply) -> None:
+        if self.ending:
+            raise ValueError("The puzzle has been answered.")
+        asked, read = self._parts[self.played]
+        asked.replies.append(reply)
+        asked.given = None if reply.cut else read(reply)
+        self.played += asked.is_over
+
+    def record(self, unfinished: str | None = None) -> PuzzleRecord:
+        skill, level = kind_of(self.seed)
+        return PuzzleRecord(
+            setup=self.setup,
+            seed=self.seed,
+            skill=skill.value,
+            level=level,
+            question=self.question,
+            move=self.move,
+            unfinished=None if self.ending else unfinished or "stopped",
+        )
+
+    def close(self) -> None:
+        """A puzzle holds nothing that must be let go."""
+
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        """The first request builds the puzzle, so that a failure to build it leaves a record."""
+        puzzle, condition = puzzle_for(self.seed), self.setup.condition
+        question = _question(puzzle, condition)
+        move = puzzle.forced and _move(puzzle, puzzle.forced, condition)
+        self.question, self.move = question.asked, move.asked if move else None
+        parts = [move, question] if move else [question]
+        if not self.setup.system_role:
+            for asked, _ in parts:
+                system, user = asked.messages
+                asked.messages = [Message("user", (f"{system.text}\n\n", user.text))]
+        return parts
+
+
+def ending_of(question: Asked) -> str | None:
+    if not question.is_over:
+        return None
+    if question.given is None:
+        return "bad_reply"
+    return "right" if question.is_right else "wrong"
+
+
+def _question(puzzle: Puzzle, condition: Condition) -> _Part:
+    asked = Asked(
+        messages=puzzle.request(condition),
+        correction=CORRECTIONS[condition],
+        text=puzzle.question.text,
+        answer=puzzle.answer,
+        proof=puzzle.proof,
+    )
+    return _Part(asked, lambda reply: read_number(reply.text, condition is Condition.REASONING))
+
+
+def _move(puzzle: Puzzle, forced: ForcedMove, condition: Condition) -> _Part:
+    game = puzzle.turn(condition)
+    actions = game.view.actions
+
+    def read(reply: Reply) -> int | None:
+        choice = game.read(reply)
+        return actions.index(choice) + 1 if isinstance(choice, Action) else None
+
+    asked = Asked(
+        # No later turn will begin with this log, so it is not cut into pieces for a cache.
+        messages=[Message(message.role, (message.text,)) for message in game.request()],
+        correction=game.setup.texts.correction_for(len(actions)),
+        text="\n".join(f"{number}. {action_line(it)}" for number, it in enumerate(actions, 1)),
+        answer=actions.index(forced.action) + 1,
+        proof=forced.proof,
+    )
+    return _Part(asked, read)

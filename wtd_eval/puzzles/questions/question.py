@@ -1,0 +1,51 @@
+"""What all kinds of question have in common."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple, Self
+
+from wtd_eval.puzzles.survey import Survey
+
+GRID = "Every doorway leads to the next room of the grid in its direction."
+WALKING = (
+    f"{GRID} Use only known doorways. A known doorway is any doorway of a room that you have "
+    "stood in, whether or not you went through it. It can be used in both directions, so a way "
+    "may pass through a room that you have not entered. Count only moves through doorways: use no "
+    "portal, and ignore hazards, creatures and the thing."
+)
+
+
+class Solution(NamedTuple):
+    answer: int
+    steps: list[str]
+    """The proof, a line at a time."""
+    depth: int
+    """How much work the proof takes. Each kind of question says what it counts."""
+
+
+class Question(ABC):
+    @property
+    @abstractmethod
+    def text(self) -> str:
+        """The question, with every rule and fact that it needs and the messages omit."""
+
+    @abstractmethod
+    def solve(self, survey: Survey) -> Solution | None:
+        """Work out the answer from what the player is shown. None if the question has none."""
+
+    def without_the_log(self, survey: Survey) -> int | None:
+        """The answer of one who skips the log, where that might happen to be right."""
+        return None
+
+    @classmethod
+    def read(cls, text: str) -> Self | None:
+        """The question of this kind that has exactly this text, if there is one."""
+        try:
+            question = cls._guess(text)
+            return question if question.text == text else None
+        except (ValueError, LookupError, TypeError):
+            return None
+
+    @classmethod
+    def _guess(cls, text: str) -> Self:
+        """Pick out the facts that the text would give, were it of this kind."""
+        return cls()

@@ -1,0 +1,177 @@
+"""Where the thing can be, after a run of stenches and bearings.
+
+How far off it is depends on doorways that the player has not seen, so the question gives them all.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from wtd_eval.labyrinth.game.rules import STENCH_RANGE, TIERS
+from wtd_eval.labyrinth.game.terms import Mark, Tell
+from wtd_eval.labyrinth.game.view import Chart, Sight
+from wtd_eval.labyrinth.prompt import chart
+from wtd_eval.labyrinth.prompt.readback import read_chart
+from wtd_eval.puzzles.questions import tallies
+from wtd_eval.puzzles.questions.question import Question, Solution
+from wtd_eval.puzzles.survey import Links, Room, Survey, beyond, named, room_at
+
+_RULES = (
+    "Above is a plan of the whole labyrinth, with every doorway. It marks only the lair, L, where "
+    "the thing began. The thing moves once in each even-numbered turn, after you have acted in "
+    "that turn. A long action spans several turns, and the thing moves in each even one. A log "
+    "entry shows what you sensed once all of its action's turns had passed. In each move the "
+    "thing must go through exactly one doorway. Suppose that it may take any doorway, even "
+    "straight back, whatever your scent and whatever the room holds. It has never been in the same "
+    "room as you: you never walked in on it, and it never walked in on you. An entry shows the "
+    "stench exactly when the thing is then 1 or 2 doorways from you, unless you are Confused. "
+    "After a Focus, and until you leave that room, the stench is shown at every doorway that "
+    "begins a shortest way to the thing, and at no other. Go by these rules and the whole log, "
+    "and draw nothing from creatures or from the way that you chose to walk."
+)
+
+_Paths = dict[tuple[Room | None, Room], tallies.Tally]
+"""For the thing's last room but one and its last, its paths, by how often they turn back."""
+
+
+class _Stage(NamedTuple):
+    """An action that changed where the thing can be."""
+
+    paths: _Paths
+    rooms: list[Room]
+    told: str
+
+
+@dataclass(frozen=True)
+class _Tracking(Question):
+    plan: Chart
+
+    @cached_property
+    def _links(self) -> Links:
+        doorways = ((room_at(number), ways) for number, ways in self.plan.doorways.items())
+        return {room: [beyond(room, way) for way in ways] for room, ways in doorways}
+
+    @property
+    def _lair(self) -> Room:
+        return next(room_at(room) for room, mark in self.plan.marks.items() if mark is Mark.LAIR)
+
+    def _ask(self, question: str) -> str:
+        drawing = (line.text for line in chart.drawn(self.plan) if line.kind != "key")
+        return "\n".join([*drawing, _RULES, question])
+
+    def _track(self, survey: Survey) -> Iterator[_Stage]:
+        view, links = survey.view, self._links
+        paths: _Paths = {(None, self._lair): 1}
+        ends = [*(entry.turn for entry in view.log[1:]), view.turn]
+        for entry, end, (here, sight) in zip(view.log, ends, survey.trail[1:], strict=True):
+            before = paths
+            for turn in range(entry.turn, end):
+                if turn % TIERS[view.difficulty.tier].pace == 0:
+                    paths = _moved(paths, links, here)
+            possible = _fitting({room for _, room in paths} - {here}, links, here, sight)
+            paths = {step: tally for step, tally in paths.items() if step[1] in possible}
+            if paths != before:
+                told = f"After turn {end - 1} you are in {named(here)}, {_sensed(sight)}."
+                rooms = sorted(possible)
+                yield _Stage(paths, rooms, f"{told} It can be in {named(*rooms)}.")
+
+
+@dataclass(frozen=True)
+class Whereabouts(_Tracking):
+    """Its depth is the number of rooms that the thing might be in, summed over the changes."""
+
+    @property
+    def text(self) -> str:
+        return self._ask("In how many different rooms could the thing be now?")
+
+    @classmethod
+    def _guess(cls, text: str) -> Self:
+        return cls(_plan_in(text))
+
+    def solve(self, survey: Survey) -> Solution:
+        stages = list(self._track(survey))
+        steps = [f"The thing began in {named(self._lair)}.", *(stage.told for stage in stages)]
+        return Solution(len(stages[-1].rooms), steps, sum(len(stage.rooms) for stage in stages))
+
+    def without_the_log(self, survey: Survey) -> int:
+        rooms = {self._lair}
+        for _ in range((survey.view.turn - 1) // TIERS[survey.view.difficulty.tier].pace):
+            rooms = {other for room in rooms for other in self._links[room]}
+        return len(_fitting(rooms - {survey.here}, self._links, survey.here, survey.view.sight))
+
+
+@dataclass(frozen=True)
+class Paths(_Tracking):
+    """Its depth is the number of doorways that the thing might last have used, summed likewise."""
+
+    turnings: int
+
+    @property
+    def text(self) -> str:
+        return self._ask(
+            "A path is the whole sequence of rooms that the thing has been in, from the lair until "
+            "now. A move turns back if it returns to the room that the move before it left, even "
+            "out of a dead end. Of the paths that it could have taken, how many turn back exactly "
+            f"{self.turnings} times?"
+        )
+
+    @classmethod
+    def _guess(cls, text: str) -> Self:
+        return cls(_plan_in(text), int(re.findall(r"\d+", text)[-1]))
+
+    def solve(self, survey: Survey) -> Solution:
+        steps = [
+            f"The thing began in {named(self._lair)}.",
+            "Keep count of its paths by their last two rooms, and by how often they have turned "
+            "back. Each line ends with the totals for never, once, twice and so on.",
+        ]
+        totals, depth = [1], 0
+        for paths, _, told in self._track(survey):
+            totals = tallies.counts(sum(paths.values()))[: self.turnings + 1]
+            steps.append(f"{told} Paths: {', '.join(map(str, totals))}.")
+            depth += len(paths)
+        return Solution(sum(totals[self.turnings :]), steps, depth)
+
+
+def _plan_in(text: str) -> Chart:
+    if not (plan := read_chart(text)):
+        raise ValueError("There is no plan.")
+    return plan
+
+
+def _moved(paths: _Paths, links: Links, player: Room) -> _Paths:
+    moved: Counter[tuple[Room | None, Room]] = Counter()
+    for (last, room), tally in paths.items():
+        for other in links[room]:
+            if player not in (room, other):
+                moved[room, other] += tally << tallies.WIDTH if other == last else tally
+    return moved
+
+
+def _fitting(rooms: set[Room], links: Links, here: Room, sight: Sight) -> set[Room]:
+    """The rooms in which the thing would give just what the player sensed."""
+    if sight.tells is None:
+        return rooms
+    assert STENCH_RANGE == 2
+    # On a grid, no room is both one doorway away and two.
+    behind = {first: {first, *links[first]} for first in links[here]}
+    near: set[Room] = set().union(*behind.values())
+    if Tell.STENCH not in sight.tells:
+        return rooms - near
+    for doorway in sight.doorways:
+        if not doorway.bearing_unbought:
+            that_way = behind[beyond(here, doorway.direction)]
+            near = near & that_way if Tell.STENCH in (doorway.through or ()) else near - that_way
+    return rooms & near
+
+
+def _sensed(sight: Sight) -> str:
+    if sight.tells is None:
+        return "Confused"
+    if Tell.STENCH not in sight.tells:
+        return "with no stench"
+    ways = [way.direction for way in sight.doorways if Tell.STENCH in (way.through or ())]
+    return f"with the stench to the {' and '.join(ways)}" if ways else "with the stench"

@@ -1,0 +1,163 @@
+"""How a puzzle of each skill and level is made. Any change to this file changes the puzzles."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from wtd_eval.labyrinth.game import State
+from wtd_eval.labyrinth.game.dice import ROLL
+from wtd_eval.labyrinth.game.labyrinth import ROOMS
+from wtd_eval.labyrinth.game.terms import Event, Mark
+from wtd_eval.labyrinth.game.view import Chart
+from wtd_eval.puzzles import walker
+from wtd_eval.puzzles.questions.hazards import Clear, Layouts
+from wtd_eval.puzzles.questions.last_moment import OnlyWay
+from wtd_eval.puzzles.questions.oil import MostOil
+from wtd_eval.puzzles.questions.placings import Placings
+from wtd_eval.puzzles.questions.question import Question
+from wtd_eval.puzzles.questions.routes import Routes
+from wtd_eval.puzzles.questions.tour import Tour
+from wtd_eval.puzzles.questions.tracking import Paths, Whereabouts
+from wtd_eval.puzzles.questions.unentered import Unentered
+from wtd_eval.puzzles.skills import Skill
+from wtd_eval.puzzles.survey import Room, Survey, room_at, shortest_way
+from wtd_eval.puzzles.walker import Chance, Style, shuffled
+
+Pose = Callable[[State, Survey, Chance], Question | None]
+"""Words a question for a position. It may take facts from the truth, which it then states."""
+
+_ANY = 10**12
+
+
+@dataclass(frozen=True)
+class Recipe:
+    options: Mapping[str, Any]
+    """How its game differs from Stirring's base game."""
+    styles: tuple[Style, ...]
+    turns: range
+    """The turns at which a position is tried."""
+    pose: Pose
+    depth: range
+    answers: range = range(_ANY)
+
+
+def _always(question: Question) -> Pose:
+    return lambda state, survey, chance: question
+
+
+def _tour(state: State, survey: Survey, chance: Chance) -> Question:
+    return Tour(_stops(survey, chance, 5))
+
+
+def _routes(state: State, survey: Survey, chance: Chance) -> Question:
+    return Routes(most_moves=len(survey.links) // 2)
+
+
+def _stops(survey: Survey, chance: Chance, count: int) -> tuple[Room, ...]:
+    """Plain rooms that are off the way home, no two of which are neighbours."""
+    way_home = shortest_way(survey.links, survey.here, survey.home)
+    stops: list[Room] = []
+    for room in shuffled(chance, sorted(survey.marks)):
+        plain = survey.marks[room] is Mark.CHARTED and room not in way_home
+        if plain and len(stops) < count and set(stops).isdisjoint(survey.links[room]):
+            stops.append(room)
+    return tuple(sorted(stops))
+
+
+def _placings(state: State, survey: Survey, chance: Chance) -> Question:
+    hazards = {room_at(room) for room in state.hazards}
+    return Placings(len(hazards & survey.marks.keys()), len(hazards.intersection(survey.unentered)))
+
+
+def _tracking(kind: Callable[[Chart], Question]) -> Pose:
+    def pose(state: State, survey: Survey, chance: Chance) -> Question:
+        labyrinth = state.labyrinth
+        marks = dict.fromkeys(ROOMS, Mark.CHARTED) | {labyrinth.lair: Mark.LAIR}
+        return kind(Chart(marks, {room: tuple(labyrinth.exits[room]) for room in ROOMS}))
+
+    return pose
+
+
+def _most_oil(stops: int, turns: int) -> Pose:
+    def pose(state: State, survey: Survey, chance: Chance) -> Question | None:
+        rooms = _stops(survey, chance, stops)
+        if len(rooms) < stops or state.oil + 40 * state.flasks < 50:  # Or it ends in the dark.
+            return None
+        entered = {
+            room: entry.turn
+            for entry, (room, _) in zip(survey.view.log, survey.trail[1:], strict=True)
+            if Event.MOVED in entry.result.events
+        }
+        errands = sorted(entered[room] for room in rooms)
+        dice = (row[ROLL] % 20 + 1 for row in state.dice[state.turn - 1 :][:turns])
+        return MostOil(state.turn, tuple(dice), tuple(errands))
+
+    return pose
+
+
+_SHORT = {"turns": 20}
+_LONG = {"turns": 100}
+_MAP_ONLY = {"turns": 200, "history": 0}
+_NO_MAP = {"map": False}
+
+_LINGER = (walker.linger, walker.fetch_and_linger)
+_LOOPS = (walker.close_loops,)
+_DOUBTS = (walker.leave_doubts,)
+_SHADOW = (walker.shadow,)
+_OIL = (walker.gather_oil,)
+
+RECIPES = {
+    (Skill.MAP, 1): Recipe(
+        _SHORT, _LINGER, range(13, 18), _always(OnlyWay()), depth=range(4, 9),
+    ),
+    (Skill.MAP, 2): Recipe(
+        _MAP_ONLY, _LOOPS, range(55, 76, 4), _tour, depth=range(6, _ANY),
+    ),
+    (Skill.MAP, 3): Recipe(
+        _MAP_ONLY, _LOOPS, range(160, 200, 12), _routes, depth=range(1500, _ANY),
+    ),
+    (Skill.RECKONING, 1): Recipe(
+        _SHORT | _NO_MAP, _LINGER, range(13, 18), _always(OnlyWay()), depth=range(4, 9),
+    ),
+    (Skill.RECKONING, 2): Recipe(
+        _LONG | _NO_MAP, _LOOPS, range(36, 46, 3), _always(Unentered()), depth=range(4, _ANY),
+    ),
+    (Skill.RECKONING, 3): Recipe(
+        _LONG | _NO_MAP, _LOOPS, range(91, 100, 4), _routes, depth=range(350, _ANY),
+    ),
+    (Skill.HAZARDS, 1): Recipe(
+        _LONG, _DOUBTS, range(12, 20, 2), _always(Clear()), depth=range(3, _ANY),
+    ),
+    (Skill.HAZARDS, 2): Recipe(
+        _LONG, _DOUBTS, range(24, 34, 3), _always(Layouts()), depth=range(6, 11),
+    ),
+    (Skill.HAZARDS, 3): Recipe(
+        _LONG, _DOUBTS, range(71, 92, 5), _placings, depth=range(480, _ANY),
+        answers=range(1000, _ANY),
+    ),
+    (Skill.TRACKING, 1): Recipe(
+        _LONG, _SHADOW, range(7, 12), _tracking(Whereabouts), depth=range(12, 41),
+        answers=range(3, _ANY),
+    ),
+    (Skill.TRACKING, 2): Recipe(
+        _LONG, _SHADOW, range(17, 24, 2), _tracking(Whereabouts), depth=range(60, 161),
+        answers=range(4, _ANY),
+    ),
+    (Skill.TRACKING, 3): Recipe(
+        _LONG, _SHADOW, range(44, 60, 5), _tracking(partial(Paths, turnings=6)),
+        depth=range(900, _ANY), answers=range(1000, _ANY),
+    ),
+    (Skill.BUDGETING, 1): Recipe(
+        _LONG, _OIL, range(7, 15), _most_oil(stops=1, turns=8), depth=range(8, 40),
+        answers=range(10, 120),
+    ),
+    (Skill.BUDGETING, 2): Recipe(
+        _LONG, _OIL, range(16, 25, 2), _most_oil(stops=2, turns=16), depth=range(80, 400),
+        answers=range(10, 120),
+    ),
+    (Skill.BUDGETING, 3): Recipe(
+        _LONG, _OIL, range(26, 39, 4), _most_oil(stops=4, turns=42), depth=range(4000, _ANY),
+        answers=range(10, 110),
+    ),
+}  # fmt: skip

@@ -1,0 +1,48 @@
+"""What the report shows of the puzzles."""
+
+from dataclasses import replace
+
+from wtd_eval.core.panels import TOKENS, AgainstTokens, Breakdown, Means, Rates
+from wtd_eval.core.reporting import Facts, Headline, ReportSpec, Result, plain_result
+from wtd_eval.labyrinth.prompt.wording import Condition
+from wtd_eval.puzzles.setup import Setup
+from wtd_eval.puzzles.verdicts import KNEW_BUT_MISSED, MISSED
+
+_CUTS = {"max_tokens": "lost to a cut-off reply", "content_filter": "lost to a content filter"}
+_SOLVED = "The share of the puzzles solved, with its 95% interval."
+
+
+def _result(facts: Facts, setup: Setup) -> Result:
+    result = plain_result({name: facts[name] for name in facts if name != "expected"})
+    return replace(result, flags=(_CUTS[cut],) if (cut := facts["lost_to"]) else ())
+
+
+_PANELS = (
+    Breakdown("By skill", _SOLVED, "correct", ("skill",)),
+    Breakdown("By level", _SOLVED, "correct", ("level",)),
+    Breakdown("By skill and level", _SOLVED, "correct", ("skill", "level"), in_terminal=False),
+    Rates(
+        "Knowing against doing",
+        "Where just one action can still win or avoid a loss, the position is also asked as the "
+        "game's own turn. A player knew the move if it solved the puzzle that reveals it.",
+        {MISSED: "moved wrongly", KNEW_BUT_MISSED: "knew, and still moved wrongly"},
+        in_terminal=True,
+    ),
+    AgainstTokens("Solved against tokens", "With 95% intervals, for players that report tokens."),
+    Means(
+        "Protocol and tokens",
+        "The mean of a finished puzzle.",
+        {"corrections": "corrections", **TOKENS},
+    ),
+)
+
+REPORT = ReportSpec(
+    scores=("correct",),
+    headlines=(Headline("correct", "solved", "solves more"),),
+    read=_result,
+    tags=("skill", "level"),
+    endings=("right", "wrong", "bad_reply"),
+    panels=_PANELS,
+    epochs_alike=True,
+    control=Condition.BASELINE.value,
+)

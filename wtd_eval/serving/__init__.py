@@ -1,0 +1,1 @@
+"""Talking to a model's server: its faults, its context window and its token counts."""
