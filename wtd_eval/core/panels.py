@@ -71,6 +71,10 @@ class Breakdown(Tabled):
     score: str
     by: tuple[str, ...]
     in_terminal: bool = field(default=True, kw_only=True)
+    plotted: bool = field(default=False, kw_only=True)
+    """Whether it is also drawn, as a line for each player. That suits ordered values, as levels."""
+    names_weakest: bool = field(default=False, kw_only=True)
+    """Whether a note says where each model's score is lowest."""
 
 
 @dataclass(frozen=True)
