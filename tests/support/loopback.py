@@ -249,11 +249,12 @@ def _chat(request, say):
     usage = {
         "prompt_tokens": request.size // 4,
         "completion_tokens": say.output_tokens,
-        "total_tokens": request.size // 4 + say.output_tokens,
         "prompt_tokens_details": {"cached_tokens": request.cached // 4},
     }
     if say.usage is not True:
         usage = usage | say.usage if say.usage else None
+    if usage:
+        usage.setdefault("total_tokens", usage["prompt_tokens"] + usage["completion_tokens"])
     head = {"id": "chat_1", "created": 0, "model": request.body["model"]}
     chunk = head | {"object": "chat.completion.chunk"}
     return head | {

@@ -1,19 +1,43 @@
 """From what Inspect hands back for a request to a reply, or to the fault that left none."""
 
 import re
+from typing import NamedTuple
 
 from inspect_ai.model import ContentReasoning, ModelOutput, ModelUsage
 
 from wtd_eval.core.reply import Reply
-from wtd_eval.serving.faults import BLOCKED, ContextOverflow, Fault, root_cause
-
-__all__ = ["ContextOverflow", "input_tokens", "reply_of", "root_cause"]
+from wtd_eval.serving.faults import BLOCKED, ContextOverflow, Fault
 
 _ACCOUNT = r"\b(?:account|organi[sz]ation|workspace|project|key|user|access|ip|region|country)\b"
 _BLOCKED_ACCOUNT = re.compile(
     rf"{_ACCOUNT}(?: \S+)?(?: (?:is|was|has|been|now|\w+ly))* blocked|blocked (?:\w+ )?{_ACCOUNT}"
 )
 _ABOUT_CONTENT = re.compile(r"content|prompt|filter|safety|polic|moderat|flagged|guardrail")
+
+
+class Tokens(NamedTuple):
+    input: int
+    """The whole request, cached or not."""
+    cached: int
+    """The part of the input that the provider read from its prompt cache."""
+    output: int
+    """The whole reply, hidden reasoning included."""
+    reasoning: int
+
+
+def tokens_of(usage: ModelUsage | None) -> Tokens:
+    """What a request used. A server may count its cache or its reasoning apart from the rest."""
+    usage = usage or ModelUsage()
+    read, reasoning = usage.input_tokens_cache_read or 0, usage.reasoning_tokens or 0
+    cache = read + (usage.input_tokens_cache_write or 0)
+    sent, output = usage.input_tokens + cache, usage.output_tokens
+    # Inspect takes the cache out of the input, even where the server had left it out already.
+    surplus = usage.total_tokens - sent - output
+    if usage.input_tokens < 0 or (surplus != reasoning and surplus in (cache, cache + reasoning)):
+        sent += cache
+    # What else the total holds is reasoning, as is a part that is larger than its whole.
+    apart = max(usage.total_tokens - sent - output, reasoning if reasoning > output else 0)
+    return Tokens(sent, read, output + apart, reasoning or apart)
 
 
 def reply_of(output: ModelOutput) -> Reply:
@@ -32,22 +56,15 @@ def reply_of(output: ModelOutput) -> Reply:
         for block in blocks
         if isinstance(block, ContentReasoning)
     ]
-    usage = output.usage or ModelUsage()
+    tokens = tokens_of(output.usage)
     return Reply(
         text=_storable(output.completion),
         reasoning=_storable("\n\n".join(filter(None, thoughts))),
         cut=stop if stop in ("max_tokens", "content_filter") else None,
-        input_tokens=input_tokens(usage),
-        output_tokens=usage.output_tokens,
-        reasoning_tokens=usage.reasoning_tokens or 0,
+        input_tokens=tokens.input,
+        output_tokens=tokens.output,
+        reasoning_tokens=tokens.reasoning,
     )
-
-
-def input_tokens(usage: ModelUsage) -> int:
-    """The size of the whole request, cached or not."""
-    cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)
-    # Inspect takes the cached tokens out of the total, even if the server had left them out.
-    return usage.input_tokens + (cached if usage.input_tokens >= 0 else 2 * cached)
 
 
 def _blocks_the_account(said: str) -> bool:

@@ -14,7 +14,7 @@ from inspect_ai.model import ChatMessage, GenerateConfig, Model, ModelUsage
 from inspect_ai.util import LimitExceededError, span
 
 from wtd_eval.serving.faults import OVERFLOW, REJECTED, Cause, Fault, fault_of
-from wtd_eval.serving.model_output import input_tokens
+from wtd_eval.serving.model_output import tokens_of
 
 _SMALLEST_WINDOW = 250
 """A smaller count is a short prompt, or a placeholder from a server that does not count."""
@@ -39,7 +39,7 @@ class Window:
     async def check(self, model: Model, messages: Sequence[ChatMessage], usage: ModelUsage) -> None:
         """Raise a `Fault` if the server read only part of these messages."""
         text = "\n\n".join([message.text for message in messages])
-        size, count = len(text), input_tokens(usage)
+        size, count = len(text), tokens_of(usage).input
         if self._suspect(size, count):
             async with self._testing:
                 if self._fits < size < self._too_long:
@@ -86,7 +86,7 @@ async def _count(model: Model, text: str) -> int:
         if (fault := fault_of(error)) and fault.cause not in (OVERFLOW, REJECTED):
             raise fault from None  # The suspicion stands, so the reply cannot be played.
         return 0  # A server that refuses a long prompt is not cutting it in silence.
-    return input_tokens(usage) if usage else 0
+    return tokens_of(usage).input
 
 
 def _cut_prompt(size: int, count: int) -> Cause:
