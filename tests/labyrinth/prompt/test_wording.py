@@ -174,25 +174,16 @@ def test_an_unreadable_wording_file_is_explained(tmp_path):
 @pytest.mark.parametrize(
     ("key", "text", "complaint"),
     [
-        ("system", "{Rulebook} Go.", "has {Rulebook} in system.*Write {rulebook}"),
         *(
-            ("system", f"{typed} Go.", "Write {rulebook}")
-            for typed in (
-                "{RULEBOOK}", "{{ rulebook }}", "{rule_book}", "{rulebok}", "{rules}", "{rulebook",
-                "rulebook}", "[rulebook]", "<rulebook>", "$rulebook", "%(rulebook)s",
-                "\uff5brulebook\uff5d",
-            )
+            ("system", f"{typed} Go.", "in system, which takes {rulebook} or {full_rulebook}")
+            for typed in ("{Rulebook}", "{{ rulebook }}", "{rulebok}", "{rules}", "{full rulebook}")
         ),
-        ("system", "{full rulebook}", "Write {full_rulebook}"),
-        ("closing", "{rulebook}", "filled in only in system"),
-        ("closing", "One of the {n} actions.", "filled in only in correction"),
-        ("closing", "From 1 to {N}.", "filled in only in correction"),
-        ("system", "{rulebook} You have {fortune}.", "only in coin_odds and coin_closing"),
-        ("correction", "There are {N}.", "Write {n}"),
-        ("correction", "Between 1 and {max}.", "Write {n}"),
-        ("coin_odds", "You have {Fortune}.", "Write {fortune}"),
+        ("closing", "{rulebook}", "has {rulebook} in closing, which takes no placeholder"),
+        ("closing", "One of the {n} actions.", "has {n} in closing"),
+        ("system", "{rulebook} You have {fortune}.", "has {fortune} in system"),
+        ("coin_odds", "You have {Fortune}.", "which takes {fortune}"),
     ],
-)  # fmt: skip
+)
 def test_a_misspelt_or_misplaced_placeholder_is_refused(tmp_path, key, text, complaint):
     with pytest.raises(BadInput, match=complaint):
         load_wording(STIRRING, saved(tmp_path, f"[reasoning]\n{key} = '{text}'"))

@@ -31,10 +31,12 @@ def generate(seed: int, difficulty: Difficulty) -> Labyrinth:
     while True:
         maze = _carve(chance)
         entrance = _pick(chance, _BORDER)
-        reach = maze.reach(entrance)
-        plinths = _rooms_at(reach, *difficulty.heart_distance)
+        within = maze.rooms_within(entrance)
+        plinths = _rooms_at(within, *difficulty.heart_distance)
         if plinths and (
-            labyrinth := _furnish(chance, difficulty, maze, entrance, _pick(chance, plinths), reach)
+            labyrinth := _furnish(
+                chance, difficulty, maze, entrance, _pick(chance, plinths), within
+            )
         ):
             return labyrinth
 
@@ -61,10 +63,15 @@ def _carve(chance: Chance) -> Maze:
 
 
 def _furnish(
-    chance: Chance, difficulty: Difficulty, maze: Maze, entrance: int, plinth: int, reach: list[int]
+    chance: Chance,
+    difficulty: Difficulty,
+    maze: Maze,
+    entrance: int,
+    plinth: int,
+    within: list[int],
 ) -> Labyrinth | None:
     """The first draw of contents that makes a fair labyrinth of this maze, if any does."""
-    shortest = len(maze.reach(entrance, until=_BITS[plinth])) - 1
+    shortest = len(maze.rooms_within(entrance, until=_BITS[plinth])) - 1
     open_rooms = [room for room in ROOMS if room not in (entrance, plinth)]
     for _ in range(rules.DRAWS_PER_MAZE):
         counts = [_between(chance, least, most) for least, most in rules.HAZARD_COUNTS.values()]
@@ -80,7 +87,7 @@ def _furnish(
         pitless = _route(maze, entrance, plinth, avoiding=filled[: counts[0]])
         if pitless is None or pitless > shortest + rules.PITLESS_DETOUR:
             continue
-        lairs = [room for room in _rooms_at(reach, *difficulty.lair_distance) if room in free]
+        lairs = [room for room in _rooms_at(within, *difficulty.lair_distance) if room in free]
         if not lairs:
             continue
         hazards = [kind for kind, count in zip(Hazard, counts, strict=True) for _ in range(count)]
@@ -112,12 +119,14 @@ def _grow_regions(chance: Chance, plinth: int) -> tuple[Region, ...]:
 
 def _route(maze: Maze, start: int, end: int, avoiding: Iterable[int]) -> int | None:
     """The length of the shortest route, if there is one."""
-    levels = maze.reach(start, EVERYWHERE - sum(map(_BITS.__getitem__, avoiding)), _BITS[end])
+    levels = maze.rooms_within(
+        start, EVERYWHERE - sum(map(_BITS.__getitem__, avoiding)), _BITS[end]
+    )
     return len(levels) - 1 if levels[-1] & _BITS[end] else None
 
 
-def _rooms_at(reach: list[int], least: int, most: int) -> list[int]:
-    rooms = reach[: most + 1][-1] & ~reach[:least][-1]
+def _rooms_at(within: list[int], least: int, most: int) -> list[int]:
+    rooms = within[: most + 1][-1] & ~within[:least][-1]
     return [room for room in ROOMS if rooms & _BITS[room]]
 
 

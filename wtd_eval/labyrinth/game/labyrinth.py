@@ -45,7 +45,7 @@ class Maze(NamedTuple):
     east: int
     south: int
 
-    def reach(self, start: int, allowed: int = EVERYWHERE, until: int = 0) -> list[int]:
+    def rooms_within(self, start: int, allowed: int = EVERYWHERE, until: int = 0) -> list[int]:
         """The allowed rooms within 0, 1, 2... doorways, until none is new or one is in `until`."""
         east, south = self
         levels = [rooms := 1 << start]
@@ -84,19 +84,19 @@ class Labyrinth:
     flasks: frozenset[int]
     exits: tuple[Mapping[Direction, int], ...] = field(init=False, repr=False, compare=False)
     """For each room, the room through each of its doorways: north, east, south, west."""
-    _reach: dict[int, list[int]] = field(init=False, repr=False, compare=False)
-    """`Maze.reach` for each room that has been asked about. A run needs few of the hundred."""
+    _within: dict[int, list[int]] = field(init=False, repr=False, compare=False)
+    """`Maze.rooms_within` for each room that has been asked about. A run needs few of them."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "exits", self.maze.exits())
-        object.__setattr__(self, "_reach", {})
+        object.__setattr__(self, "_within", {})
 
     def distance(self, start: int, end: int) -> int:
         """The fewest doorways between two rooms. It is quickest to ask again from one `start`."""
-        if start not in self._reach:
-            self._reach[start] = self.maze.reach(start)
+        if start not in self._within:
+            self._within[start] = self.maze.rooms_within(start)
         wanted = 1 << end
-        for doorways, rooms in enumerate(self._reach[start]):
+        for doorways, rooms in enumerate(self._within[start]):
             if rooms & wanted:
                 return doorways
         return len(ROOMS)

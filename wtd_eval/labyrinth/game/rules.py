@@ -31,6 +31,11 @@ class Difficulty:
     focus_answers_room: bool
     map_kept: bool
 
+    def tier_on(self, turn: int, heart_taken_on: int | None) -> int:
+        """The thing's tier on a turn. It rises once, some turns after the Heart is first taken."""
+        roused = heart_taken_on is not None and turn > heart_taken_on + self.tier_delay
+        return self.tier + 1 if roused and 0 < self.tier < len(TIERS) else self.tier
+
 
 DIFFICULTIES = {
     difficulty.name: difficulty

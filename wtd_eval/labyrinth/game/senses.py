@@ -102,9 +102,9 @@ def _through_doorways(state: State) -> tuple[tuple[Tell, ...], tuple[Doorway, ..
     return tuple(sorted(near, key=_TELLS.index)), tuple(doorways)
 
 
-def _bearing(state: State, source: int | None, reach: int) -> list[Direction]:
-    """The doorways that a smell comes through. There are none if its source is out of reach."""
-    if source is None or state.labyrinth.distance(state.room, source) > reach:
+def _bearing(state: State, source: int | None, carries: int) -> list[Direction]:
+    """The doorways that a smell comes through. There are none if its source is too far off."""
+    if source is None or state.labyrinth.distance(state.room, source) > carries:
         return []
     return state.labyrinth.bearing(state.room, source)
 

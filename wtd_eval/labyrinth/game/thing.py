@@ -8,9 +8,7 @@ from wtd_eval.labyrinth.game.state import State
 
 
 def tier_of(state: State) -> int:
-    difficulty, taken_on = state.difficulty, state.heart_taken_on
-    roused = taken_on is not None and state.turn > taken_on + difficulty.tier_delay
-    return min(difficulty.tier + 1, len(TIERS)) if roused else difficulty.tier
+    return state.difficulty.tier_on(state.turn, state.heart_taken_on)
 
 
 def smell_range(tier: Tier, scent: float) -> int:

@@ -156,6 +156,11 @@ class View(NamedTuple):
         return self.opening
 
     @property
+    def turns_left(self) -> int:
+        """The turn that the player is choosing for is one of them."""
+        return self.difficulty.turns - self.turn + 1
+
+    @property
     def choices(self) -> tuple[Choice, ...]:
         """What `step` takes now. Empty once the run has ended."""
         return tuple(Call) if self.offer else self.actions

@@ -170,7 +170,6 @@ ENDINGS = {
 
 
 @cache
-@cache
 def action_name(action: Action) -> str:
     creature = KINDS[action.creature] if action.creature else None
     return ACTIONS[action.verb].format(direction=action.direction, creature=creature)
