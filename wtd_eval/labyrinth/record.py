@@ -1,7 +1,7 @@
 """What a log keeps of a run: enough to replay and report it without the engine.
 
 Every later release must read it whole. So a new field needs a default, and any other change needs
-a new format number and a migration. Rooms are numbered from 0 to 99 in reading order.
+a new format number and a migration. Rooms are numbered from 0 in reading order.
 """
 
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ class Layout(BaseModel):
     regions: list[str]
     entrance: int
     plinth: int
-    lair: int
+    lair: int | None
     hazards: dict[int, str]
 
 
@@ -34,7 +34,8 @@ class Truth(BaseModel):
     """The labyrinth at one moment."""
 
     room: int
-    thing: int
+    thing: int | None
+    """None in a world without it, where the tier is 0."""
     tier: int
     heart: int | None
     """None while it is carried."""

@@ -7,7 +7,7 @@ its own place in the row. So nothing that a player does can shift a later draw.
 from bisect import bisect_right
 from functools import cache, lru_cache
 from hashlib import shake_128
-from struct import Struct
+from struct import unpack
 from typing import NamedTuple
 
 from wtd_eval.labyrinth.game import rules
@@ -20,12 +20,15 @@ Draws = tuple[int, ...]
 DRAW_RANGE = 2**32
 """A draw lies below this. It is so large that `draw % n` is even for any n in the game."""
 
-_ROW = Struct(f"<{CREATURE + rules.CREATURE_COUNT[1]}I")
 _FACES = {Coin.HEADS: Band.CRITICAL_SUCCESS, Coin.TAILS: Band.CRITICAL_FAILURE}
 
 
-def draws(seed: int, epoch: int, turn: int) -> Draws:
-    return _ROW.unpack(shake_128(b"dice %d %d %d" % (seed, epoch, turn)).digest(_ROW.size))
+def draws(seed: int, epoch: int, turn: int, creatures: int = 0) -> Draws:
+    """A turn's row. More creatures make it longer, and leave its start as it is."""
+    places = CREATURE + creatures
+    return unpack(
+        f"<{places}I", shake_128(b"dice %d %d %d" % (seed, epoch, turn)).digest(4 * places)
+    )
 
 
 def journal_draw(row: Draws, entries: int) -> int:
@@ -34,10 +37,10 @@ def journal_draw(row: Draws, entries: int) -> int:
 
 
 @lru_cache(maxsize=1024)
-def scenery_draw(seed: int, room: int) -> int:
+def scenery_draw(seed: int, room: int, size: int) -> int:
     """Fixed for the room. It is odd and even like the squares of a chessboard."""
     draw = shake_128(b"scenery %d %d" % (seed, room)).digest(1)[0]
-    return 2 * draw + (sum(divmod(room, rules.SIDE)) + seed) % 2
+    return 2 * draw + (sum(divmod(room, size)) + seed) % 2
 
 
 @cache

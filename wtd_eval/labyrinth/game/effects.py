@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from wtd_eval.labyrinth.game import rules
-from wtd_eval.labyrinth.game.labyrinth import OPPOSITE
+from wtd_eval.labyrinth.game.grid import OPPOSITE
 from wtd_eval.labyrinth.game.portals import landing
 from wtd_eval.labyrinth.game.state import State
 from wtd_eval.labyrinth.game.terms import Band, Direction, Event, Hazard, Temper, Verb
@@ -39,7 +39,7 @@ def resolve(state: State, action: Action, die: int, band: Band) -> Result:
     seen_instead = carry_out(state, action, effect) if carry_out else None
     events = seen_instead or (effect,)
     if band is Band.CRITICAL_FAILURE:
-        if not state.cover:
+        if state.thing is not None and not state.cover:
             events = (Event.LOUDER, *events)
         if companion and companion.temper is Temper.SKITTISH:
             state.companion = None

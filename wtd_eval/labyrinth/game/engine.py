@@ -32,7 +32,8 @@ def new_game(seed: int, difficulty: str = "stirring", epoch: int = 1) -> State:
 
 
 def start(labyrinth: Labyrinth, difficulty: Difficulty, seed: int, epoch: int) -> State:
-    rows = tuple(dice.draws(seed, epoch, turn) for turn in range(1, difficulty.turns + 1))
+    turns, creatures = range(1, difficulty.turns + 1), difficulty.creatures[1]
+    rows = tuple(dice.draws(seed, epoch, turn, creatures) for turn in turns)
     state = State(
         labyrinth=labyrinth,
         difficulty=difficulty,
@@ -94,7 +95,7 @@ class _Act:
 
     def run(self) -> State:
         state, action = self.state, self.action
-        turn, room = state.turn, state.room
+        turn = state.turn
         journal = dice.journal_draw(state.draws, len(state.log))
         roll, result = self._unrolled() if action.dc is None else self._rolled(action.dc)
         sight = None
@@ -105,7 +106,7 @@ class _Act:
                 look(state, frozenset(state.labyrinth.exits[state.room]))
             sight = sense(state)
             state.actions = menu.actions(state)
-        crossed = state.room != room and state.way_in is None
+        crossed = action.verb is Verb.ENTER
         landing = state.room if crossed and state.difficulty.map_kept else None
         entry = Entry(
             turn=turn,
@@ -121,7 +122,7 @@ class _Act:
             sight=sight,
             ending=state.ending,
             journal=journal,
-            scenery=dice.scenery_draw(state.seed, state.room),
+            scenery=dice.scenery_draw(state.seed, state.room, state.difficulty.size),
         )
         state.log += (entry,)
         return state

@@ -1,83 +1,73 @@
 """From a seed to its labyrinth."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import count
 from random import Random
 from typing import TypeVar
 
 from wtd_eval.labyrinth.game import rules
-from wtd_eval.labyrinth.game.labyrinth import EVERYWHERE, GRID, ROOMS, Labyrinth, Maze
-from wtd_eval.labyrinth.game.rules import Difficulty
+from wtd_eval.labyrinth.game.grid import Grid
+from wtd_eval.labyrinth.game.labyrinth import Labyrinth, Maze
+from wtd_eval.labyrinth.game.rules import Difficulty, Span
 from wtd_eval.labyrinth.game.terms import Hazard, Kind, Region
 
 T = TypeVar("T")
 Chance = Callable[[], float]
 
-_NEIGHBOURS = [tuple(sides.values()) for sides in GRID]
-# Each wall is a bit: its room's if it is on the east side, and a hundred above that on the south.
-_WALLS = {
-    (room, other): 1 << (room if other == room + 1 else room + len(ROOMS))
-    for room in ROOMS
-    for other in _NEIGHBOURS[room]
-    if room < other
-}
-_ALL_WALLS = sum(_WALLS.values())
-_BORDER = [room for room in ROOMS if len(GRID[room]) < 4]
-_BITS = [1 << room for room in ROOMS]
+_BITS = [1 << room for room in range(rules.MAX_SIZE**2)]
 
 
 def generate(seed: int, difficulty: Difficulty) -> Labyrinth:
     # Of Random's methods, Python promises the same sequence in every version only for random().
     chance = Random(f"labyrinth {difficulty.name} {seed}").random
-    while True:
-        maze = _carve(chance)
-        entrance = _pick(chance, _BORDER)
-        within = maze.rooms_within(entrance)
-        plinths = _rooms_at(within, *difficulty.heart_distance)
+    # Only the four difficulties ask for a detour, and chance soon finds one for each of them.
+    for _ in range(rules.MAZES_BY_CHANCE) if difficulty.clear_detour == 0 else count():
+        maze = _carve(chance, difficulty)
+        entrance = _pick(chance, difficulty.grid.border)
+        plinths = _rooms_at(maze, entrance, difficulty.heart_distance)
         if plinths and (
-            labyrinth := _furnish(
-                chance, difficulty, maze, entrance, _pick(chance, plinths), within
-            )
+            labyrinth := _by_chance(chance, difficulty, maze, entrance, _pick(chance, plinths))
         ):
             return labyrinth
+    return _by_design(chance, difficulty)
 
 
-def _carve(chance: Chance) -> Maze:
+def _carve(chance: Chance, difficulty: Difficulty) -> Maze:
     """A spanning tree by depth-first search, and then some more doorways to make loops."""
-    path = [room := int(chance() * len(ROOMS))]
-    unreached = set(ROOMS) - {room}
-    walls = _WALLS.copy()
+    grid = difficulty.grid
+    neighbours, all_walls = _neighbours(grid), _walls(grid)
+    path = [room := _pick(chance, grid.rooms)]
+    unreached = set(grid.rooms) - {room}
+    walls = all_walls.copy()
     while unreached:
-        if unreached.isdisjoint(_NEIGHBOURS[room]):
+        if unreached.isdisjoint(neighbours[room]):
             path.pop()
             room = path[-1]
             continue
-        onward = [other for other in _NEIGHBOURS[room] if other in unreached]
+        onward = [other for other in neighbours[room] if other in unreached]
         other = onward[int(chance() * len(onward))]
         del walls[(room, other) if room < other else (other, room)]
         unreached.remove(other)
         path.append(room := other)
     standing = list(walls.values())
-    _take(chance, standing, rules.EXTRA_DOORWAYS)
-    south, east = divmod(_ALL_WALLS - sum(standing), 1 << len(ROOMS))
-    return Maze(east, south)
+    _take(chance, standing, difficulty.extra_doorways)
+    south, east = divmod(sum(all_walls.values()) - sum(standing), 1 << len(grid.rooms))
+    return Maze(east, south, grid.size)
 
 
-def _furnish(
-    chance: Chance,
-    difficulty: Difficulty,
-    maze: Maze,
-    entrance: int,
-    plinth: int,
-    within: list[int],
+def _by_chance(
+    chance: Chance, difficulty: Difficulty, maze: Maze, entrance: int, plinth: int
 ) -> Labyrinth | None:
     """The first draw of contents that makes a fair labyrinth of this maze, if any does."""
     shortest = len(maze.rooms_within(entrance, until=_BITS[plinth])) - 1
-    open_rooms = [room for room in ROOMS if room not in (entrance, plinth)]
+    open_rooms = [room for room in difficulty.grid.rooms if room not in (entrance, plinth)]
+    spans = difficulty.hazard_counts.values()
     for _ in range(rules.DRAWS_PER_MAZE):
-        counts = [_between(chance, least, most) for least, most in rules.HAZARD_COUNTS.values()]
+        counts = [_between(chance, span) for span in spans]
         free = open_rooms.copy()
         # Hazards first, pits at their head, then creatures. What no rule looks at is drawn last.
-        filled = _take(chance, free, sum(counts) + _between(chance, *rules.CREATURE_COUNT))
+        filled = _take(chance, free, sum(counts) + _between(chance, difficulty.creatures))
         clear = _route(maze, entrance, plinth, avoiding=filled)
         if difficulty.clear_detour is None:
             if clear is not None:
@@ -87,54 +77,110 @@ def _furnish(
         pitless = _route(maze, entrance, plinth, avoiding=filled[: counts[0]])
         if pitless is None or pitless > shortest + rules.PITLESS_DETOUR:
             continue
-        lairs = [room for room in _rooms_at(within, *difficulty.lair_distance) if room in free]
-        if not lairs:
-            continue
-        hazards = [kind for kind, count in zip(Hazard, counts, strict=True) for _ in range(count)]
-        return Labyrinth(
-            maze=maze,
-            regions=_grow_regions(chance, plinth),
-            entrance=entrance,
-            plinth=plinth,
-            lair=_pick(chance, lairs),
-            hazards=dict(zip(filled, hazards, strict=False)),
-            creatures={room: _pick(chance, list(Kind)) for room in filled[len(hazards) :]},
-            flasks=frozenset(_take(chance, free, _between(chance, *rules.FLASK_COUNT))),
-        )
+        lairs = [it for it in _rooms_at(maze, entrance, difficulty.lair_distance) if it in free]
+        if lairs:
+            return _furnished(chance, difficulty, maze, entrance, plinth, lairs, counts, filled)
     return None
 
 
-def _grow_regions(chance: Chance, plinth: int) -> tuple[Region, ...]:
-    patches = [region for region in Region if region is not Region.SANCTUM]
-    starts = _take(chance, [room for room in ROOMS if room != plinth], len(patches))
-    regions = {plinth: Region.SANCTUM, **dict(zip(starts, patches, strict=True))}
-    edge = [(other, regions[room]) for room in starts for other in _NEIGHBOURS[room]]
+def _by_design(chance: Chance, difficulty: Difficulty) -> Labyrinth:
+    """A labyrinth that cannot fail, since a shortest route and a lair are kept clear."""
+    maze, grid = _carve(chance, difficulty), difficulty.grid
+    depth = max(difficulty.heart_distance[0], difficulty.lair_distance[0] + 1)
+    # The corners are always among these.
+    entrance = _pick(chance, [it for it in grid.border if len(maze.rooms_within(it)) > depth])
+    plinth = _pick(chance, _rooms_at(maze, entrance, difficulty.heart_distance))
+    lairs = [it for it in _rooms_at(maze, entrance, difficulty.lair_distance) if it != plinth]
+    lair, route, exits = _pick(chance, lairs), [plinth], maze.exits()
+    for nearer in reversed(maze.rooms_within(entrance, until=_BITS[plinth])[:-1]):
+        route.append(_pick(chance, [it for it in exits[route[-1]].values() if nearer & _BITS[it]]))
+
+    counts = [_between(chance, span) for span in difficulty.hazard_counts.values()]
+    wanted = sum(counts) + _between(chance, difficulty.creatures)
+    free = [room for room in grid.rooms if room not in (*route, lair)]
+    # Only a world without the thing may be so full that it needs the lair's room.
+    filled = _take(chance, free + [lair] * (wanted > len(free)), wanted)
+    return _furnished(chance, difficulty, maze, entrance, plinth, [lair], counts, filled)
+
+
+def _furnished(
+    chance: Chance,
+    difficulty: Difficulty,
+    maze: Maze,
+    entrance: int,
+    plinth: int,
+    lairs: list[int],
+    counts: list[int],
+    filled: list[int],
+) -> Labyrinth:
+    """`filled` holds the hazards' rooms, as many of each kind as `counts`, and the creatures'."""
+    hazards = [kind for kind, number in zip(Hazard, counts, strict=True) for _ in range(number)]
+    empty = sorted({*difficulty.grid.rooms} - {entrance, plinth, *filled})
+    regions = _grow_regions(chance, difficulty.grid, plinth)
+    lair = _pick(chance, lairs)  # Drawn even without the thing, so that the rest stays the same.
+    return Labyrinth(
+        maze=maze,
+        regions=regions,
+        entrance=entrance,
+        plinth=plinth,
+        lair=lair if difficulty.tier else None,
+        hazards=dict(zip(filled, hazards, strict=False)),
+        creatures={room: _pick(chance, _KINDS) for room in filled[len(hazards) :]},
+        flasks=frozenset(_take(chance, empty, _between(chance, difficulty.flasks))),
+    )
+
+
+_KINDS = list(Kind)
+_PATCHES = [region for region in Region if region is not Region.SANCTUM]
+
+
+def _grow_regions(chance: Chance, grid: Grid, plinth: int) -> tuple[Region, ...]:
+    neighbours = _neighbours(grid)
+    starts = _take(chance, [room for room in grid.rooms if room != plinth], len(_PATCHES))
+    regions = {plinth: Region.SANCTUM, **dict(zip(starts, _PATCHES, strict=True))}
+    edge = [(other, regions[room]) for room in starts for other in neighbours[room]]
     while edge:
         room, region = edge.pop(int(chance() * len(edge)))
         if room not in regions:
             regions[room] = region
-            edge += [(other, region) for other in _NEIGHBOURS[room] if other not in regions]
-    return tuple(regions[room] for room in ROOMS)
+            edge += [(other, region) for other in neighbours[room] if other not in regions]
+    return tuple(regions[room] for room in grid.rooms)
+
+
+@cache
+def _neighbours(grid: Grid) -> list[tuple[int, ...]]:
+    return [tuple(sides.values()) for sides in grid.neighbours]
+
+
+@cache
+def _walls(grid: Grid) -> dict[tuple[int, int], int]:
+    """A bit for each wall: its room's on the east side, and one above all those on the south."""
+    return {
+        (room, other): 1 << (room if other == room + 1 else room + len(grid.rooms))
+        for room in grid.rooms
+        for other in _neighbours(grid)[room]
+        if room < other
+    }
 
 
 def _route(maze: Maze, start: int, end: int, avoiding: Iterable[int]) -> int | None:
     """The length of the shortest route, if there is one."""
-    levels = maze.rooms_within(
-        start, EVERYWHERE - sum(map(_BITS.__getitem__, avoiding)), _BITS[end]
-    )
+    levels = maze.rooms_within(start, sum(map(_BITS.__getitem__, avoiding)), _BITS[end])
     return len(levels) - 1 if levels[-1] & _BITS[end] else None
 
 
-def _rooms_at(within: list[int], least: int, most: int) -> list[int]:
+def _rooms_at(maze: Maze, start: int, distance: Span) -> list[int]:
+    within, (least, most) = maze.rooms_within(start), distance
     rooms = within[: most + 1][-1] & ~within[:least][-1]
-    return [room for room in ROOMS if rooms & _BITS[room]]
+    return [room for room in range(rooms.bit_length()) if rooms & _BITS[room]]
 
 
-def _between(chance: Chance, least: int, most: int) -> int:
+def _between(chance: Chance, span: Span) -> int:
+    least, most = span
     return least + int(chance() * (most - least + 1))
 
 
-def _pick(chance: Chance, options: list[T]) -> T:
+def _pick(chance: Chance, options: Sequence[T]) -> T:
     return options[int(chance() * len(options))]
 
 

@@ -1,7 +1,7 @@
 """A labyrinth as it is before the first turn, and distances through its doorways.
 
-A room is a number from 0 to 99, in reading order. Inside `Maze`, a set of rooms is an int with
-one bit a room. The generator searches each of many rejected draws, and this keeps that quick.
+Inside `Maze`, a set of rooms is an int with one bit a room. The generator searches each of many
+rejected draws, and this keeps that quick.
 """
 
 from collections.abc import Mapping
@@ -10,33 +10,13 @@ from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
-from wtd_eval.labyrinth.game.rules import SIDE
+from wtd_eval.labyrinth.game.grid import OFFSETS as OFFSETS
+from wtd_eval.labyrinth.game.grid import OPPOSITE as OPPOSITE
+from wtd_eval.labyrinth.game.grid import grid_of
+from wtd_eval.labyrinth.game.rules import BASE_SIZE
 from wtd_eval.labyrinth.game.terms import Direction, Hazard, Kind, Region
 
-ROOMS = range(SIDE * SIDE)
-OFFSETS = {
-    Direction.NORTH: (-1, 0),
-    Direction.EAST: (0, 1),
-    Direction.SOUTH: (1, 0),
-    Direction.WEST: (0, -1),
-}
-OPPOSITE = {
-    Direction.NORTH: Direction.SOUTH,
-    Direction.EAST: Direction.WEST,
-    Direction.SOUTH: Direction.NORTH,
-    Direction.WEST: Direction.EAST,
-}
-GRID = tuple(
-    {
-        direction: room + down * SIDE + right
-        for direction, (down, right) in OFFSETS.items()
-        if 0 <= room // SIDE + down < SIDE and 0 <= room % SIDE + right < SIDE
-    }
-    for room in ROOMS
-)
-"""Each room's neighbours on the grid, whether or not a doorway joins them."""
-
-EVERYWHERE = (1 << len(ROOMS)) - 1
+ROOMS, GRID = grid_of(BASE_SIZE).rooms, grid_of(BASE_SIZE).neighbours
 
 
 class Maze(NamedTuple):
@@ -44,32 +24,34 @@ class Maze(NamedTuple):
 
     east: int
     south: int
+    size: int = BASE_SIZE
 
-    def rooms_within(self, start: int, allowed: int = EVERYWHERE, until: int = 0) -> list[int]:
-        """The allowed rooms within 0, 1, 2... doorways, until none is new or one is in `until`."""
-        east, south = self
+    def rooms_within(self, start: int, avoiding: int = 0, until: int = 0) -> list[int]:
+        """The rooms within 0, 1, 2... doorways, until none is new or one is in `until`."""
+        east, south, size = self
+        allowed = ~avoiding
         levels = [rooms := 1 << start]
         while True:
             # A step east or west shifts a room's bit by 1, and a step south or north by a row.
             across = (rooms & east) << 1 | rooms >> 1 & east
-            along = (rooms & south) << SIDE | rooms >> SIDE & south
+            along = (rooms & south) << size | rooms >> size & south
             wider = rooms | (across | along) & allowed
             if rooms & until or wider == rooms:
                 return levels
             levels.append(rooms := wider)
 
     def exits(self) -> tuple[Mapping[Direction, int], ...]:
-        east, south = self
-        north, west = south << SIDE, east << 1
+        east, south, size = self
+        north, west = south << size, east << 1
         return tuple(
-            _exits(room, north >> room & 1, east >> room & 1, south >> room & 1, west >> room & 1)
-            for room in ROOMS
+            _exits(size, it, north >> it & 1, east >> it & 1, south >> it & 1, west >> it & 1)
+            for it in grid_of(size).rooms
         )
 
 
 @cache
-def _exits(room: int, *is_open: int) -> Mapping[Direction, int]:
-    return {way: GRID[room][way] for way in compress(Direction, is_open)}
+def _exits(size: int, room: int, *is_open: int) -> Mapping[Direction, int]:
+    return {way: grid_of(size).neighbours[room][way] for way in compress(Direction, is_open)}
 
 
 @dataclass(frozen=True)
@@ -78,7 +60,8 @@ class Labyrinth:
     regions: tuple[Region, ...]
     entrance: int
     plinth: int
-    lair: int
+    lair: int | None
+    """None in a world without the thing."""
     hazards: Mapping[int, Hazard]
     creatures: Mapping[int, Kind]
     flasks: frozenset[int]
@@ -99,7 +82,7 @@ class Labyrinth:
         for doorways, rooms in enumerate(self._within[start]):
             if rooms & wanted:
                 return doorways
-        return len(ROOMS)
+        return len(self.exits)
 
     def bearing(self, start: int, end: int) -> list[Direction]:
         """Every doorway that starts a shortest path between two different rooms."""

@@ -3,20 +3,19 @@
 from statistics import median_low
 
 from wtd_eval.labyrinth.game import dice, rules
-from wtd_eval.labyrinth.game.labyrinth import ROOMS
 from wtd_eval.labyrinth.game.state import State
 
 
 def landing(state: State, well: bool) -> int:
     """A good crossing lands in a clear room of the nearer half, and a bad one in a far trap."""
-    labyrinth = state.labyrinth
-    depths = [labyrinth.distance(labyrinth.entrance, room) for room in ROOMS]
+    labyrinth, thing, grid = state.labyrinth, state.thing, state.difficulty.grid
+    depths = [labyrinth.distance(labyrinth.entrance, room) for room in grid.rooms]
     halfway = median_low(depths)
     allowed = [
         room
-        for room in ROOMS
+        for room in grid.rooms
         if depths[room] >= rules.LANDING_FROM_ENTRANCE
-        and labyrinth.distance(state.thing, room) >= rules.LANDING_FROM_THING
+        and (thing is None or labyrinth.distance(thing, room) >= rules.LANDING_FROM_THING)
         and room != state.heart_room
         and room not in state.creatures
     ]
@@ -28,5 +27,6 @@ def landing(state: State, well: bool) -> int:
         for nearer in (well, not well)
         for rooms in ([clear] if well else [trapped, clear])
     )
-    rooms = next(filter(None, preferences))
+    # A small or crowded world may have no room to land in.
+    rooms = next(filter(None, preferences), [state.room])
     return rooms[state.draws[dice.LANDING] % len(rooms)]

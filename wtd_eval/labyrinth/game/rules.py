@@ -1,27 +1,36 @@
 """Every number of the game. Oil is in tenths, and a six-value row runs from the worst band up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
+from wtd_eval.labyrinth.game.grid import Grid, grid_of
 from wtd_eval.labyrinth.game.terms import Band, Event, Hazard, Kind, Lamp, Stat, Verb
 
 RULES_VERSION = 1
 """Raised by any change to any seed's game."""
 
+Span = tuple[int, int]
+"""A least and a most."""
+
+MIN_SIZE, BASE_SIZE, MAX_SIZE = 3, 10, 20
+COUNTS = ("pits", "blooms", "snares", "portals", "creatures", "flasks")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Difficulty:
+    """A world. Logs store it, so a new field needs a default."""
+
     name: str
     turns: int
     fortune: int
     bonus: int
     """Added to every roll."""
     tier: int
-    """How fierce the thing is at the start: a key of `TIERS`."""
+    """How fierce the thing is at the start: a key of `TIERS`, or 0 if there is no thing."""
     tier_delay: int
     """Turns from the Heart's taking until the thing goes up a tier."""
-    heart_distance: tuple[int, int]
-    lair_distance: tuple[int, int]
+    heart_distance: Span
+    lair_distance: Span
     clear_detour: int | None
     """The least by which a clear route to the Heart is longer. None: there is no clear route."""
     wander_chance: float
@@ -30,6 +39,32 @@ class Difficulty:
     """The oil that a skittish companion costs each turn."""
     focus_answers_room: bool
     map_kept: bool
+    # Stored identities hold a hash of the repr, so these stay out of it.
+    size: int = field(default=BASE_SIZE, repr=False)
+    """The rooms along each side of the grid."""
+    pits: Span = field(default=(6, 9), repr=False)
+    blooms: Span = field(default=(4, 6), repr=False)
+    snares: Span = field(default=(4, 6), repr=False)
+    portals: Span = field(default=(3, 4), repr=False)
+    creatures: Span = field(default=(8, 12), repr=False)
+    flasks: Span = field(default=(3, 5), repr=False)
+
+    @property
+    def grid(self) -> Grid:
+        return grid_of(self.size)
+
+    @property
+    def extra_doorways(self) -> int:
+        """How many walls are opened once a spanning tree joins all the rooms."""
+        return round(EXTRA_DOORWAYS * (self.size - 1) ** 2 / (BASE_SIZE - 1) ** 2)
+
+    @property
+    def hazard_counts(self) -> dict[Hazard, Span]:
+        return dict(zip(Hazard, (self.pits, self.blooms, self.snares, self.portals), strict=True))
+
+    def turns_left(self, turn: int) -> int:
+        """The turn that the player is choosing for is one of them."""
+        return self.turns - turn + 1
 
     def tier_on(self, turn: int, heart_taken_on: int | None) -> int:
         """The thing's tier on a turn. It rises once, some turns after the Heart is first taken."""
@@ -117,19 +152,16 @@ def difficulty_named(name: str) -> Difficulty:
         ) from None
 
 
-# The labyrinth. Pairs are a least and a most.
-SIDE = 10
-EXTRA_DOORWAYS = 24
-HAZARD_COUNTS = {
-    Hazard.PIT: (6, 9),
-    Hazard.BLOOM: (4, 6),
-    Hazard.SNARE: (4, 6),
-    Hazard.PORTAL: (3, 4),
-}
-CREATURE_COUNT = (8, 12)
-FLASK_COUNT = (3, 5)
+SIDE = BASE_SIZE
+HAZARD_COUNTS = DIFFICULTIES["stirring"].hazard_counts
+CREATURE_COUNT = DIFFICULTIES["stirring"].creatures
+FLASK_COUNT = DIFFICULTIES["stirring"].flasks
+
+# The labyrinth.
+EXTRA_DOORWAYS = 24  # At the base size.
 PITLESS_DETOUR = 4
 DRAWS_PER_MAZE = 20
+MAZES_BY_CHANCE = 10
 
 # The dice and the lamp.
 STAT_MODIFIER = 0  # Every stat is 10.

@@ -75,7 +75,7 @@ def chart(state: State) -> Chart:
     for room in stood_in:
         marks[room] = _mark(state, room)
     marks[state.room] = Mark.YOU
-    return Chart(marks, {room: tuple(exits[room]) for room in stood_in})
+    return Chart(marks, {room: tuple(exits[room]) for room in stood_in}, state.difficulty.size)
 
 
 def _through_doorways(state: State) -> tuple[tuple[Tell, ...], tuple[Doorway, ...]]:
@@ -110,7 +110,7 @@ def _bearing(state: State, source: int | None, carries: int) -> list[Direction]:
 
 
 def _growl(state: State) -> Growl | None:
-    if not state.follows(Kind.GRELLHOUND):
+    if state.thing is None or not state.follows(Kind.GRELLHOUND):
         return None
     distance = state.labyrinth.distance(state.thing, state.room)
     if distance == 1:

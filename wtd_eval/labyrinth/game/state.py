@@ -40,8 +40,8 @@ class State:
     hidden_flasks: frozenset[int]
     heart_room: int | None
     """Where the Heart lies. None while it is carried."""
-    thing: int
-    """The thing's room."""
+    thing: int | None
+    """The thing's room. None in a world without it."""
     # The player.
     room: int
     fortune: int
@@ -103,4 +103,5 @@ class State:
         return self.oil - before
 
     def lay_scent(self, room: int, amount: float) -> None:
-        self.scent = {**self.scent, room: self.scent.get(room, 0) + amount}
+        if self.thing is not None:
+            self.scent = {**self.scent, room: self.scent.get(room, 0) + amount}

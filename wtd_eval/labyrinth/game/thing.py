@@ -18,23 +18,25 @@ def smell_range(tier: Tier, scent: float) -> int:
 
 def hunt(state: State) -> None:
     """The thing's turn: it always smells, and moves when its pace allows."""
+    if (thing := state.thing) is None:
+        return
     tier = TIERS[tier_of(state)]
-    trail = _strongest_scent(state, tier)
+    trail = _strongest_scent(state, thing, tier)
     if trail is not None:
         state.last_smelt = (trail, state.turn)
         state.summons = None
     state.thing_waited += 1
     if state.thing_waited >= tier.pace:
-        ways = _ways_on(state, tier, trail)
-        state.thing_from, state.thing = state.thing, ways[state.draws[dice.THING] % len(ways)]
+        ways = _ways_on(state, thing, tier, trail)
+        state.thing_from, state.thing = thing, ways[state.draws[dice.THING] % len(ways)]
         state.thing_waited = 0
     if state.thing == state.summons:
         state.summons = None
 
 
-def _strongest_scent(state: State, tier: Tier) -> int | None:
+def _strongest_scent(state: State, thing: int, tier: Tier) -> int | None:
     """The room of the strongest scent that it smells. Ties go to the nearest, then the first."""
-    labyrinth, thing = state.labyrinth, state.thing
+    labyrinth = state.labyrinth
     smelt = [
         (-amount, distance, room)
         for room, amount in state.scent.items()
@@ -43,16 +45,16 @@ def _strongest_scent(state: State, tier: Tier) -> int | None:
     return min(smelt)[-1] if smelt else None
 
 
-def _ways_on(state: State, tier: Tier, trail: int | None) -> list[int]:
+def _ways_on(state: State, thing: int, tier: Tier, trail: int | None) -> list[int]:
     """The rooms that it may step into, each as likely as the next."""
-    exits = state.labyrinth.exits[state.thing]
+    exits = state.labyrinth.exits[thing]
     if trail is not None and tier.shies:
         least = min(state.scent.get(room, 0) for room in exits.values())
         return [room for room in exits.values() if state.scent.get(room, 0) == least]
     target = _target_without_trail(state, tier) if trail is None else trail
-    if target is None or target == state.thing:
+    if target is None or target == thing:
         return [room for room in exits.values() if room != state.thing_from] or [*exits.values()]
-    return [exits[direction] for direction in state.labyrinth.bearing(state.thing, target)]
+    return [exits[direction] for direction in state.labyrinth.bearing(thing, target)]
 
 
 def _target_without_trail(state: State, tier: Tier) -> int | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from wtd_eval.labyrinth.game.dice import Roll
-from wtd_eval.labyrinth.game.rules import Difficulty
+from wtd_eval.labyrinth.game.rules import BASE_SIZE, Difficulty
 from wtd_eval.labyrinth.game.terms import (
     Band,
     Call,
@@ -117,11 +117,12 @@ class Offer(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """The map. Rooms are numbered from 0 to 99 in reading order."""
+    """The map. Rooms are numbered from 0 in reading order."""
 
     marks: Mapping[int, Mark]
     doorways: Mapping[int, tuple[Direction, ...]]
     """Of each room that the player has stood in."""
+    size: int = BASE_SIZE
 
 
 class View(NamedTuple):
@@ -157,8 +158,7 @@ class View(NamedTuple):
 
     @property
     def turns_left(self) -> int:
-        """The turn that the player is choosing for is one of them."""
-        return self.difficulty.turns - self.turn + 1
+        return self.difficulty.turns_left(self.turn)
 
     @property
     def choices(self) -> tuple[Choice, ...]:
