@@ -2,16 +2,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from programs import install_missing
+from programs import extend_path
 
 SHARED = Path(__file__).parents[2] / "shared"
 
 
-def pytest_sessionstart(session):
-    config = session.config
-    if not hasattr(config, "workerinput"):  # Once, and not again in each worker.
-        say = config.pluginmanager.get_plugin("terminalreporter").write_line
-        install_missing(say, browser="not slow" not in config.option.markexpr)
+def pytest_configure():
+    extend_path()
 
 
 @pytest.fixture(scope="session", autouse=True)

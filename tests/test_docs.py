@@ -1,9 +1,8 @@
 import json
 import re
 import shlex
-import subprocess
 import sys
-from pathlib import Path
+from importlib.metadata import entry_points
 
 import pytest
 from paths import ROOT
@@ -40,13 +39,23 @@ def recipe(page, language):
     return re.search(rf"(?s)```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"))[1]
 
 
-def run(script, folder):
-    """Run each line with this environment's programs, and give what the last one printed."""
-    for program, *arguments in map(shlex.split, script.splitlines()):
-        command = [Path(sys.executable).with_name(program), *arguments]
-        options = {"check": True, "capture_output": True, "text": True, "timeout": 600}
-        printed = subprocess.run(command, cwd=folder, **options).stdout
-    return printed
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a script's commands in this process, and gives what the last one printed."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("INSPECT_DISPLAY", "none")
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)  # Inspect's command sets its own.
+
+    def run_script(script):
+        for command in map(shlex.split, script.splitlines()):
+            monkeypatch.setattr(sys, "argv", command)
+            with pytest.raises(SystemExit) as stopped:
+                entry_points(group="console_scripts")[command[0]].load()()
+            printed = capsys.readouterr()
+            assert not stopped.value.code, printed
+        return printed.out
+
+    return run_script
 
 
 def test_the_environment_s_recipe_plays_to_an_ending():
@@ -55,19 +64,19 @@ def test_the_environment_s_recipe_plays_to_an_ending():
 
 
 @pytest.mark.slow
-def test_the_export_s_recipe_writes_only_wins(tmp_path):
-    run(recipe("training.md", "sh"), tmp_path)
+def test_the_export_s_recipe_writes_only_wins(run, tmp_path):
+    run(recipe("training.md", "sh"))
     rows = map(json.loads, (tmp_path / "wins.jsonl").read_text().splitlines())
     assert {row["outcome"] for row in rows} == {"win"}
 
 
 @pytest.mark.slow
-def test_the_puzzles_recipe_reports_each_skill(tmp_path):
-    assert "By skill" in run(recipe("puzzles.md", "sh"), tmp_path)
+def test_the_puzzles_recipe_reports_each_skill(run):
+    assert "By skill" in run(recipe("puzzles.md", "sh"))
 
 
 @pytest.mark.slow
-def test_the_experiment_s_recipe_shows_an_effect(tmp_path):
-    printed = run(recipe("experiments.md", "sh"), tmp_path)
+def test_the_experiment_s_recipe_shows_an_effect(run):
+    printed = run(recipe("experiments.md", "sh"))
     assert "Effects of changes" in printed
     assert "Stirring, no map" in printed

@@ -63,12 +63,18 @@ def test_the_wheel_holds_every_source_file_under_one_package(repository, wheel):
     assert {it for it in zipfile.ZipFile(wheel).namelist() if ".dist-info" not in it} == expected
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_elsewhere_it_runs_alone_and_in_a_suite(source, repository, wheel, tmp_path):
+def test_installing_from_git_gives_the_wheels_files(repository, wheel, tmp_path):
+    install = ["uv", "pip", "install", "--python", sys.executable, "--no-deps", "--target", "."]
+    run(*install, f"git+{repository.as_uri()}", cwd=tmp_path)
+    with zipfile.ZipFile(wheel) as files:
+        for name in files.namelist():
+            assert name.endswith("/RECORD") or (tmp_path / name).read_bytes() == files.read(name)
+
+
+def test_installed_elsewhere_it_runs_alone_and_in_a_suite(wheel, tmp_path):
     run("uv", "venv", "--python", sys.executable, "env", cwd=tmp_path)
     python = tmp_path / "env" / "bin" / "python"
-    package = wheel if source == "wheel" else f"git+{repository.as_uri()}"
-    run("uv", "pip", "install", "--python", python, "--no-deps", package, cwd=tmp_path)
+    run("uv", "pip", "install", "--python", python, "--no-deps", wheel, cwd=tmp_path)
     # The dependencies are borrowed from this environment. Its link to the checkout is not.
     site = next(tmp_path.glob("env/lib/*/site-packages"))
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
