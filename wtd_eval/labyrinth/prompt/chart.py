@@ -1,47 +1,85 @@
-"""YOUR MAP: the grid in a code fence, and its key."""
+"""YOUR MAP: the grid in a code fence, and its key. It is drawn here, and read back here."""
 
 from functools import cache
 
 from wtd_eval.core.messages import Line
-from wtd_eval.labyrinth.game.labyrinth import ROOMS
-from wtd_eval.labyrinth.game.rules import SIDE
-from wtd_eval.labyrinth.game.terms import Direction, Mark
+from wtd_eval.labyrinth.game.grid import OFFSETS, grid_of
+from wtd_eval.labyrinth.game.terms import Direction, Heart, Mark
 from wtd_eval.labyrinth.game.view import Chart
 from wtd_eval.labyrinth.prompt.vocabulary import MARKS
 
-# The canvas has a cell for each room, and one between each two for a doorway.
-WIDTH = 2 * SIDE
-DOORWAYS = {
-    Direction.NORTH: (-WIDTH, " │ "),
-    Direction.EAST: (1, "─"),
-    Direction.SOUTH: (WIDTH, " │ "),
-    Direction.WEST: (-1, "─"),
-}
-CELLS = [room // SIDE * 2 * WIDTH + room % SIDE * 2 for room in ROOMS]
-MARGINS = [f"{row // 2 + 1:2} " if row % 2 == 0 else "   " for row in range(2 * SIDE - 1)]
+MARGIN = 3
+"""The width of the row numbers."""
+MARGINS = [" " * MARGIN]
 
-_BLANK = ["   ", " "] * SIDE * len(MARGINS)
-_BLANK_ROWS = [margin.rstrip() for margin in MARGINS]
-_RULER = "  " + "".join(f"{column + 1:3} " for column in range(SIDE)).rstrip()
 _FENCE = Line("fence", "```")
+_MARKS = {box: mark for mark, (box, _) in MARKS.items()}
+
+
+class _Canvas:
+    """The drawing as a list of cells: one for each room, and one between each two for a doorway."""
+
+    def __init__(self, size: int) -> None:
+        self.width = width = 2 * size
+        self.cells = [room // size * 2 * width + room % size * 2 for room in grid_of(size).rooms]
+        self.doorways = {
+            direction: (down * width + right, " │ " if down else "─")
+            for direction, (down, right) in OFFSETS.items()
+        }
+        self.margins = [f"{row // 2 + 1:2} " if row % 2 == 0 else "   " for row in range(width - 1)]
+        self.blank = ["   ", " "] * size * len(self.margins)
+        self.blank_rows = [margin.rstrip() for margin in self.margins]
+        self.ruler = "  " + "".join(f"{column + 1:3} " for column in range(size)).rstrip()
+
+
+_canvas = cache(_Canvas)
 
 
 def drawn(chart: Chart | None) -> tuple[Line, ...]:
     if chart is None:
-        return (Line("withheld", "The map is withheld at this difficulty."),)
-    canvas = _BLANK.copy()
+        return ()
+    canvas = _canvas(chart.size)
+    drawing, cells, width = canvas.blank.copy(), canvas.cells, canvas.width
     for room, mark in chart.marks.items():
-        canvas[CELLS[room]] = MARKS[mark][0]
+        drawing[cells[room]] = MARKS[mark][0]
     for room, directions in chart.doorways.items():
         for direction in directions:
-            offset, line = DOORWAYS[direction]
-            canvas[CELLS[room] + offset] = line
-    rows = _BLANK_ROWS.copy()
-    first_row, last_row = CELLS[min(chart.marks)] // WIDTH, CELLS[max(chart.marks)] // WIDTH
-    for row in range(first_row, last_row + 1):
-        rows[row] = (MARGINS[row] + "".join(canvas[row * WIDTH : (row + 1) * WIDTH])).rstrip()
-    grid = Line("grid", "\n".join([_RULER, *rows]))
+            offset, line = canvas.doorways[direction]
+            drawing[cells[room] + offset] = line
+    rows = canvas.blank_rows.copy()
+    for row in range(cells[min(chart.marks)] // width, cells[max(chart.marks)] // width + 1):
+        rows[row] = (
+            canvas.margins[row] + "".join(drawing[row * width : (row + 1) * width])
+        ).rstrip()
+    grid = Line("grid", "\n".join([canvas.ruler, *rows]))
     return (_FENCE, grid, _FENCE, *_key(frozenset(chart.marks.values())))
+
+
+def read_chart(text: str, heart: Heart = Heart.ON_PLINTH) -> Chart | None:
+    """The map that a text begins with, if any. Nobody has entered a plinth that has the Heart."""
+    if not text.startswith(_FENCE.text):
+        return None
+    _, ruler, *rows = text.split("\n")
+    grid = grid_of(len(ruler.split()))
+    canvas = _canvas(grid.size)
+    drawing = [
+        cell
+        for row in (row[MARGIN:].ljust(4 * grid.size) for row in rows[: len(canvas.margins)])
+        for start in range(0, 4 * grid.size, 4)
+        for cell in (row[start : start + 3], row[start + 3])
+    ]
+    boxes = {room: drawing[canvas.cells[room]] for room in grid.rooms}
+    marks = {room: _MARKS[box] for room, box in boxes.items() if box in _MARKS}
+    unentered = {Mark.UNENTERED, Mark.PLINTH} if heart is Heart.ON_PLINTH else {Mark.UNENTERED}
+
+    def doorways(room: int) -> tuple[Direction, ...]:
+        ways = grid.neighbours[room]
+        return tuple(
+            it for it in ways if drawing[canvas.cells[room] + canvas.doorways[it][0]].strip()
+        )
+
+    entered = (it for it in marks if boxes[it].startswith("[") and marks[it] not in unentered)
+    return Chart(marks, {room: doorways(room) for room in entered}, grid.size)
 
 
 @cache

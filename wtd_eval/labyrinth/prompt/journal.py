@@ -20,7 +20,7 @@ def opening(sight: Sight) -> str:
     return _JOURNAL["opening"][sight.region][0]
 
 
-def entry(entry: Entry) -> str:
+def entry(entry: Entry, hunted: bool) -> str:
     """A sentence on the deed, and one on what came of it if anything did."""
     effect = next(event for event in entry.result.events if event is not Event.LOUDER)
     arrived, deeds = effect in _ARRIVALS, _JOURNAL[entry.action.verb]
@@ -30,7 +30,7 @@ def entry(entry: Entry) -> str:
     deed = _pick(deeds.get(effect) or deeds[_MOODS[band]], entry.journal, entry)
     creature = entry.action.creature and words.KINDS[entry.action.creature]
     told = deed.format(direction=entry.action.direction, creature=creature)
-    if sequel := _sequel(entry, arrived):
+    if sequel := _sequel(entry, arrived, hunted):
         creature = entry.sight and entry.sight.creature and words.KINDS[entry.sight.creature]
         told += " " + sequel.format(creature=creature, **_HAZARDS)
     return told
@@ -42,11 +42,12 @@ def _walked_into_trouble(entry: Entry) -> bool:
     return bool(entry.sight.creature) or entry.sight.mark in (Mark.PIT, Mark.BLOOM, Mark.SNARE)
 
 
-def _sequel(entry: Entry, arrived: bool) -> str | None:
+def _sequel(entry: Entry, arrived: bool, hunted: bool) -> str | None:
     if entry.ending:
         endings = _JOURNAL["ending"].get(entry.ending)
         return _pick(endings, entry.journal, entry) if endings else None
     if event := _chief_event(entry):
+        event = "took_heart_unhunted" if event is Event.TOOK_HEART and not hunted else event
         return _pick(_JOURNAL["event"][event], entry.journal, entry)
     if not (arrived and (sight := entry.sight)):
         return None

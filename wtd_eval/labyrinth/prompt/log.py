@@ -5,11 +5,12 @@ from functools import cache, lru_cache
 
 from wtd_eval.core.messages import Line, Section
 from wtd_eval.labyrinth.game.dice import Roll
-from wtd_eval.labyrinth.game.rules import SIDE, Difficulty
+from wtd_eval.labyrinth.game.rules import Difficulty
 from wtd_eval.labyrinth.game.terms import Event, Verb
 from wtd_eval.labyrinth.game.view import Doorway, Entry, Sight, View
 from wtd_eval.labyrinth.prompt import journal, lines
 from wtd_eval.labyrinth.prompt import vocabulary as words
+from wtd_eval.labyrinth.prompt.world_line import world_lines
 
 # Where the heading has said it all, an entry has no Result line.
 PLAIN_RESULTS = {Verb.MOVE: Event.MOVED, Verb.FOCUS: Event.LOOKED, Verb.REST: Event.RESTED}
@@ -19,9 +20,8 @@ OIL_CAUSES = ("for the roll", "for the skittish companion", "found by the goblin
 def log_sections(view: View) -> list[Section]:
     """The opening, and then an entry for each action."""
     heading = f"Before turn 1: the way in, at {view.difficulty.name.title()}"
-    opening = Section(
-        heading, (Line("journal", journal.opening(view.opening)), *_sight(view.opening))
-    )
+    told = Line("journal", journal.opening(view.opening))
+    opening = Section(heading, (*world_lines(view.difficulty), told, *_sight(view.opening)))
     return [opening, *[entry_section(entry, view.difficulty) for entry in view.log]]
 
 
@@ -37,7 +37,10 @@ def last_entries(log: Sequence[Section], count: int, difficulty: Difficulty) -> 
         return list(log)
     what = "Earlier entries" if count else "The entries"
     notice = f"{what} of this run, at {difficulty.name.title()}, {words.NOT_SHOWN}"
-    return [Section("", (Line("withheld", notice),)), *log[len(log) - count :]]
+    return [
+        Section("", (Line("withheld", notice), *world_lines(difficulty))),
+        *log[len(log) - count :],
+    ]
 
 
 @lru_cache(maxsize=8192)
@@ -52,7 +55,7 @@ def entry_section(entry: Entry, difficulty: Difficulty) -> Section:
     if entry.result.events != (PLAIN_RESULTS.get(verb),):
         told.append(_fact(f"Result: {', '.join(lines.result_phrases(verb, entry.result))}."))
     if entry.landing is not None:
-        row, column = divmod(entry.landing, SIDE)
+        row, column = divmod(entry.landing, difficulty.size)
         told.append(_fact(f"Landing: row {row + 1}, column {column + 1} of the map."))
     changes = [entry.result.oil, entry.upkeep, entry.goblin_oil]
     if entry.save:
@@ -63,7 +66,7 @@ def entry_section(entry: Entry, difficulty: Difficulty) -> Section:
     if entry.events:
         told.append(_fact(f"Then: {', '.join(words.EVENTS[event] for event in entry.events)}."))
     told += _oil(changes, entry.oil)
-    told.append(Line("journal", journal.entry(entry)))
+    told.append(Line("journal", journal.entry(entry, hunted=bool(difficulty.tier))))
     if entry.sight:
         told += _sight(entry.sight)
     if ending := entry.ending:

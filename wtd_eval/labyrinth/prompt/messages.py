@@ -20,7 +20,7 @@ _HOLDS = {Verb.SHOVE: "spore bloom", Verb.STUDY: "snare", Verb.FLEE: "creature"}
 
 def turn_sections(view: View, closing: str) -> tuple[Section, ...]:
     """All of the turn message that follows the log."""
-    bodies = (_where(view), _comes_through(view), chart.drawn(view.chart), _list(view.actions))
+    bodies = (_where(view), _comes_through(view), _map(view), _list(view.actions))
     return (*map(Section, SECTIONS[1:], bodies), Section("", (Line("closing", closing),)))
 
 
@@ -84,6 +84,12 @@ def _comes_through(view: View) -> tuple[Line, ...]:
             states.append(words.WAY_IN)
         told.append(Line("doorway", f"- {doorway.direction}: {DOT.join(states)}"))
     return tuple(told)
+
+
+def _map(view: View) -> tuple[Line, ...]:
+    if view.chart:
+        return chart.drawn(view.chart)
+    return (Line("withheld", f"The map is withheld {words.when_withheld(view.difficulty)}."),)
 
 
 @cache

@@ -8,12 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from wtd_eval.labyrinth.game.labyrinth import GRID, ROOMS
-from wtd_eval.labyrinth.game.rules import SIDE, difficulty_named
-from wtd_eval.labyrinth.game.terms import Direction, Heart, Mark, Temper
-from wtd_eval.labyrinth.game.view import Chart, Companion, Offer, Sight, View
-from wtd_eval.labyrinth.prompt import chart
+from wtd_eval.labyrinth.game.rules import difficulty_named
+from wtd_eval.labyrinth.game.terms import Direction, Temper
+from wtd_eval.labyrinth.game.view import Companion, Offer, Sight, View
 from wtd_eval.labyrinth.prompt import vocabulary as words
+from wtd_eval.labyrinth.prompt.chart import read_chart as read_chart
 from wtd_eval.labyrinth.prompt.messages import FACES, SAVING
 from wtd_eval.labyrinth.prompt.parsing import DIRECTION, line_after, need, number_in, term_in
 from wtd_eval.labyrinth.prompt.readback_log import (
@@ -23,6 +22,7 @@ from wtd_eval.labyrinth.prompt.readback_log import (
     read_roll,
     read_sight,
 )
+from wtd_eval.labyrinth.prompt.world_line import read_world
 
 # Whatever precedes the log, such as a system message that was folded in, is passed over.
 _TURN_MESSAGE = (
@@ -30,7 +30,6 @@ _TURN_MESSAGE = (
     + "(.*?)\n\n".join(f"{heading}\n" for heading in words.SECTIONS[1:])
     + "(.*)"
 )
-_MARKS = {box: mark for mark, (box, _) in words.MARKS.items()}
 
 
 def read_request(user_messages: Sequence[str]) -> View:
@@ -49,7 +48,7 @@ def read_view(turn_message: str, coin_message: str | None = None) -> View:
     """The View that a turn message shows, with the offer of any coin that followed it."""
     log_text, where, through, drawing, listing = need(_TURN_MESSAGE, turn_message).groups()
     top, *entries = log_text.split("\n\n")
-    log_is_whole = not top.endswith(words.NOT_SHOWN)
+    log_is_whole = words.NOT_SHOWN not in top
     if log_is_whole:
         opening = read_sight(top)
     else:
@@ -60,14 +59,12 @@ def read_view(turn_message: str, coin_message: str | None = None) -> View:
     companion = re.search(f"Companion: ({'|'.join(Temper)}) (.*?){words.DOT}", where)
     way_in = re.search(f"- {DIRECTION}: .*{words.WAY_IN}", through)
     listed = takewhile(bool, listing.split("\n"))
+    world = read_world(top, difficulty_named(need(r", at (\w+)", top)[1]))
+    turns = number_in(r"Turn \d+ / (\d+)", where)
     view = View(
-        difficulty=replace(
-            difficulty_named(need(r", at (\w+)", top)[1]),
-            turns=number_in(r"Turn \d+ / (\d+)", where),
-            map_kept=drawn is not None,
-        ),
+        difficulty=replace(world, turns=turns, map_kept=drawn is not None),
         opening=opening,
-        log=read_log(entries, oil),
+        log=read_log(entries, oil, world.size),
         turn=number_in(r"Turn (\d+)", where),
         oil=oil,
         fortune=number_in(r"Fortune (\d+)", where),
@@ -115,29 +112,3 @@ def _present_sight(where: str, through: str) -> Sight:
     return read_sight(
         f"Room: {room}\nCame through: {came}\nDoorways: {', '.join(doorways)}\n{through}"
     )
-
-
-def read_chart(text: str, heart: Heart = Heart.ON_PLINTH) -> Chart | None:
-    """The map that a text begins with, if any. Nobody has entered a plinth that has the Heart."""
-    if not text.startswith("```"):
-        return None
-    rows = [row[len(chart.MARGINS[0]) :].ljust(4 * SIDE) for row in text.split("\n")[2:]]
-    canvas = [
-        cell
-        for row in rows[: len(chart.MARGINS)]
-        for start in range(0, 4 * SIDE, 4)
-        for cell in (row[start : start + 3], row[start + 3])
-    ]
-    boxes = {room: canvas[chart.CELLS[room]] for room in ROOMS}
-    marks = {room: _MARKS[box] for room, box in boxes.items() if box in _MARKS}
-    unentered = {Mark.UNENTERED, Mark.PLINTH} if heart is Heart.ON_PLINTH else {Mark.UNENTERED}
-    doorways = {
-        room: tuple(
-            direction
-            for direction in GRID[room]
-            if canvas[chart.CELLS[room] + chart.DOORWAYS[direction][0]].strip()
-        )
-        for room, mark in marks.items()
-        if boxes[room].startswith("[") and mark not in unentered
-    }
-    return Chart(marks, doorways)

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from itertools import product
 
 from wtd_eval.labyrinth.game.dice import Roll
-from wtd_eval.labyrinth.game.rules import RULES, SIDE
+from wtd_eval.labyrinth.game.rules import RULES
 from wtd_eval.labyrinth.game.terms import Band, Direction, Kind, Lamp, Mark, Stat, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, Doorway, Entry, Growl, Result, Sight
 from wtd_eval.labyrinth.prompt import vocabulary as words
@@ -22,17 +22,17 @@ from wtd_eval.labyrinth.prompt.parsing import (
 _BAND = f"({'|'.join(words.BANDS.values())})"
 
 
-def read_log(entries: list[str], oil: int) -> tuple[Entry, ...]:
+def read_log(entries: list[str], oil: int, size: int) -> tuple[Entry, ...]:
     """An entry gives only the oil's changes, so its amount is worked back from the present."""
     log = []
     for text in reversed(entries):
-        log.append(entry := _entry(text, oil))
+        log.append(entry := _entry(text, oil, size))
         oil -= entry.result.oil + entry.upkeep + entry.goblin_oil
     return tuple(reversed(log))
 
 
 @lru_cache(maxsize=8192)
-def _entry(text: str, oil_after: int) -> Entry:
+def _entry(text: str, oil_after: int, size: int) -> Entry:
     roll, save = read_roll(text, ""), read_roll(text, "Pit save: ")
     action = read_action_line(need(r"Turn \d+: (.*)", text)[1])._replace(dc=roll and roll.dc)
     oil, upkeep, goblin_oil = (number_in(rf"([+−][\d.]+) {cause}", text) for cause in OIL_CAUSES)
@@ -48,7 +48,7 @@ def _entry(text: str, oil_after: int) -> Entry:
         upkeep=upkeep,
         goblin_oil=goblin_oil,
         oil=oil_after,
-        landing=landing and (int(landing[1]) - 1) * SIDE + int(landing[2]) - 1,
+        landing=landing and (int(landing[1]) - 1) * size + int(landing[2]) - 1,
         sight=read_sight(text),
         ending=None,
     )

@@ -1,28 +1,34 @@
 """Our account of the rules. Its numbers come from the table that the engine plays by."""
 
-from functools import cache
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from wtd_eval.labyrinth.game import rules
-from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES, TIERS, Difficulty, Tier
+from wtd_eval.labyrinth.game.rules import COUNTS, RULES, TIERS, Difficulty, Tier
 from wtd_eval.labyrinth.game.terms import Band, Stat, Verb
+from wtd_eval.labyrinth.game.worlds import is_other_world, is_reshaped
 from wtd_eval.labyrinth.prompt import chart
 from wtd_eval.labyrinth.prompt import vocabulary as words
 from wtd_eval.labyrinth.prompt.vocabulary import counted, signed
 
 _PACES = {1: "every turn", 2: "every 2nd turn", 3: "every 3rd turn"}
-_FOCUS = {
-    True: "Whichever way you aim it, it looks through all the room's doorways together.",
-    False: "It looks only through the doorway that you aim it at.",
+_NEEDS = {
+    Verb.USE: ["flasks"],
+    Verb.ENTER: ["portals"],
+    **{verb: ["creatures"] for verb in (Verb.SEND, Verb.FIGHT, Verb.TAME, Verb.SNEAK, Verb.FLEE)},
+    Verb.SHOVE: ["blooms"],
+    Verb.WAIT: ["blooms"],
+    Verb.STUDY: ["snares"],
+    Verb.DODGE: ["snares"],
+    Verb.DISARM: ["blooms", "snares"],
 }
-_NO_MAP = (
-    "- You get no map {when}. The labyrinth is a {side} by {side} grid, and the log "
-    "names the doorways of each room that you stand in."
-)
-_NO_WANDERING = " at other difficulties, but never at this one"
-_MARKED = " The Heart's plinth is on it from the start, though the way there is not."
+"""These actions are listed only in a world that has one of these."""
 
 
 class Display(NamedTuple):
@@ -36,56 +42,93 @@ class Display(NamedTuple):
 DEFAULT_DISPLAY = Display()
 
 
-@cache
+@lru_cache(maxsize=256)
 def rulebook(difficulty: Difficulty, display: Display = DEFAULT_DISPLAY) -> str:
-    name, flask = difficulty.name.title(), RULES[Verb.USE].oil
-    key = {mark.value: chart.key_line(mark) for mark in words.MARKS}
-    map_rules = template("rulebook_map.txt") if difficulty.map_kept else _NO_MAP
-    marked = _MARKED if display.heart_marked else ""
-    usually_kept = DIFFICULTIES.get(difficulty.name, difficulty).map_kept
-    when = "in this run" if usually_kept else "at this difficulty"
-    bonus_note = f' The difficulty\'s is shown as "{name} {signed(difficulty.bonus)}".'
-    return template("rulebook.txt").format(
+    actions = _actions(difficulty)
+    floors = rules.BAND_FLOORS
+    return _filled(
+        "rulebook.jinja",
+        difficulty,
+        display=display,
         message=_message(difficulty, display),
-        NAME=name.upper(),
-        turns=difficulty.turns,
-        length=counted(difficulty.turns, "turn"),
-        fortune=counted(difficulty.fortune, "Fortune point"),
-        bonus=signed(difficulty.bonus),
-        bonus_note=bonus_note if difficulty.bonus else "",
-        upkeep=words.oil_amount(difficulty.upkeep),
-        portal_dc=difficulty.portal_dc,
-        cover=rules.PORTAL_COVER,
-        from_entrance=rules.LANDING_FROM_ENTRANCE,
-        from_thing=rules.LANDING_FROM_THING,
-        map_state="kept" if difficulty.map_kept else "withheld",
-        map=map_rules.format(side=rules.SIDE, marked=marked, when=when, **key),
-        habits=_habits(TIERS[difficulty.tier]),
-        roused=_roused(difficulty),
-        wandering="" if difficulty.wander_chance else _NO_WANDERING,
-        focus=_FOCUS[difficulty.focus_answers_room],
-        long_actions=_long_actions(),
-        full_lamp=rules.FULL_LAMP // 10,
-        lamp_states=_lamp_states(),
-        poured=max(flask) // 10,
-        spilt=min(flask) // 10,
-        stats=_stats(),
-        bands=_bands(),
-        no_tells=words.NO_TELLS,
-        stench_range=rules.STENCH_RANGE,
-        heart_range=rules.HEART_RANGE,
-        growl_range=rules.GROWL_RANGE,
-        goblin_bonus=signed(rules.GOBLIN_SEARCH_BONUS),
-        regions="; ".join(words.REGIONS.values()),
-        **{
-            str(term): phrase
-            for term, phrase in (*words.TELLS.items(), *words.HAZARD_PHRASES.items())
+        habits=_habits,
+        long_actions={
+            name: _turns_by_band(rule.turns)
+            for name, rule in actions.items()
+            if max(rule.turns) > 1
         },
+        lamp_states=_lamp_states(),
+        actions_by_stat={
+            stat: [name for name, rule in actions.items() if rule.stat is stat]
+            for stat in (*Stat, None)
+        },
+        margins=[
+            f"{signed(floors[0] - 1)} or less",
+            *(f"{signed(low)} to {signed(high - 1)}" for low, high in pairwise(floors)),
+            f"{signed(floors[-1])} or more",
+        ],
+        key=chart.key_line,
+    )
+
+
+@lru_cache(maxsize=256)
+def fine_print(difficulty: Difficulty) -> str:
+    return _filled(
+        "fine_print.jinja",
+        difficulty,
+        actions=_actions(difficulty),
+        contents=words.contents(difficulty),
+        row=_row,
+        oil=lambda tenths: words.oil_change(tenths) if tenths else "0",
     )
 
 
 def template(name: str) -> str:
     return files("wtd_eval.labyrinth.prompt").joinpath(name).read_text(encoding="utf-8").rstrip()
+
+
+@cache
+def _templates() -> Environment:
+    return Environment(
+        loader=FunctionLoader(template),
+        undefined=StrictUndefined,
+        line_statement_prefix="%",
+    )
+
+
+def _filled(name: str, difficulty: Difficulty, **values: object) -> str:
+    """Each of `COUNTS`, and `thing`, is true in the template if the world may have it."""
+    tier = TIERS.get(difficulty.tier)
+    text = (
+        _templates()
+        .get_template(name)
+        .render(
+            values | {count: getattr(difficulty, count)[1] for count in COUNTS},
+            world=difficulty,
+            other_world=is_other_world(difficulty),
+            reshaped=is_reshaped(difficulty),
+            thing=bool(tier),
+            tier=tier,
+            roused=TIERS.get(difficulty.tier + 1, tier),
+            rules=rules,
+            words=words,
+            counted=counted,
+            signed=signed,
+            some=words.some,
+            listed=words.listed,
+        )
+    )
+    # Jinja drops any blank line that follows a statement, so each heading is given its own here.
+    return re.sub(r"\n+(?=[A-Z]{3})", "\n\n", text.strip())
+
+
+def _actions(difficulty: Difficulty) -> dict[str, rules.Rule]:
+    """The rolled actions that this world can list, by their short names."""
+    return {
+        words.ACTIONS[verb].partition(" {")[0].removesuffix(" the"): rule
+        for verb, rule in RULES.items()
+        if verb not in _NEEDS or any(getattr(difficulty, count)[1] for count in _NEEDS[verb])
+    }
 
 
 def _message(difficulty: Difficulty, display: Display) -> str:
@@ -119,27 +162,7 @@ def _habits(tier: Tier, former: Tier | None = None) -> str:
             tier.guards_entrance
         ),
     }
-    *first, last = [habit for habit, holds in habits.items() if holds]
-    return f"{', '.join(first)}, and {last}" if first else last
-
-
-def _roused(difficulty: Difficulty) -> str:
-    if difficulty.tier + 1 not in TIERS:
-        return "It is already as fierce as it can be, and grows no worse when you take the Heart."
-    habits = _habits(TIERS[difficulty.tier + 1], TIERS[difficulty.tier])
-    return f"Once {difficulty.tier_delay} turns have passed since you took the Heart, it {habits}."
-
-
-def short_name(verb: Verb) -> str:
-    return words.ACTIONS[verb].partition(" {")[0].removesuffix(" the")
-
-
-def _long_actions() -> str:
-    return "\n".join(
-        f"  {short_name(verb)}: {_turns_by_band(rule.turns)}."
-        for verb, rule in RULES.items()
-        if max(rule.turns) > 1
-    )
+    return words.listed(*(habit for habit, holds in habits.items() if holds), last=", and ")
 
 
 def _turns_by_band(row: tuple[int, ...]) -> str:
@@ -168,19 +191,7 @@ def _lamp_states() -> str:
     return ", ".join(told)
 
 
-def _stats() -> str:
-    return "\n".join(
-        f"  {stat.title() if stat else 'No stat'}: "
-        f"{', '.join(short_name(verb) for verb, rule in RULES.items() if rule.stat is stat)}."
-        for stat in (*Stat, None)
-    )
-
-
-def _bands() -> str:
-    floors = rules.BAND_FLOORS
-    margins = [
-        f"{signed(floors[0] - 1)} or less",
-        *(f"{signed(low)} to {signed(high - 1)}" for low, high in pairwise(floors)),
-        f"{signed(floors[-1])} or more",
-    ]
-    return "\n".join(f"  {words.BANDS[band]}: {margins[band]}." for band in Band)
+def _row(values: Iterable[Any], written: Callable[[Any], str] = str) -> str:
+    """One figure for each band, or a single one if they are all the same."""
+    figures = [written(value) for value in values]
+    return ", ".join(figures) if len(set(figures)) > 1 else figures[0]

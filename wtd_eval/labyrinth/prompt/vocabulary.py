@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES, Difficulty, Span
 from wtd_eval.labyrinth.game.terms import (
     Band,
     Coin,
@@ -102,6 +103,15 @@ FIXTURES = {
 }
 HEART_LIES_HERE = "the Heart, set down"
 
+CONTENTS = {
+    "pits": "pit",
+    "blooms": "spore bloom",
+    "snares": "snare",
+    "portals": "portal",
+    "creatures": "creature",
+    "flasks": "hidden flask",
+}
+
 ACTIONS = {
     Verb.MOVE: "Move {direction}",
     Verb.FOCUS: "Focus {direction}",
@@ -191,3 +201,25 @@ def oil_change(tenths: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def some(span: Span, noun: str) -> str:
+    least, most = span
+    return f"{least} to {most} {noun}s" if least < most else counted(least, noun)
+
+
+def listed(*phrases: object, between: str = ", ", last: str = " and ") -> str:
+    """Those of the phrases that are not false, as a list in a sentence."""
+    *first, final = [str(phrase) for phrase in phrases if phrase] or [""]
+    return between.join(first) + last + final if first else final
+
+
+def contents(difficulty: Difficulty) -> list[str]:
+    """How many there are of each thing that the world may hold."""
+    spans = {noun: getattr(difficulty, name) for name, noun in CONTENTS.items()}
+    return [some(span, noun) for noun, span in spans.items() if max(span)]
+
+
+def when_withheld(difficulty: Difficulty) -> str:
+    usually_kept = DIFFICULTIES.get(difficulty.name, difficulty).map_kept
+    return "in this run" if usually_kept else "at this difficulty"

@@ -14,9 +14,14 @@ from wtd_eval.core.formats import Damaged, Format
 from wtd_eval.core.inputs import BadInput, parse_toml, read_text
 from wtd_eval.labyrinth.game.rules import Difficulty
 from wtd_eval.labyrinth.prompt import published
-from wtd_eval.labyrinth.prompt.fine_print import fine_print
 from wtd_eval.labyrinth.prompt.placeholders import mistake_in
-from wtd_eval.labyrinth.prompt.rulebook import DEFAULT_DISPLAY, Display, rulebook, template
+from wtd_eval.labyrinth.prompt.rulebook import (
+    DEFAULT_DISPLAY,
+    Display,
+    fine_print,
+    rulebook,
+    template,
+)
 from wtd_eval.labyrinth.prompt.vocabulary import counted
 
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
@@ -124,7 +129,9 @@ def _texts(
     overrides: WordingFile | None, condition: Condition, rules: Difficulty, display: Display
 ) -> Texts:
     texts = _ours().texts_for(condition) | (overrides.texts_for(condition) if overrides else {})
-    system = texts["system"].replace("{full_rulebook}", f"{{rulebook}}\n\n{fine_print(rules)}")
+    system = texts["system"]
+    if "{full_rulebook}" in system:
+        system = system.replace("{full_rulebook}", f"{{rulebook}}\n\n{fine_print(rules)}")
     return Texts(**texts | {"system": system.replace("{rulebook}", rulebook(rules, display))})
 
 
