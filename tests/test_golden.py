@@ -48,6 +48,6 @@ def test_playthroughs_are_the_same_on_another_python(tmp_path):
     python = shutil.which("uv") and other_python()
     if not python:
         unavailable("needs uv and a second version of Python: uv python install 3.13")
-    needs = [f"--with={name}=={version(name)}" for name in ("pydantic", "click")]
+    needs = [f"--with={name}=={version(name)}" for name in ("pydantic", "click", "jinja2")]
     command = ["uv", "run", "--quiet", "--no-project", "--isolated", "--python", python, *needs]
     assert play(command, tmp_path, "1") == texts(GOLDEN)

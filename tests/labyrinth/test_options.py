@@ -125,7 +125,7 @@ def test_the_published_wording_takes_only_the_option_that_leaves_it_true(note):
 
 def test_map_changes_the_map_and_nothing_else():
     for base, request in zip(requests_of(BASE), requests_of(load_setup(map=False)), strict=True):
-        withheld = "YOUR MAP\nThe map is withheld at this difficulty.\n\n"
+        withheld = "YOUR MAP\nThe map is withheld in this run.\n\n"
         assert request[1].text == re.sub(r"(?s)YOUR MAP\n.*?\n\n(?=WHAT)", withheld, base[1].text)
 
 

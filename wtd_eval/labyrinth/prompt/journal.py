@@ -20,7 +20,7 @@ def opening(sight: Sight) -> str:
     return _JOURNAL["opening"][sight.region][0]
 
 
-def entry(entry: Entry, hunted: bool) -> str:
+def entry(entry: Entry, hunted: bool = True) -> str:
     """A sentence on the deed, and one on what came of it if anything did."""
     effect = next(event for event in entry.result.events if event is not Event.LOUDER)
     arrived, deeds = effect in _ARRIVALS, _JOURNAL[entry.action.verb]
