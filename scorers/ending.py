@@ -15,9 +15,14 @@ def how_the_run_ended() -> Scorer:
         from wtd_eval.scorers.measuring import record_of
 
         found = game_of(state.metadata)
-        if not found or not (record := record_of(found[0], state)):
-            return Score(value="not played")
-        told = found[0].verdict(record).metadata
-        return Score(value=told.get("unfinished") or told["ending"].replace("_", " "))
+        record = found and record_of(found[0], state)
+        told = (
+            found[0].verdict(record).metadata if found and record else {"unfinished": "not played"}
+        )
+        ending, unfinished = told.get("ending"), told.get("unfinished")
+        return Score(
+            value=unfinished or str(ending).replace("_", " "),
+            metadata={"ending": ending, "unfinished": unfinished},
+        )
 
     return score
