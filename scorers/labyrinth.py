@@ -1,11 +1,9 @@
 """The labyrinth's scorers. Both read only the run's record, so a stored log scores the same."""
 
-from math import nan
-
 from inspect_ai.scorer import Metric, SampleScore, Scorer, Value, metric
 
 from wtd_eval.scorers.measuring import measuring
-from wtd_eval.scorers.metrics import finished, rate, unfinished
+from wtd_eval.scorers.metrics import finished, rate, share, unfinished
 from wtd_eval.scorers.naming import game_scorer
 
 
@@ -22,13 +20,8 @@ def blunder_rates() -> Metric:
     def compute(scores: list[SampleScore]) -> Value:
         from wtd_eval.labyrinth.measures.blunders import Blunder
 
-        runs = [run.score.metadata or {} for run in finished(scores)]
-        rates = {}
-        for blunder in Blunder:
-            tallies = [run[blunder] for run in runs if blunder in run]
-            chances = sum(tally["chances"] for tally in tallies)
-            rates[blunder.value] = sum(t["count"] for t in tallies) / chances if chances else nan
-        return rates
+        runs = finished(scores)
+        return {blunder.value: share(runs, blunder) for blunder in Blunder}
 
     return compute
 

@@ -1,33 +1,54 @@
-"""Metrics over runs. Each sees every epoch's own score, so that each run counts once."""
+"""Metrics over runs. Each sees every epoch's own score, and leaves out the unfinished runs."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import astuple
-from math import isnan, nan
+from math import nan
+from typing import Any, NamedTuple
 
 from inspect_ai.scorer import Metric, SampleScore, Value, metric
 
 
+class Scored(NamedTuple):
+    """A finished run, with any correction that was made to its score."""
+
+    seed: Hashable
+    story: Hashable
+    figures: dict[str, float]
+    facts: dict[str, Any]
+    """The metadata of its sample and its score."""
+
+
 @metric(scores="unreduced")
 def rate(key: str) -> Metric:
-    """The mean over finished runs of one 0-to-1 figure, and its Wilson 95% interval.
+    """The mean of one 0-to-1 figure, and its Wilson 95% interval.
 
-    The interval is clustered by seed when there are epochs. A figure that is NaN is unknown, and is
-    left out.
+    Each seed weighs the same, or in a suite each story, and the interval is clustered likewise.
+    A story is left out if any of its runs lacks the figure, as the rest are not a fair sample.
     """
 
     def compute(scores: list[SampleScore]) -> Value:
         from wtd_eval.core import intervals
 
-        names = (key, f"{key}_lower", f"{key}_upper")
-        values = ((run.sample_id, float(run.score.as_dict()[key] or 0)) for run in finished(scores))
-        runs = [
-            intervals.Observation(seed, place, value)
-            for place, (seed, value) in enumerate(values)
-            if not isnan(value)
+        is_suite, runs = len(set(map(_story, scores))) > 1, finished(scores)
+        values = [(run, run.figures.get(key, nan)) for run in runs]
+        unknown = {run.story for run, value in values if run.story and not 0 <= value <= 1}
+        known = [
+            intervals.Observation(run.story if is_suite else run.seed, place, value)
+            for place, (run, value) in enumerate(values)
+            if 0 <= value <= 1 and run.story not in unknown
         ]
-        figures = astuple(intervals.rate(runs)) if runs else (nan, nan, nan)
-        return dict(zip(names, figures, strict=True))
+        known = intervals.evenly(known) if is_suite else known
+        interval = astuple(intervals.rate(known)) if known else (nan, nan, nan)
+        figures = dict(zip((key, f"{key}_lower", f"{key}_upper"), interval, strict=True))
+        return figures | ({f"{key}_stories": len(known)} if is_suite else {})
 
     return compute
+
+
+@metric(scores="unreduced")
+def story_rate(key: str) -> Metric:
+    """`rate`, by the name that Inspect looks up when a score in an older log is corrected."""
+    return rate(key)
 
 
 @metric(scores="unreduced")
@@ -40,6 +61,24 @@ def unfinished() -> Metric:
     return compute
 
 
-def finished(scores: list[SampleScore]) -> list[SampleScore]:
-    """An unfinished run's score gives the reason in `metadata["unfinished"]`."""
-    return [run for run in scores if not (run.score.metadata or {}).get("unfinished")]
+def finished(scores: Iterable[SampleScore]) -> list[Scored]:
+    from wtd_eval.core.scores import figures_of, metadata_of
+
+    return [
+        Scored(
+            it.sample_id, _story(it), figures, (it.sample_metadata or {}) | metadata_of(it.score)
+        )
+        for it in scores
+        if (figures := figures_of(it.score))
+    ]
+
+
+def share(runs: Iterable[Scored], key: str) -> float:
+    """A tally's count over its chances. With none it is NaN, since None would drop its key."""
+    tallies = [run.facts[key] for run in runs if run.facts.get(key)]
+    chances = sum(tally["chances"] for tally in tallies)
+    return sum(tally["count"] for tally in tallies) / chances if chances else nan
+
+
+def _story(run: SampleScore) -> Hashable:
+    return (run.sample_metadata or {}).get("story_sha256")

@@ -1,12 +1,11 @@
 """The puzzles' scorer. It reads only the puzzle's record, so a stored log scores the same."""
 
-from math import nan
 from statistics import fmean
 
 from inspect_ai.scorer import Metric, SampleScore, Scorer, Value, metric
 
 from wtd_eval.scorers.measuring import measuring
-from wtd_eval.scorers.metrics import finished, rate, unfinished
+from wtd_eval.scorers.metrics import finished, rate, share, unfinished
 from wtd_eval.scorers.naming import game_scorer
 
 
@@ -15,15 +14,18 @@ def by_skill_and_level() -> Metric:
     """The share solved of each skill's finished puzzles, and of each level's, if there are any."""
 
     def compute(scores: list[SampleScore]) -> Value:
+        from wtd_eval.core.intervals import Observation, evenly
         from wtd_eval.puzzles.skills import LEVELS, Skill
 
-        shares: dict[str, list[float]] = {skill.value: [] for skill in Skill}
-        shares |= {f"level_{level}": [] for level in LEVELS}
-        for run in finished(scores):
-            kind = run.score.metadata or {}
-            for name in (kind["skill"], f"level_{kind['level']}"):
-                shares[name].append(float(run.score.as_dict()["correct"] or 0))
-        return {name: fmean(values) for name, values in shares.items() if values}
+        kinds: dict[str, list[Observation]] = {skill.value: [] for skill in Skill}
+        kinds |= {f"level_{level}": [] for level in LEVELS}
+        for seed, _, figures, facts in finished(scores):
+            if 0 <= figures.get("correct", -1) <= 1:
+                for name in (facts["skill"], f"level_{facts['level']}"):
+                    kinds[name].append(Observation(seed, 1, figures["correct"]))
+        return {
+            name: fmean(it.value for it in evenly(runs)) for name, runs in kinds.items() if runs
+        }
 
     return compute
 
@@ -35,9 +37,7 @@ def knew_but_missed() -> Metric:
     def compute(scores: list[SampleScore]) -> Value:
         from wtd_eval.puzzles.verdicts import KNEW_BUT_MISSED
 
-        tallies = [(run.score.metadata or {})[KNEW_BUT_MISSED] for run in finished(scores)]
-        missed = [tally["count"] for tally in tallies if tally["chances"]]
-        return {KNEW_BUT_MISSED: fmean(missed) if missed else nan}
+        return {KNEW_BUT_MISSED: share(finished(scores), KNEW_BUT_MISSED)}
 
     return compute
 
