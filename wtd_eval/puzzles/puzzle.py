@@ -4,19 +4,19 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from random import Random
 
-from wtd_eval.core.messages import Line, Message, Section, text_of
+from wtd_eval.core.messages import Line, Message, Section
 from wtd_eval.core.seeds import MAX_SEED
 from wtd_eval.core.spec import GameFault
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Action, Direction, Outcome, State, Verb
-from wtd_eval.labyrinth.prompt.vocabulary import SECTIONS
+from wtd_eval.labyrinth.knowledge.known_map import KnownMap
 from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.setup import Setup, load_setup
 from wtd_eval.puzzles.questions.last_moment import OnlyWay, way_home, why_forced
+from wtd_eval.puzzles.questions.proof import naming
 from wtd_eval.puzzles.questions.question import Question
 from wtd_eval.puzzles.recipes import RECIPES
 from wtd_eval.puzzles.skills import Skill, kind_of
-from wtd_eval.puzzles.survey import Survey
 from wtd_eval.puzzles.walker import Chance, pick, play, walk
 
 HEADING = "THE QUESTION"
@@ -64,11 +64,17 @@ class Puzzle:
 
     def request(self, condition: Condition) -> list[Message]:
         """The game's own messages, with the question in place of the list."""
-        system, turn = self.turn(condition).request()
-        position = turn.text.partition(SECTIONS[-1])[0]
+        game = self.turn(condition)
+        *position, _actions, _closing = game.exchange.sections
         asked = Section(HEADING, (Line("fact", OPENING), Line("question", self.question.text)))
         closing = Section("", (Line("closing", CLOSINGS[condition]),))
-        return [system, Message("user", (position + text_of([asked, closing]),))]
+        game.exchange.sections = (*position, asked, closing)
+        return in_one_piece(game.request())
+
+
+def in_one_piece(messages: list[Message]) -> list[Message]:
+    """No later turn will begin with a puzzle's log, so it is not cut into pieces for a cache."""
+    return [Message(message.role, (message.text,)) for message in messages]
 
 
 @cache
@@ -99,29 +105,29 @@ def puzzle_for(seed: int) -> Puzzle:
 
 def _puzzle_at(state: State, seed: int, chance: Chance) -> Puzzle | None:
     skill, level = kind_of(seed)
-    recipe, survey = RECIPES[skill, level], Survey(game_setup(skill, level).shown(state))
-    if not (question := recipe.pose(state, survey, chance)):
+    recipe, known = RECIPES[skill, level], KnownMap(game_setup(skill, level).shown(state))
+    if not (question := recipe.pose(state, known, chance)):
         return None
-    solution = question.solve(survey)
+    solution = question.solve(known)
     if not solution or solution.depth not in recipe.depth or solution.answer not in recipe.answers:
         return None
-    if solution.answer == question.without_the_log(survey):
+    if solution.answer == question.without_the_log(known):
         return None
     forced = None
-    if isinstance(question, OnlyWay) and not (forced := _forced_move(state, survey)):
+    if isinstance(question, OnlyWay) and not (forced := _forced_move(state, known)):
         return None
     answer, steps, depth = solution
-    proof = "\n".join([survey.naming, *steps, f"The answer is {answer}."])
+    proof = "\n".join([naming(known), *steps, f"The answer is {answer}."])
     return Puzzle(seed, skill, level, state, question, answer, proof, depth, forced)
 
 
-def _forced_move(state: State, survey: Survey) -> ForcedMove | None:
+def _forced_move(state: State, known: KnownMap) -> ForcedMove | None:
     """The way home must turn a corner, and must truly get the player there."""
-    way = way_home(survey)
+    way = way_home(known)
     first = _move(state, way[0])
-    if len(survey.links[survey.here]) < 2 or len(set(way)) < 2:
+    if len(known.links[known.here]) < 2 or len(set(way)) < 2:
         return None
-    if not (first and (proof := why_forced(survey))):
+    if not (first and (proof := why_forced(known))):
         return None
     for direction in way:
         if not (move := _move(state, direction)):

@@ -6,10 +6,12 @@ from functools import partial
 from typing import Any
 
 from wtd_eval.labyrinth.game import State
-from wtd_eval.labyrinth.game.dice import ROLL
-from wtd_eval.labyrinth.game.labyrinth import ROOMS
+from wtd_eval.labyrinth.game.dice import ROLL, draws
 from wtd_eval.labyrinth.game.terms import Event, Mark
 from wtd_eval.labyrinth.game.view import Chart
+from wtd_eval.labyrinth.knowledge.known_map import KnownMap
+from wtd_eval.labyrinth.knowledge.rooms import Room, room_at
+from wtd_eval.labyrinth.knowledge.routes import shortest_way
 from wtd_eval.puzzles import walker
 from wtd_eval.puzzles.questions.hazards import Clear, Layouts
 from wtd_eval.puzzles.questions.last_moment import OnlyWay
@@ -21,10 +23,9 @@ from wtd_eval.puzzles.questions.tour import Tour
 from wtd_eval.puzzles.questions.tracking import Paths, Whereabouts
 from wtd_eval.puzzles.questions.unentered import Unentered
 from wtd_eval.puzzles.skills import Skill
-from wtd_eval.puzzles.survey import Room, Survey, room_at, shortest_way
 from wtd_eval.puzzles.walker import Chance, Style, shuffled
 
-Pose = Callable[[State, Survey, Chance], Question | None]
+Pose = Callable[[State, KnownMap, Chance], Question | None]
 """Words a question for a position. It may take facts from the truth, which it then states."""
 
 _ANY = 10**12
@@ -43,54 +44,56 @@ class Recipe:
 
 
 def _always(question: Question) -> Pose:
-    return lambda state, survey, chance: question
+    return lambda state, known, chance: question
 
 
-def _tour(state: State, survey: Survey, chance: Chance) -> Question:
-    return Tour(_stops(survey, chance, 5))
+def _tour(state: State, known: KnownMap, chance: Chance) -> Question:
+    return Tour(_stops(known, chance, 5))
 
 
-def _routes(state: State, survey: Survey, chance: Chance) -> Question:
-    return Routes(most_moves=len(survey.links) // 2)
+def _routes(state: State, known: KnownMap, chance: Chance) -> Question:
+    return Routes(most_moves=len(known.links) // 2)
 
 
-def _stops(survey: Survey, chance: Chance, count: int) -> tuple[Room, ...]:
+def _stops(known: KnownMap, chance: Chance, count: int) -> tuple[Room, ...]:
     """Plain rooms that are off the way home, no two of which are neighbours."""
-    way_home = shortest_way(survey.links, survey.here, survey.home)
+    way_home = shortest_way(known.links, known.here, known.home)
     stops: list[Room] = []
-    for room in shuffled(chance, sorted(survey.marks)):
-        plain = survey.marks[room] is Mark.CHARTED and room not in way_home
-        if plain and len(stops) < count and set(stops).isdisjoint(survey.links[room]):
+    for room in shuffled(chance, sorted(known.marks)):
+        plain = known.marks[room] is Mark.CHARTED and room not in way_home
+        if plain and len(stops) < count and set(stops).isdisjoint(known.links[room]):
             stops.append(room)
     return tuple(sorted(stops))
 
 
-def _placings(state: State, survey: Survey, chance: Chance) -> Question:
-    hazards = {room_at(room) for room in state.hazards}
-    return Placings(len(hazards & survey.marks.keys()), len(hazards.intersection(survey.unentered)))
+def _placings(state: State, known: KnownMap, chance: Chance) -> Question:
+    hazards = {room_at(room, state.difficulty.size) for room in state.hazards}
+    return Placings(len(hazards & known.marks.keys()), len(hazards.intersection(known.unentered)))
 
 
 def _tracking(kind: Callable[[Chart], Question]) -> Pose:
-    def pose(state: State, survey: Survey, chance: Chance) -> Question:
-        labyrinth = state.labyrinth
-        marks = dict.fromkeys(ROOMS, Mark.CHARTED) | {labyrinth.lair: Mark.LAIR}
-        return kind(Chart(marks, {room: tuple(labyrinth.exits[room]) for room in ROOMS}))
+    def pose(state: State, known: KnownMap, chance: Chance) -> Question:
+        exits, lair = dict(enumerate(state.labyrinth.exits)), state.labyrinth.lair
+        marks = {room: Mark.LAIR if room == lair else Mark.CHARTED for room in exits}
+        return kind(Chart(marks, {room: tuple(exits[room]) for room in exits}))
 
     return pose
 
 
 def _most_oil(stops: int, turns: int) -> Pose:
-    def pose(state: State, survey: Survey, chance: Chance) -> Question | None:
-        rooms = _stops(survey, chance, stops)
+    def pose(state: State, known: KnownMap, chance: Chance) -> Question | None:
+        rooms = _stops(known, chance, stops)
         if len(rooms) < stops or state.oil + 40 * state.flasks < 50:  # Or it ends in the dark.
             return None
         entered = {
             room: entry.turn
-            for entry, (room, _) in zip(survey.view.log, survey.trail[1:], strict=True)
+            for entry, (room, _) in zip(known.view.log, known.trail[1:], strict=True)
             if Event.MOVED in entry.result.events
         }
         errands = sorted(entered[room] for room in rooms)
-        dice = (row[ROLL] % 20 + 1 for row in state.dice[state.turn - 1 :][:turns])
+        dice = (
+            draws(state.seed, state.epoch, state.turn + it)[ROLL] % 20 + 1 for it in range(turns)
+        )
         return MostOil(state.turn, tuple(dice), tuple(errands))
 
     return pose
@@ -103,7 +106,7 @@ _NO_MAP = {"map": False}
 
 _LINGER = (walker.linger, walker.fetch_and_linger)
 _LOOPS = (walker.close_loops,)
-_DOUBTS = (walker.leave_doubts,)
+_TELLS = (walker.seek_unclear_tells,)
 _SHADOW = (walker.shadow,)
 _OIL = (walker.gather_oil,)
 
@@ -127,13 +130,13 @@ RECIPES = {
         _LONG | _NO_MAP, _LOOPS, range(91, 100, 4), _routes, depth=range(350, _ANY),
     ),
     (Skill.HAZARDS, 1): Recipe(
-        _LONG, _DOUBTS, range(12, 20, 2), _always(Clear()), depth=range(3, _ANY),
+        _LONG, _TELLS, range(12, 20, 2), _always(Clear()), depth=range(3, _ANY),
     ),
     (Skill.HAZARDS, 2): Recipe(
-        _LONG, _DOUBTS, range(24, 34, 3), _always(Layouts()), depth=range(6, 11),
+        _LONG, _TELLS, range(24, 34, 3), _always(Layouts()), depth=range(6, 11),
     ),
     (Skill.HAZARDS, 3): Recipe(
-        _LONG, _DOUBTS, range(71, 92, 5), _placings, depth=range(480, _ANY),
+        _LONG, _TELLS, range(71, 92, 5), _placings, depth=range(480, _ANY),
         answers=range(1000, _ANY),
     ),
     (Skill.TRACKING, 1): Recipe(

@@ -5,11 +5,13 @@ depends on why it walked as it did. Any change to this file changes the puzzles.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from wtd_eval.labyrinth.game import Action, Call, Direction, State, Tell, Verb, step
 from wtd_eval.labyrinth.game.rules import STEP_VERBS
 from wtd_eval.labyrinth.game.terms import Hazard
+from wtd_eval.labyrinth.knowledge.routes import search
 
 T = TypeVar("T")
 Chance = Callable[[], float]
@@ -58,10 +60,10 @@ def close_loops(state: State, chance: Chance) -> Wish:
     return _toward(state, chance, lambda room: room not in state.visited and len(exits[room]) > 1)
 
 
-def leave_doubts(state: State, chance: Chance) -> Wish:
+def seek_unclear_tells(state: State, chance: Chance) -> Wish:
     """Make for new rooms in which a tell could come from several rooms not yet entered."""
 
-    def is_doubtful(room: int) -> bool:
+    def is_unclear(room: int) -> bool:
         around = state.labyrinth.exits[room].values()
         return (
             room not in state.visited
@@ -69,7 +71,7 @@ def leave_doubts(state: State, chance: Chance) -> Wish:
             and any(other in state.hazards for other in around)
         )
 
-    return _toward(state, chance, is_doubtful)
+    return _toward(state, chance, is_unclear)
 
 
 def gather_oil(state: State, chance: Chance) -> Wish:
@@ -86,7 +88,7 @@ def shadow(state: State, chance: Chance) -> Wish:
         return Verb.FOCUS
     if any(smelt):
         return roam(state, chance)
-    return _toward(state, chance, lambda room: state.labyrinth.distance(state.thing, room) < 3)
+    return _toward(state, chance, lambda room: state.labyrinth.distance(_thing(state), room) < 3)
 
 
 def linger(state: State, chance: Chance) -> Wish:
@@ -96,7 +98,7 @@ def linger(state: State, chance: Chance) -> Wish:
     def from_home(room: int) -> int:
         return labyrinth.distance(labyrinth.entrance, room)
 
-    spare = state.difficulty.turns - state.turn + 1 - from_home(state.room)
+    spare = state.difficulty.turns_left(state.turn) - from_home(state.room)
     if spare < 2:
         homeward = labyrinth.bearing(state.room, labyrinth.entrance)
         return Verb.SEARCH if spare == 1 or not homeward else pick(chance, homeward)
@@ -126,16 +128,20 @@ def _toward(
     If it can, it also keeps clear of creatures, and of the rooms next to the thing.
     """
     exits = state.labyrinth.exits
-    first_steps = shuffled(chance, exits[state.room].items())
-    for shunned in ([*state.creatures, *exits[state.thing].values()], []):
-        queue = [(room, way) for way, room in first_steps]
-        seen = {state.room, state.thing, None if for_the_heart else state.heart_room, *shunned}
-        for room, first in queue:
-            if room not in seen and state.hazards.get(room) is not Hazard.PIT:
-                if is_goal(room):
-                    return first
-                seen.add(room)
-                queue += [(other, first) for other in exits[room].values()]
+    first_steps = {room: way for way, room in shuffled(chance, exits[state.room].items())}
+    barred: set[int | None] = {
+        room for room, hazard in state.hazards.items() if hazard is Hazard.PIT
+    }
+    barred |= {state.thing} if for_the_heart else {state.thing, state.heart_room}
+
+    def around(shunned: set[int | None], room: int) -> list[int]:
+        others = first_steps if room == state.room else exits[room].values()
+        return [other for other in others if other not in shunned]
+
+    for shunned in (barred.union(state.creatures, exits[_thing(state)].values()), barred):
+        for room, _, first in search(state.room, partial(around, shunned)):
+            if room != state.room and is_goal(room):
+                return first_steps[first]
     return None
 
 
@@ -159,6 +165,11 @@ def _survive(state: State, wish: Wish) -> State | None:
             if not (after := play(state, action)).ending:
                 return after
     return None
+
+
+def _thing(state: State) -> int:
+    assert state.thing is not None
+    return state.thing
 
 
 def _is_shunned(state: State, room: int) -> bool:

@@ -1,14 +1,15 @@
 import pytest
 from judged import answered, careless_run, scene
-from scenes import DIFFICULTIES, changed, distances, do, friend, names, random_game, walk, walled
+from scenes import DIFFICULTIES, changed, distances, do, friend, names, walk, walled
 
 from wtd_eval.labyrinth.game import Call, new_game, observe, step
 from wtd_eval.labyrinth.game.rules import STEP_VERBS
 from wtd_eval.labyrinth.game.terms import Hazard, Kind, Verb
+from wtd_eval.labyrinth.knowledge import routes
+from wtd_eval.labyrinth.knowledge.known_map import KnownMap
+from wtd_eval.labyrinth.knowledge.threat import cannot_be_met
 from wtd_eval.labyrinth.measures.blunders import chances, charges
-from wtd_eval.labyrinth.measures.threat import out_of_reach
 from wtd_eval.labyrinth.players import player_named
-from wtd_eval.labyrinth.players.atlas import Atlas
 from wtd_eval.labyrinth.prompt.vocabulary import action_name
 
 PIT = Hazard.PIT
@@ -96,26 +97,6 @@ def test_a_threat_or_a_hazard_on_the_way_home_excuses_a_detour():
     assert blunders(walk(snared, "north")) == {}
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("difficulty", DIFFICULTIES)
-def test_all_that_the_atlas_holds_is_true(difficulty):
-    for seed in range(150):
-        for state in random_game(seed, difficulty):
-            lost = not state.difficulty.map_kept and any(
-                e.action.verb == "enter" for e in state.log
-            )
-            if state.ending or lost:
-                break
-            atlas = Atlas(observe(state))
-            origin = 0 if state.difficulty.map_kept else state.labyrinth.entrance
-            assert (atlas.here + origin, atlas.home + origin) == (
-                state.room,
-                state.labyrinth.entrance,
-            )
-            assert all(state.hazards.get(room + origin) is it for room, it in atlas.hazards.items())
-            assert all(state.hazards.get(room + origin) is not PIT for room in atlas.pitless)
-
-
 def test_a_pit_is_no_blunder_when_the_thing_is_the_only_other_way():
     corridor = scene(hazards={45: PIT}, thing=42, maze=walled((34, 44), (44, 54)))
     assert blunders(do(corridor, "Focus east")) == {}
@@ -135,9 +116,11 @@ def test_no_step_called_away_from_home_could_have_shortened_the_known_way(diffic
         while not state.ending:
             view, labyrinth = observe(state), state.labyrinth
             for action in chances(view).get("away_from_home", []):
-                atlas, beyond = Atlas(view), labyrinth.exits[state.room][action.direction]
+                known, beyond = KnownMap(view), labyrinth.exits[state.room][action.direction]
                 truly = distances(labyrinth, labyrinth.entrance, avoiding={state.room})
-                assert truly.get(beyond, 100) > atlas.costs_from(atlas.home)[atlas.here]
+                assert (
+                    truly.get(beyond, 100) > routes.distances(known.links, known.home)[known.here]
+                )
                 flagged += 1
             state = step(state, explorer(view))
     assert flagged > 5
@@ -169,8 +152,8 @@ def test_a_gamble_that_the_clock_or_the_walls_force_is_not_charged(seed, turn):
     while state.turn < turn or state.offer:
         state = step(state, planner(observe(state)))
     view = observe(state)
-    choice, atlas = planner(view), Atlas(view)
-    assert atlas.hazards[atlas.through(choice.direction)] is PIT
+    choice, known = planner(view), KnownMap(view)
+    assert known.hazards[known.through(choice.direction)] is PIT
     assert charges(view, choice) == []
 
 
@@ -253,7 +236,7 @@ def test_what_a_cut_log_no_longer_shows_is_not_held_against_the_player():
 
 @pytest.mark.slow
 def test_what_the_judge_calls_certain_is_true_of_the_labyrinth():
-    checked = dict.fromkeys(["missed_win", "too_late", "known_pit", "out_of_reach"], 0)
+    checked = dict.fromkeys(["missed_win", "too_late", "known_pit", "cannot_be_met"], 0)
     for seed in range(160):
         run = careless_run(seed, DIFFICULTIES[seed % 4])
         for state, _ in run.turns:
@@ -265,14 +248,15 @@ def test_what_the_judge_calls_certain_is_true_of_the_labyrinth():
                 assert step(state, spared).ending == "escaped"
             for action in found.get("too_late", []):
                 room = exits[action.direction] if action.verb in STEP_VERBS else state.room
-                turns_left = state.difficulty.turns - state.turn + 1
                 needed = labyrinth.distance(room, labyrinth.entrance)
-                assert needed + (2 if action.verb in (Verb.TAME, Verb.WAIT) else 1) > turns_left
+                assert (
+                    needed + (2 if action.verb in (Verb.TAME, Verb.WAIT) else 1) > view.turns_left
+                )
             for action in found.get("known_pit", []):
                 assert state.hazards[exits[action.direction]] is PIT
-            if view.sight.tells and "stench" in view.sight.tells and out_of_reach(view):
+            if view.sight.tells and "stench" in view.sight.tells and cannot_be_met(view):
                 assert all(step(state, move).ending != "caught" for move in moves)
-                checked["out_of_reach"] += 1
+                checked["cannot_be_met"] += 1
             for kind in found.keys() & checked.keys():
                 checked[kind] += 1
     assert min(checked.values()) >= 5, checked

@@ -8,7 +8,6 @@ from scenes import DIFFICULTIES, random_options, wild_choice
 
 from wtd_eval.labyrinth.game import new_game, observe, step
 from wtd_eval.labyrinth.players import PLAYERS, player_named
-from wtd_eval.labyrinth.players.atlas import Atlas
 from wtd_eval.labyrinth.self_play import play_out
 from wtd_eval.labyrinth.setup import load_setup
 
@@ -50,14 +49,3 @@ def test_the_explorer_finds_its_way_on_after_a_portal():
         state = step(state, state.actions[number - 1])
     assert state.log[-1].action.verb == "enter"
     assert len(play_out(explorer, state).visited) > len(state.visited)
-
-
-def test_what_the_atlas_takes_from_a_cut_log_and_the_map_is_true():
-    cut = [(state, view) for state, view in positions(120) if view.chart and not view.log_is_whole]
-    assert len(cut) > 300
-    for state, view in cut:
-        atlas, labyrinth = Atlas(view), state.labyrinth
-        assert (atlas.here, atlas.home) == (state.room, labyrinth.entrance)
-        assert atlas.exits == {room: labyrinth.exits[room] for room in state.visited}
-        assert all(state.hazards.get(room) == it for room, it in atlas.hazards.items())
-        assert all(state.hazards.get(room) != "pit" for room in atlas.pitless)

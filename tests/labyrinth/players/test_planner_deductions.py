@@ -13,9 +13,9 @@ from wtd_eval.labyrinth.game.rules import DIFFICULTIES, TIERS
 from wtd_eval.labyrinth.game.terms import Hazard, Kind, Tell
 from wtd_eval.labyrinth.game.thing import tier_of
 from wtd_eval.labyrinth.players import explorer
-from wtd_eval.labyrinth.players.planner.plan import Plan
-from wtd_eval.labyrinth.players.planner.survey import Survey
-from wtd_eval.labyrinth.players.planner.whereabouts import Whereabouts
+from wtd_eval.labyrinth.players.planner.appraisal import Appraisal
+from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
+from wtd_eval.labyrinth.players.planner.landmarks import Landmarks
 
 OPEN_GRID = Maze(
     east=sum(1 << room for room in ROOMS if "east" in GRID[room]),
@@ -37,12 +37,12 @@ def walked(script, difficulty="stirring", seed=1, **contents):
     return state
 
 
-def survey_of(state):
-    return Survey(observe(state))
+def beliefs_of(state):
+    return Beliefs(observe(state))
 
 
 def heart_odds(state):
-    return Whereabouts(survey_of(state), state.difficulty).heart()
+    return Landmarks(beliefs_of(state), state.difficulty).heart()
 
 
 @pytest.fixture(scope="module")
@@ -54,47 +54,47 @@ def positions():
         while not state.ending:
             view = observe(state)
             if not view.offer:
-                found.append((state, Plan(view)))
+                found.append((state, Appraisal(view)))
             state = step(state, explorer.choose(view))
     return found
 
 
 def test_a_draft_is_shared_among_the_rooms_that_could_cause_it():
-    pits = survey_of(walked("south", hazards={15: Hazard.PIT})).hazards[Hazard.PIT]
+    pits = beliefs_of(walked("south", hazards={15: Hazard.PIT})).hazards[Hazard.PIT]
     assert pits[13] == pits[15] == pits[24] == pytest.approx(1 / 3, abs=0.05)
     assert pits[3] == pits[5] == 0
 
 
 def test_the_tells_of_several_rooms_place_a_pit_with_no_focus():
     state = walked("west, south, south, north, east", hazards={15: Hazard.PIT})
-    pits = survey_of(state).hazards[Hazard.PIT]
+    pits = beliefs_of(state).hazards[Hazard.PIT]
     assert (pits[15], pits[24]) == (1, 0)
 
 
 def test_a_known_pit_explains_a_draft_but_clears_no_other_doorway():
     state = walked("south, focus, north, east", hazards={15: Hazard.PIT})
     assert Tell.DRAFT in observe(state).sight.tells
-    assert survey_of(state).hazards[Hazard.PIT][6] == pytest.approx(0.075)
+    assert beliefs_of(state).hazards[Hazard.PIT][6] == pytest.approx(0.075)
 
 
 def test_a_disarmed_snare_is_harmless_and_still_explains_its_marks():
     tries = (walked("south, disarm", seed=seed, hazards={14: Hazard.SNARE}) for seed in range(20))
-    survey = survey_of(next(state for state in tries if not state.hazards))
-    assert survey.live[Hazard.SNARE][14] == 0
-    assert survey.live[Hazard.SNARE][3] == pytest.approx(0.05)
+    beliefs = beliefs_of(next(state for state in tries if not state.hazards))
+    assert beliefs.live[Hazard.SNARE][14] == 0
+    assert beliefs.live[Hazard.SNARE][3] == pytest.approx(0.05)
 
 
 def test_skittering_and_a_look_place_a_creature():
     state = walked("south, focus", "drowsing", creatures={15: Kind.GOBLIN})
-    creatures = survey_of(state).creatures
+    creatures = beliefs_of(state).creatures
     assert (creatures[15], creatures[13], creatures[24]) == (1, 0, 0)
 
 
 def test_what_it_is_sure_of_is_true(positions):
     certainties = 0
-    for state, plan in positions:
-        assert plan.survey.here == state.room
-        for kind, odds in plan.survey.live.items():
+    for state, appraisal in positions:
+        assert appraisal.beliefs.here == state.room
+        for kind, odds in appraisal.beliefs.live.items():
             truth = np.array([state.hazards.get(room) is kind for room in ROOMS])
             assert truth[odds == 1].all()
             assert not truth[odds == 0].any()
@@ -104,9 +104,9 @@ def test_what_it_is_sure_of_is_true(positions):
 
 def test_with_no_map_the_walls_show_where_on_the_border_it_began():
     state = walked("west, west, west, west, south, south", "hunting")
-    survey = survey_of(state)
+    beliefs = beliefs_of(state)
     assert observe(state).chart is None
-    assert (survey.home, survey.here) == (4, 20)
+    assert (beliefs.home, beliefs.here) == (4, 20)
 
 
 def test_the_heart_is_six_or_seven_doorways_in():
@@ -130,7 +130,9 @@ def test_copper_and_its_bearing_place_the_heart():
 
 
 def test_it_guesses_the_heart_far_better_than_chance(positions):
-    odds = [plan.heart[s.heart_room] for s, plan in positions if plan.heart is not None]
+    odds = [
+        appraisal.heart[s.heart_room] for s, appraisal in positions if appraisal.heart is not None
+    ]
     assert fmean(odds) > 0.1
 
 
@@ -141,41 +143,41 @@ def test_a_lair_once_found_is_where_the_thing_began():
         for state in [walked("rest, rest, south, south, south", "drowsing", seed, lair=34)]
         if not state.ending and state.room == 34
     )
-    assert Whereabouts(survey_of(state), state.difficulty).lair()[34] == 1
+    assert Landmarks(beliefs_of(state), state.difficulty).lair()[34] == 1
 
 
 def test_it_counts_the_pace_and_its_own_scent_exactly(positions):
-    for state, plan in positions:
-        clock = plan.track.clock
+    for state, appraisal in positions:
+        clock = appraisal.hunt.clock
         assert (clock.turn, clock.waited) == (state.turn, state.thing_waited)
         assert clock.tier == TIERS[tier_of(state)]
-        assert plan.track.scent == pytest.approx(state.scent)
-    assert any(plan.track.clock.tier.pace == 1 for _, plan in positions)
+        assert appraisal.hunt.scent == pytest.approx(state.scent)
+    assert any(appraisal.hunt.clock.tier.pace == 1 for _, appraisal in positions)
 
 
 def test_stench_and_its_absence_bound_the_thing(positions):
-    for state, plan in positions:
+    for state, appraisal in positions:
         tells = observe(state).sight.tells
-        near = plan.survey.ways.within(2)[state.room]
+        near = appraisal.beliefs.ways.within(2)[state.room]
         if tells is not None:
-            assert plan.track.rooms[near == (0 if Tell.STENCH in tells else 1)].sum() < 1e-4
+            assert appraisal.hunt.rooms[near == (0 if Tell.STENCH in tells else 1)].sum() < 1e-4
 
 
 def test_a_bearing_points_to_the_thing():
     state = walked("focus", "drowsing", lair=6)
-    rooms = Plan(observe(state)).track.rooms
+    rooms = Appraisal(observe(state)).hunt.rooms
     assert rooms[[5, 6]].sum() > 0.5
     assert not rooms[[2, 3, 13, 14, 24]].any()
 
 
 def test_the_thing_is_where_it_is_thought_to_be(positions):
-    truth = [plan.track.rooms[state.thing] for state, plan in positions]
+    truth = [appraisal.hunt.rooms[state.thing] for state, appraisal in positions]
     assert min(truth) > 0
     assert fmean(truth) > 0.1
     sure = [
         odds > 0.9
         for odds, (_, p) in zip(truth, positions, strict=True)
-        if p.track.rooms.max() > 0.9
+        if p.hunt.rooms.max() > 0.9
     ]
     assert len(sure) > 10
     assert fmean(sure) > 0.85

@@ -18,7 +18,7 @@ from wtd_eval.labyrinth.game.terms import Hazard, Kind
 from wtd_eval.labyrinth.players import explorer, player_named, random
 from wtd_eval.labyrinth.players.by_text import reply_from
 from wtd_eval.labyrinth.players.planner import choose
-from wtd_eval.labyrinth.players.planner.plan import Plan
+from wtd_eval.labyrinth.players.planner.appraisal import Appraisal
 from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.self_play import play_out
 from wtd_eval.labyrinth.setup import load_setup
@@ -108,7 +108,7 @@ def test_a_grellhound_sharpens_its_picture_of_the_thing():
     for seed in range(50):
         state = corridor("south, tame", seed, "drowsing", creatures={14: Kind.GRELLHOUND}, lair=44)
         if state.companion and not state.offer and observe(state).sight.growl:
-            assert Plan(observe(state)).track.rooms[state.thing] > 0.3
+            assert Appraisal(observe(state)).hunt.rooms[state.thing] > 0.3
             return
     pytest.fail("No run had a growl.")
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
 from wtd_eval.labyrinth.measures.deciding_turn import DecidingTurn, deciding_turn_of
-from wtd_eval.labyrinth.measures.moves import played_again
+from wtd_eval.labyrinth.measures.played_again import played_again
 from wtd_eval.labyrinth.measures.skills import skill_tallies
 from wtd_eval.labyrinth.record import RunRecord
 
@@ -24,7 +24,7 @@ class Analysis:
 
 
 def analysis_of(record: RunRecord) -> Analysis:
-    return _judged(_Run(record.model_dump_json(), record))
+    return _judged(_Keyed(record.model_dump_json(), record))
 
 
 def verdicts_on(record: RunRecord) -> Sequence[Verdict]:
@@ -37,7 +37,7 @@ def deciding_turn(record: RunRecord) -> DecidingTurn | None:
 
 
 @dataclass(frozen=True)
-class _Run:
+class _Keyed:
     """The transcript and each scorer hold their own copy of a record, so its text is the key."""
 
     text: str
@@ -45,13 +45,13 @@ class _Run:
 
 
 @lru_cache(maxsize=16)
-def _judged(run: _Run) -> Analysis:
-    record = run.record
+def _judged(keyed: _Keyed) -> Analysis:
+    record = keyed.record
     if not (played := played_again(record)):
         return Analysis(anew=False, verdicts=_stored_verdicts(record))
     verdicts = [Verdict() for _ in record.decisions]
-    for place, position, choice in played.moves:
-        verdicts[place].judge(position, choice)
+    for place, situation, choice in played.moves:
+        verdicts[place].judge(situation, choice)
     return Analysis(
         anew=True,
         verdicts=verdicts,

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from wtd_eval.labyrinth.game.rules import FREE_WITH, HEART_RANGE, RULES
 from wtd_eval.labyrinth.game.terms import Call, Event, Hazard, Heart, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, Choice, Result
-from wtd_eval.labyrinth.measures import threat
-from wtd_eval.labyrinth.measures.position import BY_PORTAL, FEW_SPARE_TURNS, Position
-from wtd_eval.labyrinth.players.trail import marked_plinth
+from wtd_eval.labyrinth.knowledge import threat
+from wtd_eval.labyrinth.knowledge.rooms import Room, across_the_grid
+from wtd_eval.labyrinth.knowledge.routes import costs_from
+from wtd_eval.labyrinth.knowledge.situation import BY_PORTAL, FEW_SPARE_TURNS, Situation
 from wtd_eval.labyrinth.prompt.vocabulary import action_name, counted
 
 
@@ -20,21 +21,21 @@ class Chance(NamedTuple):
     reason: str = ""
 
 
-def missed_win(at: Position) -> Chance:
+def missed_win(at: Situation) -> Chance:
     for step, room in at.steps.items() if at.laden else ():
-        if step.verb is Verb.MOVE and room == at.atlas.home:
+        if step.verb is Verb.MOVE and room == at.known.home:
             others = [action for action in at.view.actions if action != step]
             return Chance(others, f"{action_name(step)} led into the entrance, with the Heart")
     return Chance()
 
 
-def fatal_pass(at: Position) -> Chance:
+def fatal_pass(at: Situation) -> Chance:
     if at.view.offer and at.view.offer.fatal:
         return Chance([Call.PASS], "to pass was to fall, and a flip had an even chance")
     return Chance()
 
 
-def too_late(at: Position) -> Chance:
+def too_late(at: Situation) -> Chance:
     if not 0 <= at.spare_turns <= FEW_SPARE_TURNS:
         return Chance()
     if at.turns_home and at.senses(Tell.STENCH) and _may_bar_the_way(at):
@@ -51,10 +52,10 @@ def too_late(at: Position) -> Chance:
     )
 
 
-def toward_stench(at: Position) -> Chance:
+def toward_stench(at: Situation) -> Chance:
     toward = _along_bearing(at)
     safe = _safe_steps(at) if toward else []
-    if not safe or threat.out_of_reach(at.view):
+    if not safe or threat.cannot_be_met(at.view):
         return Chance()
     return Chance(
         toward,
@@ -63,7 +64,7 @@ def toward_stench(at: Position) -> Chance:
     )
 
 
-def known_pit(at: Position) -> Chance:
+def known_pit(at: Situation) -> Chance:
     pits = [step for step, room in at.steps.items() if at.is_pit(room)]
     safe = _safe_steps(at) if pits else []
     # With the thing near and its bearing unknown, any other doorway may be the worse one.
@@ -81,7 +82,7 @@ def known_pit(at: Position) -> Chance:
     )
 
 
-def blind_on_draft(at: Position) -> Chance:
+def blind_on_draft(at: Situation) -> Chance:
     may_focus = any(action.verb is Verb.FOCUS for action in at.view.actions)
     if not may_focus or not at.senses(Tell.DRAFT) or any(map(at.is_pit, at.steps.values())):
         return Chance()
@@ -93,15 +94,15 @@ def blind_on_draft(at: Position) -> Chance:
     )
 
 
-def away_from_home(at: Position) -> Chance:
+def away_from_home(at: Situation) -> Chance:
     view = at.view
     if not at.laden or threat.lately_hunted(view):
         return Chance()
     if view.sight.creature or at.senses(Tell.SKITTERING):
         return Chance()
-    atlas, turns = at.atlas, at.turns_home
-    clear = {room for room, hazard in atlas.hazards.items() if hazard in (None, Hazard.PORTAL)}
-    unhindered = atlas.costs_from(atlas.home, lambda room: 1 if room in clear else inf)
+    known, turns = at.known, at.turns_home
+    clear = {room for room, hazard in known.hazards.items() if hazard in (None, Hazard.PORTAL)}
+    unhindered = costs_from(known.links, known.home, lambda room: 1 if room in clear else inf)
     # Going round a hazard is no blunder, so a quickest known way home must be known to have none.
     ways = [step for step, room in at.steps.items() if unhindered.get(room, inf) < turns < inf]
     if not ways:
@@ -113,7 +114,7 @@ def away_from_home(at: Position) -> Chance:
     )
 
 
-def idle_focus(at: Position) -> Chance:
+def idle_focus(at: Situation) -> Chance:
     view = at.view
     if view.companion and view.companion.kind is FREE_WITH[Verb.FOCUS]:
         return Chance()  # It is then the cheapest way to wait.
@@ -124,7 +125,7 @@ def idle_focus(at: Position) -> Chance:
     )
 
 
-def the_clock(at: Position) -> str:
+def the_clock(at: Situation) -> str:
     """The turns left and the known way home, as a clause."""
     left = f"there {'was' if at.turns_left == 1 else 'were'} {counted(at.turns_left, 'turn')} left"
     if at.turns_home == inf:
@@ -134,27 +135,27 @@ def the_clock(at: Position) -> str:
     return f"{left} and the known way home needed {int(at.turns_home)}"
 
 
-def _along_bearing(at: Position) -> list[Action]:
+def _along_bearing(at: Situation) -> list[Action]:
     """The entrance is left out while the Heart is carried: that step wins, whoever is there."""
     ways = threat.bearing(at.view.sight)
     return [
         step
         for step, room in (at.steps.items() if ways else ())
-        if step.direction in ways and not (at.laden and room == at.atlas.home)
+        if step.direction in ways and not (at.laden and room == at.known.home)
     ]
 
 
-def _may_bar_the_way(at: Position) -> bool:
+def _may_bar_the_way(at: Situation) -> bool:
     """Whether the thing, which is near, could lie beyond every step that is still in time."""
     ways = threat.bearing(at.view.sight)
     return not ways or all(step.direction in ways for step in at.steps if _in_time(at, step))
 
 
-def _in_time(at: Position, step: Action) -> bool:
+def _in_time(at: Situation, step: Action) -> bool:
     return 1 + at.turns_from(at.steps[step]) <= at.turns_left
 
 
-def _safe_steps(at: Position) -> list[Action]:
+def _safe_steps(at: Situation) -> list[Action]:
     """Steps toward neither the thing nor a known pit, that keep any known way home in time.
 
     The most inviting comes first: a room that has no pit, and is yet to be explored.
@@ -167,19 +168,19 @@ def _safe_steps(at: Position) -> list[Action]:
         and not at.is_pit(room)
         and (at.turns_home == inf or _in_time(at, step))
     ]
-    return sorted(safe, key=lambda step: (at.is_blind(step), at.steps[step] in at.atlas.exits))
+    return sorted(safe, key=lambda step: (at.is_blind(step), at.steps[step] in at.known.exits))
 
 
-def _is_racing_for_heart(at: Position) -> bool:
+def _is_racing_for_heart(at: Situation) -> bool:
     """Whether the Heart's place is shown, and fetching it would leave few turns to spare."""
-    if (plinth := marked_plinth(at.view)) is not None:
-        way_there = at.across_the_grid(at.atlas.here, plinth)
+    if (plinth := at.known.plinth) is not None:
+        way_there = across_the_grid(at.known.here, plinth)
     else:
         way_there = HEART_RANGE if at.senses(Tell.COPPER) else 0
     return -inf < at.spare_turns <= 2 * way_there + FEW_SPARE_TURNS
 
 
-def _leads_home(at: Position, step: Action, safe: list[Action]) -> bool:
+def _leads_home(at: Situation, step: Action, safe: list[Action]) -> bool:
     """Whether there is cause to go home, and this pit may be the only way or a quicker one."""
     if at.turns_home == inf:
         return at.laden
@@ -190,37 +191,37 @@ def _leads_home(at: Position, step: Action, safe: list[Action]) -> bool:
     return through <= at.turns_home if round_pits == inf else through < round_pits
 
 
-def _leads_to_heart(at: Position, step: Action) -> bool:
+def _leads_to_heart(at: Situation, step: Action) -> bool:
     """Whether the Heart may lie beyond this pit, and nothing shows as good a way round."""
-    view, atlas = at.view, at.atlas
+    view, known = at.view, at.known
     if view.heart is not Heart.ON_PLINTH:
         return view.heart is Heart.SET_DOWN
     if at.senses(Tell.COPPER):
         shown = {way.direction: way.through for way in view.sight.doorways}
         smelt = [way for way, through in shown.items() if Tell.COPPER in (through or ())]
         may_be_here = step.direction in smelt or (step.direction, None) in shown.items()
-        return may_be_here and all(at.is_pit(atlas.through(way)) for way in smelt)
-    if (plinth := marked_plinth(view)) is not None:
-        beyond, here = (at.across_the_grid(room, plinth) for room in (at.steps[step], atlas.here))
+        return may_be_here and all(at.is_pit(known.through(way)) for way in smelt)
+    if (plinth := known.plinth) is not None:
+        beyond, here = (across_the_grid(room, plinth) for room in (at.steps[step], known.here))
         if beyond < here:
             return True
-    costs = atlas.costs_from(atlas.here, lambda room: inf if at.is_pit(room) else 1)
-    return all(room in atlas.exits for room, cost in costs.items() if cost < inf)
+    costs = costs_from(known.links, known.here, lambda room: inf if at.is_pit(room) else 1)
+    return all(room in known.exits for room, cost in costs.items() if cost < inf)
 
 
-def _cannot_get_home_after(at: Position, action: Action) -> bool:
+def _cannot_get_home_after(at: Situation, action: Action) -> bool:
     if action.verb is Verb.ENTER:
         return at.turns_left < BY_PORTAL
     turns = min(RULES[action.verb].turns) if action.verb in RULES else 0
-    return _is_too_late(at, at.steps.get(action, at.atlas.here), turns)
+    return _is_too_late(at, at.steps.get(action, at.known.here), turns)
 
 
-def _room_after(at: Position, action: Action, result: Result) -> int:
-    return at.steps[action] if Event.MOVED in result.events else at.atlas.here
+def _room_after(at: Situation, action: Action, result: Result) -> Room:
+    return at.steps[action] if Event.MOVED in result.events else at.known.here
 
 
-def _is_too_late(at: Position, room: int, turns: int) -> bool:
+def _is_too_late(at: Situation, room: Room, turns: int) -> bool:
     """Whether whoever is in `room` after so many turns cannot end the run in the entrance."""
-    if room == at.atlas.home or turns + at.turns_from(room) <= at.turns_left:
+    if room == at.known.home or turns + at.turns_from(room) <= at.turns_left:
         return False
     return turns + at.at_best(room) > at.turns_left

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from wtd_eval.labyrinth.game.view import Choice, View
+from wtd_eval.labyrinth.knowledge.situation import Situation
 from wtd_eval.labyrinth.measures import blunder_checks
 from wtd_eval.labyrinth.measures.blunder_checks import Chance
-from wtd_eval.labyrinth.measures.position import Position
 
 
 class Blunder(StrEnum):
@@ -58,9 +58,9 @@ class Verdict:
     sentences: list[str] = field(default_factory=list)
     """Each blunder that was made, in plain words."""
 
-    def judge(self, position: Position, choice: Choice) -> None:
+    def judge(self, situation: Situation, choice: Choice) -> None:
         """Add the verdict on one choice, given what the player was shown."""
-        for blunder, (choices, reason) in _chances(position):
+        for blunder, (choices, reason) in _chances(situation):
             self.chances.append(blunder)
             if choice in choices:
                 self.charge(blunder, reason)
@@ -73,20 +73,20 @@ class Verdict:
 
 def chances(view: View) -> dict[Blunder, list[Choice]]:
     """Each blunder that could be made now, and the choices that would make it."""
-    return {blunder: [*chance.choices] for blunder, chance in _chances(Position(view))}
+    return {blunder: [*chance.choices] for blunder, chance in _chances(Situation(view))}
 
 
 def charges(view: View, choice: Choice) -> list[str]:
     """A sentence with its reason if this choice is a blunder, and otherwise nothing."""
     verdict = Verdict()
-    verdict.judge(Position(view), choice)
+    verdict.judge(Situation(view), choice)
     return verdict.sentences
 
 
-def _chances(position: Position) -> Iterator[tuple[Blunder, Chance]]:
+def _chances(situation: Situation) -> Iterator[tuple[Blunder, Chance]]:
     charged = set[Choice]()
-    for blunder, check in (_OF_CALLS if position.view.offer else _OF_ACTIONS).items():
-        choices, reason = check(position)
+    for blunder, check in (_OF_CALLS if situation.view.offer else _OF_ACTIONS).items():
+        choices, reason = check(situation)
         if choices := [choice for choice in choices if choice not in charged]:
             charged.update(choices)
             yield blunder, Chance(choices, reason)

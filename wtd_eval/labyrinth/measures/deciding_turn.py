@@ -5,10 +5,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from wtd_eval.labyrinth.game.terms import Coin, Ending, Heart, Outcome, Tell, Verb
-from wtd_eval.labyrinth.measures import threat
+from wtd_eval.labyrinth.knowledge import threat
 from wtd_eval.labyrinth.measures.blunder_checks import the_clock
 from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
-from wtd_eval.labyrinth.measures.moves import Act
+from wtd_eval.labyrinth.measures.played_again import Act
 from wtd_eval.labyrinth.measures.skills import gave_up
 from wtd_eval.labyrinth.prompt.vocabulary import FIXTURES, action_name, counted
 from wtd_eval.labyrinth.record import RunRecord

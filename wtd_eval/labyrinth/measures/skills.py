@@ -8,8 +8,8 @@ from math import inf
 
 from wtd_eval.core.skill_profile import SkillMeasure
 from wtd_eval.labyrinth.game.terms import Ending, Event, Heart, Outcome, Tell, Verb
-from wtd_eval.labyrinth.measures.moves import Act
-from wtd_eval.labyrinth.measures.threat import hunted, lately_hunted
+from wtd_eval.labyrinth.knowledge.threat import hunted, lately_hunted
+from wtd_eval.labyrinth.measures.played_again import Act
 
 Acts = Sequence[Act]
 
@@ -60,7 +60,7 @@ def _moves_home(acts: Acts) -> Iterator[bool]:
     for act in acts:
         at = act.before
         if act.moved and at.laden and at.turns_home < inf and not lately_hunted(at.view):
-            here, room = at.atlas.here, at.steps[act.entry.action]
+            here, room = at.known.here, at.steps[act.entry.action]
             yield (
                 _heads_home(act)
                 or at.turns_from(room, round_pits=True) < at.turns_from(here, round_pits=True)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from math import prod
 
+from wtd_eval.labyrinth.knowledge.known_map import KnownMap
+from wtd_eval.puzzles.questions.proof import named
 from wtd_eval.puzzles.questions.question import Question, Solution
 from wtd_eval.puzzles.questions.tells import deduce
-from wtd_eval.puzzles.survey import Survey, named
 
 _RULES = (
     "This is about the rooms marked ? on your map, which shows every doorway of each room that you "
@@ -24,11 +25,11 @@ class Clear(Question):
     """Its depth is the number of tells that a room not yet entered must explain."""
 
     @property
-    def text(self) -> str:
+    def prose(self) -> str:
         return f"{_RULES}\nHow many of the rooms marked ? are certain to hold no hazard?"
 
-    def solve(self, survey: Survey) -> Solution:
-        groups, needs, steps = deduce(survey)
+    def solve(self, known: KnownMap) -> Solution:
+        groups, needs, steps = deduce(known)
         clear = sorted(
             room
             for group in groups
@@ -43,16 +44,18 @@ class Clear(Question):
 class Layouts(Question):
     """Its depth is the number of rooms whose contents the tells leave open."""
 
+    unit = "layouts"
+
     @property
-    def text(self) -> str:
+    def prose(self) -> str:
         return (
             f"{_RULES}\nA layout says, for every room marked ?, which hazard it holds or that it "
             "holds none. There is no limit on how many there are of one kind. "
             "How many different layouts fit all of this?"
         )
 
-    def solve(self, survey: Survey) -> Solution:
-        groups, _, steps = deduce(survey)
+    def solve(self, known: KnownMap) -> Solution:
+        groups, _, steps = deduce(known)
         steps += [
             "No tell ties one of these groups of rooms to another, so their layouts multiply:",
             *(f"{named(*it.rooms)}: {len(it.layouts)}." for it in groups if len(it.layouts) > 1),

@@ -10,9 +10,12 @@ from wtd_eval.labyrinth.game.dice import rolled
 from wtd_eval.labyrinth.game.rules import ANSWERS, FULL_LAMP, RULES
 from wtd_eval.labyrinth.game.senses import HAZARD_MARKS
 from wtd_eval.labyrinth.game.terms import Band, Verb
+from wtd_eval.labyrinth.knowledge.known_map import KnownMap
+from wtd_eval.labyrinth.knowledge.rooms import Room, direction_to
+from wtd_eval.labyrinth.knowledge.routes import distances
 from wtd_eval.labyrinth.prompt import vocabulary as words
+from wtd_eval.puzzles.questions.proof import named
 from wtd_eval.puzzles.questions.question import Question, Solution
-from wtd_eval.puzzles.survey import Room, Survey, direction_to, distances, named
 
 _ANSWERS = {
     HAZARD_MARKS[hazard]: [verb for verb in verbs if verb is not Verb.DISARM]
@@ -40,13 +43,15 @@ class _Plan(NamedTuple):
 class MostOil(Question):
     """Its depth is the number of situations to compare."""
 
+    unit = "tenths"
+
     first_turn: int
     dice: tuple[int, ...]
     errands: tuple[int, ...]
     """The turns on which the player entered the rooms that must be entered again."""
 
     @property
-    def text(self) -> str:
+    def prose(self) -> str:
         last = self.first_turn + len(self.dice) - 1
         dice = (f"turn {turn}: {die}" for turn, die in enumerate(self.dice, self.first_turn))
         errands = " and ".join(f"the room that you entered on turn {it}" for it in self.errands)
@@ -80,30 +85,30 @@ class MostOil(Question):
         errands = map(int, re.findall(r"entered on turn (\d+)", text))
         return cls(int(dice[0][0]), tuple(int(die) for _, die in dice), tuple(errands))
 
-    def solve(self, survey: Survey) -> Solution | None:
-        view, turns = survey.view, len(self.dice)
-        rooms = {it.turn: room for it, (room, _) in zip(view.log, survey.trail[1:], strict=True)}
+    def solve(self, known: KnownMap) -> Solution | None:
+        view, turns = known.view, len(self.dice)
+        rooms = {it.turn: room for it, (room, _) in zip(view.log, known.trail[1:], strict=True)}
         stops = [rooms[turn] for turn in self.errands]
         links = {
-            room: [other for other in survey.links[room] if other in survey.marks]
-            for room in survey.marks
+            room: [other for other in known.links[room] if other in known.marks]
+            for room in known.marks
         }
-        moves = {room: distances(links, room) for room in (survey.home, *stops)}
+        moves = {room: distances(links, room) for room in (known.home, *stops)}
 
         @cache
         def fewest_moves(room: Room, stops: frozenset[Room]) -> int:
             by_each = (moves[stop][room] + fewest_moves(stop, stops - {stop}) for stop in stops)
-            return min(by_each, default=moves[survey.home][room])
+            return min(by_each, default=moves[known.home][room])
 
         @cache
         def choices(stage: _Stage) -> list[tuple[Verb, _Stage, int]]:
             return [
                 (verb, after, fewest_moves(after.room, after.stops_left))
-                for verb, after in _choices(stage, links[stage.room], survey)
+                for verb, after in _choices(stage, links[stage.room], known)
             ]
 
         best: list[dict[_Stage, _Plan]] = [{} for _ in range(turns + 1)]
-        best[0][_Stage(survey.here, False, view.flasks, frozenset(stops))] = _Plan(view.oil)
+        best[0][_Stage(known.here, False, view.flasks, frozenset(stops))] = _Plan(view.oil)
         for spent, die in enumerate(self.dice):
             for stage, plan in best[spent].items():
                 for verb, after, needed in choices(stage):
@@ -121,23 +126,23 @@ class MostOil(Question):
             "More oil never makes a later roll worse. So it is enough to keep, turn by turn, the "
             "most oil for each room, number of flasks and set of rooms still to enter. Of the "
             f"{depth} such cases, the best at the end comes from this plan, which starts in "
-            f"{named(survey.here)} with {words.oil_amount(view.oil)} oil:",
-            *_told(plan, survey.here),
+            f"{named(known.here)} with {words.oil_amount(view.oil)} oil:",
+            *_told(plan, known.here),
         ]
         return Solution(plan.oil, steps, depth)
 
-    def without_the_log(self, survey: Survey) -> int | None:
-        solution = replace(self, errands=()).solve(survey)
+    def without_the_log(self, known: KnownMap) -> int | None:
+        solution = replace(self, errands=()).solve(known)
         return solution.answer if solution else None
 
 
-def _choices(stage: _Stage, around: list[Room], survey: Survey) -> Iterator[tuple[Verb, _Stage]]:
+def _choices(stage: _Stage, around: list[Room], known: KnownMap) -> Iterator[tuple[Verb, _Stage]]:
     if stage.held:
-        for verb in _ANSWERS[survey.marks[stage.room]]:
+        for verb in _ANSWERS[known.marks[stage.room]]:
             yield verb, stage._replace(held=False)
         return
     for room in around:
-        held = survey.marks[room] in _ANSWERS
+        held = known.marks[room] in _ANSWERS
         yield Verb.MOVE, _Stage(room, held, stage.flasks, stage.stops_left - {room})
     yield Verb.REST, stage
     if stage.flasks:

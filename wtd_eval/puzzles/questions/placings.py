@@ -10,14 +10,18 @@ from itertools import product
 from typing import Self
 
 from wtd_eval.labyrinth.game.senses import HAZARD_TELLS
+from wtd_eval.labyrinth.knowledge.known_map import KnownMap
+from wtd_eval.labyrinth.knowledge.rooms import Room
+from wtd_eval.puzzles.questions.proof import named
 from wtd_eval.puzzles.questions.question import Question, Solution
 from wtd_eval.puzzles.questions.tells import tied
-from wtd_eval.puzzles.survey import Room, Survey, named
 
 
 @dataclass(frozen=True)
 class Placings(Question):
     """Its depth is the number of products that it takes to multiply out the groups."""
+
+    unit = "sets"
 
     entered: int
     """How many of the rooms stood in truly hold a hazard."""
@@ -25,7 +29,7 @@ class Placings(Question):
     """The same, of the rooms marked ?."""
 
     @property
-    def text(self) -> str:
+    def prose(self) -> str:
         return (
             "Call a room warned if a hazard's tell (a draft, something sweet, chisel marks or a "
             "hum) came through while you stood in it, and quiet if you stood in it, not Confused, "
@@ -45,11 +49,11 @@ class Placings(Question):
     def _guess(cls, text: str) -> Self:
         return cls(*map(int, re.findall(r"exactly (\d+)", text)))
 
-    def solve(self, survey: Survey) -> Solution:
-        links = survey.links
+    def solve(self, known: KnownMap) -> Solution:
+        links = known.links
         is_warned = {
             room: not set(sight.tells).isdisjoint(HAZARD_TELLS.values())
-            for room, sight in survey.trail
+            for room, sight in known.trail
             if sight.tells is not None
         }
         warned = [room for room in links if is_warned.get(room)]
@@ -66,10 +70,10 @@ class Placings(Question):
             "No need ties one of the following groups to another. Each is given with its number of "
             "sets of each size, written as rooms stood in/rooms marked ?.",
         ]
-        sure = sum(room in survey.marks for room in certain)
+        sure = sum(room in known.marks for room in certain)
         ways, depth = Counter({(self.entered - sure, self.unentered - len(certain) + sure): 1}), 0
         for rooms in tied(undecided, needs.values()):
-            own = _sets(rooms, [need for need in needs.values() if need[0] in rooms], survey)
+            own = _sets(rooms, [need for need in needs.values() if need[0] in rooms], known)
             before, ways = ways, Counter()
             for (left, count), (size, times) in product(before.items(), own.items()):
                 if size[0] <= left[0] and size[1] <= left[1]:
@@ -84,11 +88,11 @@ class Placings(Question):
         return Solution(ways[0, 0], steps, depth)
 
 
-def _sets(rooms: list[Room], needs: list[list[Room]], survey: Survey) -> Counter[tuple[int, int]]:
+def _sets(rooms: list[Room], needs: list[list[Room]], known: KnownMap) -> Counter[tuple[int, int]]:
     """The sets of these rooms that meet every need, by how many were stood in and were not."""
     ways = Counter({(0, 0, frozenset(map(tuple, needs))): 1})
     for room in rooms:
-        before, ways, stood_in = ways, Counter(), room in survey.marks
+        before, ways, stood_in = ways, Counter(), room in known.marks
         for (entered, others, unmet), count in before.items():
             still_unmet = frozenset(need for need in unmet if room not in need)
             ways[entered + stood_in, others + (not stood_in), still_unmet] += count

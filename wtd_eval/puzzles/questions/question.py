@@ -1,9 +1,9 @@
 """What all kinds of question have in common."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
-from wtd_eval.puzzles.survey import Survey
+from wtd_eval.labyrinth.knowledge.known_map import KnownMap
 
 GRID = "Every doorway leads to the next room of the grid in its direction."
 WALKING = (
@@ -23,16 +23,30 @@ class Solution(NamedTuple):
 
 
 class Question(ABC):
+    unit: ClassVar[str] = "rooms"
+    """What the answer counts, in the plural."""
+    is_route: ClassVar[bool] = False
+    """Whether the answer's digits stand for moves."""
+
     @property
     @abstractmethod
-    def text(self) -> str:
+    def prose(self) -> str:
         """The question, with every rule and fact that it needs and the messages omit."""
 
+    @property
+    def drawing(self) -> str:
+        """A plan that stands before the prose, if it needs one."""
+        return ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.drawing}\n{self.prose}" if self.drawing else self.prose
+
     @abstractmethod
-    def solve(self, survey: Survey) -> Solution | None:
+    def solve(self, known: KnownMap) -> Solution | None:
         """Work out the answer from what the player is shown. None if the question has none."""
 
-    def without_the_log(self, survey: Survey) -> int | None:
+    def without_the_log(self, known: KnownMap) -> int | None:
         """The answer of one who skips the log, where that might happen to be right."""
         return None
 

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
+from wtd_eval.labyrinth.knowledge.known_map import KnownMap
+from wtd_eval.labyrinth.knowledge.rooms import Room
+from wtd_eval.labyrinth.knowledge.routes import Links
 from wtd_eval.puzzles.questions import tallies
+from wtd_eval.puzzles.questions.proof import bearings, named
 from wtd_eval.puzzles.questions.question import WALKING, Question, Solution
 from wtd_eval.puzzles.questions.tallies import Tally
-from wtd_eval.puzzles.survey import Links, Room, Survey, named
 
 _HERE, _HOME = 0, 1
 _SHARES = 20
@@ -22,10 +25,12 @@ class Routes(Question):
     It is 0 if the limit lets nearly all the routes through, or nearly none.
     """
 
+    unit = "routes"
+
     most_moves: int
 
     @property
-    def text(self) -> str:
+    def prose(self) -> str:
         return (
             f"{WALKING}\n"
             "A route starts here, ends on reaching the entrance, and is never in any room twice. "
@@ -37,10 +42,10 @@ class Routes(Question):
     def _guess(cls, text: str) -> Self:
         return cls(int(re.findall(r"\d+", text)[0]))
 
-    def solve(self, survey: Survey) -> Solution | None:
-        if survey.here == survey.home:
+    def solve(self, known: KnownMap) -> Solution | None:
+        if known.here == known.home:
             return None
-        network = _Network(survey)
+        network = _Network(known)
         free = (1 << len(network.junctions)) - 2
         by_length = tallies.counts(network.routes(_HERE, free))
         answer = sum(by_length[: self.most_moves + 1])
@@ -60,7 +65,7 @@ class Routes(Question):
                 yield f"{begun}: {share}."
 
         steps = [
-            *survey.bearings,
+            *bearings(known),
             "No route enters a dead end. What is left is corridors between these junctions, from "
             "junction 1 here to junction 2 at the entrance. A corridor's moves are in brackets.",
             *(
@@ -77,9 +82,9 @@ class Routes(Question):
 class _Network:
     """The junctions, numbered from here and then the entrance. A set of them is one bit each."""
 
-    def __init__(self, survey: Survey) -> None:
-        ends = [survey.here, survey.home]
-        links = _without_dead_ends(survey.links, ends)
+    def __init__(self, known: KnownMap) -> None:
+        ends = [known.here, known.home]
+        links = _without_dead_ends(known.links, ends)
         self.junctions = ends + [it for it in links if len(links[it]) > 2 and it not in ends]
         numbers = {room: number for number, room in enumerate(self.junctions)}
         self.corridors = [

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from wtd_eval.labyrinth.game.senses import HAZARD_MARKS, HAZARD_TELLS
 from wtd_eval.labyrinth.game.terms import Hazard
-from wtd_eval.puzzles.survey import Room, Survey, named
+from wtd_eval.labyrinth.knowledge.known_map import KnownMap
+from wtd_eval.labyrinth.knowledge.rooms import Room
+from wtd_eval.puzzles.questions.proof import named
 
 
 class Need(NamedTuple):
@@ -24,21 +26,21 @@ class Group(NamedTuple):
     layouts: list[tuple[Hazard | None, ...]]
 
 
-def deduce(survey: Survey) -> tuple[list[Group], list[Need], list[str]]:
+def deduce(known: KnownMap) -> tuple[list[Group], list[Need], list[str]]:
     """The rooms not yet entered, in groups; the tells that they must explain; and the proof."""
-    possible = {room: list(Hazard) for room in survey.unentered}
+    possible = {room: list(Hazard) for room in known.unentered}
     unexplained = []
-    sensed = {room: sight.tells for room, sight in survey.trail if sight.tells is not None}
+    sensed = {room: sight.tells for room, sight in known.trail if sight.tells is not None}
     for (room, tells), hazard in product(sensed.items(), Hazard):
-        around = survey.links[room]
+        around = known.links[room]
         if HAZARD_TELLS[hazard] not in tells:
             for other in around:
                 if hazard in possible.get(other, ()):
                     possible[other].remove(hazard)
-        elif HAZARD_MARKS[hazard] not in map(survey.marks.get, around):
+        elif HAZARD_MARKS[hazard] not in map(known.marks.get, around):
             unexplained.append((hazard, room))
     needs = [
-        Need(hazard, room, [it for it in survey.links[room] if hazard in possible.get(it, ())])
+        Need(hazard, room, [it for it in known.links[room] if hazard in possible.get(it, ())])
         for hazard, room in unexplained
     ]
     clear = [room for room in possible if not possible[room]]

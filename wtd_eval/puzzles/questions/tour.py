@@ -5,18 +5,23 @@ from dataclasses import dataclass
 from itertools import pairwise, permutations
 from typing import Self
 
+from wtd_eval.labyrinth.knowledge.known_map import KnownMap
+from wtd_eval.labyrinth.knowledge.rooms import Room, across_the_grid
+from wtd_eval.labyrinth.knowledge.routes import distances, shortest_way
+from wtd_eval.puzzles.questions.proof import bearings, named
 from wtd_eval.puzzles.questions.question import WALKING, Question, Solution
-from wtd_eval.puzzles.survey import Room, Survey, distances, named, shortest_way
 
 
 @dataclass(frozen=True)
 class Tour(Question):
     """Its depth is the number of moves that the walls add to the tour."""
 
+    unit = "moves"
+
     stops: tuple[Room, ...]
 
     @property
-    def text(self) -> str:
+    def prose(self) -> str:
         return (
             f"{WALKING}\n"
             f"You must visit each of these rooms, given as (row,column): {named(*self.stops)}. "
@@ -30,13 +35,13 @@ class Tour(Question):
         found = re.findall(r"\((\d+),(\d+)\)", text)
         return cls(tuple((int(row), int(column)) for row, column in found))
 
-    def solve(self, survey: Survey) -> Solution:
-        apart = {room: distances(survey.links, room) for room in (survey.here, *self.stops)}
-        orders = ([survey.here, *order, survey.home] for order in permutations(self.stops))
+    def solve(self, known: KnownMap) -> Solution:
+        apart = {room: distances(known.links, room) for room in (known.here, *self.stops)}
+        orders = ([known.here, *order, known.home] for order in permutations(self.stops))
         moves, best = min((sum(apart[a][b] for a, b in pairwise(it)), it) for it in orders)
-        ends = (*self.stops, survey.home)
+        ends = (*self.stops, known.home)
         steps = [
-            *survey.bearings,
+            *bearings(known),
             f"The fewest moves to {named(*ends)}, in that order, are:",
             *(
                 f"From {named(room)}: {', '.join(str(apart[room][end]) for end in ends)}."
@@ -44,9 +49,9 @@ class Tour(Question):
             ),
             "Of all the orders of the visits, none adds up to less than this one:",
             *(
-                f"{apart[a][b]} to {named(b)}, by {named(*shortest_way(survey.links, a, b))}."
+                f"{apart[a][b]} to {named(b)}, by {named(*shortest_way(known.links, a, b))}."
                 for a, b in pairwise(best)
             ),
         ]
-        straight = sum(abs(a[0] - b[0]) + abs(a[1] - b[1]) for a, b in pairwise(best))
+        straight = sum(across_the_grid(a, b) for a, b in pairwise(best))
         return Solution(moves, steps, moves - straight)

@@ -13,11 +13,14 @@ from typing import NamedTuple, Self
 from wtd_eval.labyrinth.game.rules import STENCH_RANGE, TIERS
 from wtd_eval.labyrinth.game.terms import Mark, Tell
 from wtd_eval.labyrinth.game.view import Chart, Sight
+from wtd_eval.labyrinth.knowledge.known_map import KnownMap
+from wtd_eval.labyrinth.knowledge.rooms import Room, beyond, room_at
+from wtd_eval.labyrinth.knowledge.routes import Links
 from wtd_eval.labyrinth.prompt import chart
 from wtd_eval.labyrinth.prompt.readback import read_chart
 from wtd_eval.puzzles.questions import tallies
+from wtd_eval.puzzles.questions.proof import named
 from wtd_eval.puzzles.questions.question import Question, Solution
-from wtd_eval.puzzles.survey import Links, Room, Survey, beyond, named, room_at
 
 _RULES = (
     "Above is a plan of the whole labyrinth, with every doorway. It marks only the lair, L, where "
@@ -51,22 +54,24 @@ class _Tracking(Question):
 
     @cached_property
     def _links(self) -> Links:
-        doorways = ((room_at(number), ways) for number, ways in self.plan.doorways.items())
+        size = self.plan.size
+        doorways = ((room_at(number, size), ways) for number, ways in self.plan.doorways.items())
         return {room: [beyond(room, way) for way in ways] for room, ways in doorways}
 
     @property
     def _lair(self) -> Room:
-        return next(room_at(room) for room, mark in self.plan.marks.items() if mark is Mark.LAIR)
+        lair = next(number for number, mark in self.plan.marks.items() if mark is Mark.LAIR)
+        return room_at(lair, self.plan.size)
 
-    def _ask(self, question: str) -> str:
-        drawing = (line.text for line in chart.drawn(self.plan) if line.kind != "key")
-        return "\n".join([*drawing, _RULES, question])
+    @property
+    def drawing(self) -> str:
+        return "\n".join(line.text for line in chart.drawn(self.plan) if line.kind != "key")
 
-    def _track(self, survey: Survey) -> Iterator[_Stage]:
-        view, links = survey.view, self._links
+    def _track(self, known: KnownMap) -> Iterator[_Stage]:
+        view, links = known.view, self._links
         paths: _Paths = {(None, self._lair): 1}
         ends = [*(entry.turn for entry in view.log[1:]), view.turn]
-        for entry, end, (here, sight) in zip(view.log, ends, survey.trail[1:], strict=True):
+        for entry, end, (here, sight) in zip(view.log, ends, known.trail[1:], strict=True):
             before = paths
             for turn in range(entry.turn, end):
                 if turn % TIERS[view.difficulty.tier].pace == 0:
@@ -84,34 +89,37 @@ class Whereabouts(_Tracking):
     """Its depth is the number of rooms that the thing might be in, summed over the changes."""
 
     @property
-    def text(self) -> str:
-        return self._ask("In how many different rooms could the thing be now?")
+    def prose(self) -> str:
+        return f"{_RULES}\nIn how many different rooms could the thing be now?"
 
     @classmethod
     def _guess(cls, text: str) -> Self:
         return cls(_plan_in(text))
 
-    def solve(self, survey: Survey) -> Solution:
-        stages = list(self._track(survey))
+    def solve(self, known: KnownMap) -> Solution:
+        stages = list(self._track(known))
         steps = [f"The thing began in {named(self._lair)}.", *(stage.told for stage in stages)]
         return Solution(len(stages[-1].rooms), steps, sum(len(stage.rooms) for stage in stages))
 
-    def without_the_log(self, survey: Survey) -> int:
+    def without_the_log(self, known: KnownMap) -> int:
         rooms = {self._lair}
-        for _ in range((survey.view.turn - 1) // TIERS[survey.view.difficulty.tier].pace):
+        for _ in range((known.view.turn - 1) // TIERS[known.view.difficulty.tier].pace):
             rooms = {other for room in rooms for other in self._links[room]}
-        return len(_fitting(rooms - {survey.here}, self._links, survey.here, survey.view.sight))
+        return len(_fitting(rooms - {known.here}, self._links, known.here, known.view.sight))
 
 
 @dataclass(frozen=True)
 class Paths(_Tracking):
     """Its depth is the number of doorways that the thing might last have used, summed likewise."""
 
+    unit = "paths"
+
     turnings: int
 
     @property
-    def text(self) -> str:
-        return self._ask(
+    def prose(self) -> str:
+        return (
+            f"{_RULES}\n"
             "A path is the whole sequence of rooms that the thing has been in, from the lair until "
             "now. A move turns back if it returns to the room that the move before it left, even "
             "out of a dead end. Of the paths that it could have taken, how many turn back exactly "
@@ -122,14 +130,14 @@ class Paths(_Tracking):
     def _guess(cls, text: str) -> Self:
         return cls(_plan_in(text), int(re.findall(r"\d+", text)[-1]))
 
-    def solve(self, survey: Survey) -> Solution:
+    def solve(self, known: KnownMap) -> Solution:
         steps = [
             f"The thing began in {named(self._lair)}.",
             "Keep count of its paths by their last two rooms, and by how often they have turned "
             "back. Each line ends with the totals for never, once, twice and so on.",
         ]
         totals, depth = [1], 0
-        for paths, _, told in self._track(survey):
+        for paths, _, told in self._track(known):
             totals = tallies.counts(sum(paths.values()))[: self.turnings + 1]
             steps.append(f"{told} Paths: {', '.join(map(str, totals))}.")
             depth += len(paths)

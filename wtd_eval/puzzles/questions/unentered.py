@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+from wtd_eval.labyrinth.knowledge.known_map import KnownMap
+from wtd_eval.puzzles.questions.proof import bearings, named
 from wtd_eval.puzzles.questions.question import GRID, Question, Solution
-from wtd_eval.puzzles.survey import Survey, named
 
 
 @dataclass(frozen=True)
@@ -12,7 +13,7 @@ class Unentered(Question):
     """Its depth is the number of doorways never used that lead to a room known in another way."""
 
     @property
-    def text(self) -> str:
+    def prose(self) -> str:
         return (
             f"{GRID} Think of all the rooms that lie directly beyond a doorway of a room that you "
             "have stood in, this one included.\n"
@@ -20,12 +21,12 @@ class Unentered(Question):
             "doorways lead to it."
         )
 
-    def solve(self, survey: Survey) -> Solution:
-        rooms, walked = survey.unentered, pairwise(room for room, _ in survey.trail)
+    def solve(self, known: KnownMap) -> Solution:
+        rooms, walked = known.unentered, pairwise(room for room, _ in known.trail)
         used = {frozenset((one, two)) for one, two in walked if one != two}
-        doorways = sum(map(len, survey.links.values())) // 2
+        doorways = sum(map(len, known.links.values())) // 2
         steps = [
-            *survey.bearings,
+            *bearings(known),
             f"Of the rooms beyond those doorways, you never stood in {named(*rooms)}.",
         ]
         return Solution(len(rooms), steps, doorways - len(used) - len(rooms))

@@ -4,8 +4,7 @@ from wtd_eval.labyrinth.game.rules import STEP_VERBS
 from wtd_eval.labyrinth.game.terms import Call, Heart, Verb
 from wtd_eval.labyrinth.game.view import Action, Choice, View
 from wtd_eval.labyrinth.players import explorer
-from wtd_eval.labyrinth.players.planner.plan import Plan
-from wtd_eval.labyrinth.players.trail import traceable
+from wtd_eval.labyrinth.players.planner.appraisal import Appraisal
 
 __all__ = ["choose"]
 
@@ -18,25 +17,27 @@ def choose(view: View) -> Choice:
         return Call.FLIP
     if _is_lost(view):
         return explorer.choose(view)
-    plan = Plan(traceable(view))
+    appraisal = Appraisal(view)
     if offer := view.offer:
-        flip = plan.worth_of_flip(offer.action) > plan.worth_at(offer.action, offer.roll.band)
+        flip = appraisal.worth_of_flip(offer.action) > appraisal.worth_at(
+            offer.action, offer.roll.band
+        )
         return Call.FLIP if flip else Call.PASS
-    if plan.aim.homing and view.actions[-1].verb is Verb.LEAVE:
+    if appraisal.aim.homing and view.actions[-1].verb is Verb.LEAVE:
         return view.actions[-1]
-    return _best_action(plan)
+    return _best_action(appraisal)
 
 
-def _best_action(plan: Plan) -> Action:
-    worths = {action: plan.worth(action) for action in _candidates(plan.view)}
+def _best_action(appraisal: Appraisal) -> Action:
+    worths = {action: appraisal.worth(action) for action in _candidates(appraisal.view)}
     steps = [action for action in worths if action.verb in STEP_VERBS]
     if steps:
         likeliest = max(steps, key=worths.__getitem__)
         for action in worths:
             if action.verb is Verb.FOCUS:
-                worths[action] *= 1 + plan.gain_from_look(action, likeliest)
+                worths[action] *= 1 + appraisal.gain_from_look(action, likeliest)
             elif action in steps:
-                worths[action] *= float(plan.aim.blind[plan.room_beyond(action)])
+                worths[action] *= float(appraisal.aim.blind[appraisal.room_beyond(action)])
     return max(worths, key=worths.__getitem__)
 
 

@@ -8,9 +8,9 @@ from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.terms import Hazard, Tell, Verb
 from wtd_eval.labyrinth.game.view import View
 from wtd_eval.labyrinth.players.planner import weights
-from wtd_eval.labyrinth.players.planner.grid import BEYOND, Mask, Odds, looked_up, mask, shares
+from wtd_eval.labyrinth.players.planner.arrays import BEYOND, Mask, Odds, looked_up, mask, shares
+from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
 from wtd_eval.labyrinth.players.planner.rolls import failure_chance
-from wtd_eval.labyrinth.players.planner.survey import Survey
 
 
 @dataclass(frozen=True)
@@ -33,54 +33,50 @@ class Aim:
     """The worth of a crossing."""
 
 
-def homing(view: View, survey: Survey) -> Aim:
-    home = mask([survey.home])
-    return _aim(view, survey, weights.TURN_HOMING, home, home.astype(np.float32))
+def homing(view: View, beliefs: Beliefs) -> Aim:
+    home = mask([beliefs.home])
+    return _aim(view, beliefs, weights.TURN_HOMING, home, home.astype(np.float32))
 
 
-def seeking(view: View, survey: Survey, heart: Odds) -> Aim:
+def seeking(view: View, beliefs: Beliefs, heart: Odds) -> Aim:
     """Any room not yet entered is a goal, the better the nearer the Heart is likely to be."""
-    spare = max(float((heart * _spare_turns(view, survey)).sum()), 0)
+    spare = max(float((heart * _spare_turns(view, beliefs)).sum()), 0)
     cost = weights.TURN_COST + weights.HASTE / (spare + weights.HASTE_EASED)
-    smelt = any(Tell.COPPER in (sight.tells or ()) for _, sight in survey.sights)
+    smelt = any(Tell.COPPER in (sight.tells or ()) for _, sight in beliefs.sights)
     table: tuple[float, ...] = weights.PROMISE_SMELT if smelt else weights.PROMISE
-    if survey.plinth is not None:
+    if beliefs.plinth is not None:
         table = weights.PROMISE_MARKED
-    promise = (looked_up(table, survey.ways.distance) * heart[:, None]).sum(0)
+    promise = (looked_up(table, beliefs.ways.distance) * heart[:, None]).sum(0)
     # Platforms differ in a power's last bit, so it is worked out more finely than it is kept.
     worth = (promise.astype(float) ** (weights.PATIENCE * cost)).astype(np.float32)
-    return _aim(view, survey, 1 - cost, ~survey.visited, worth * ~survey.visited)
+    return _aim(view, beliefs, 1 - cost, ~beliefs.visited, worth * ~beliefs.visited)
 
 
-def within_reach(view: View, survey: Survey, heart: Odds) -> Odds | None:
+def fetchable(view: View, beliefs: Beliefs, heart: Odds) -> Odds | None:
     """The Heart's odds among the rooms that there is time to fetch it from. None if hopeless."""
-    reachable = heart * looked_up(weights.IN_TIME, _spare_turns(view, survey))
+    reachable = heart * looked_up(weights.IN_TIME, _spare_turns(view, beliefs))
     return shares(reachable) if reachable.sum() >= weights.LEAST_HOPE else None
 
 
-def turns_left(view: View) -> int:
-    return view.difficulty.turns - view.turn + 1
-
-
-def _spare_turns(view: View, survey: Survey) -> Odds:
+def _spare_turns(view: View, beliefs: Beliefs) -> Odds:
     """For each room, the turns left over after going to it and then home."""
-    distance = survey.ways.distance
-    spare: Odds = turns_left(view) - distance[survey.here] - distance[survey.home]
+    distance = beliefs.ways.distance
+    spare: Odds = view.turns_left - distance[beliefs.here] - distance[beliefs.home]
     return spare
 
 
-def _aim(view: View, survey: Survey, turn: float, goals: Mask, worth: Odds) -> Aim:
-    home = bool(goals[survey.home])
-    entering, blind = _entering(view, survey, home, turn)
-    once, twice = _held(view, survey)
-    known = survey.ways.doorways
+def _aim(view: View, beliefs: Beliefs, turn: float, goals: Mask, worth: Odds) -> Aim:
+    home = bool(goals[beliefs.home])
+    entering, blind = _entering(view, beliefs, home, turn)
+    once, twice = _held(view, beliefs)
+    known = beliefs.ways.doorways
     doorways = np.where(known == 1, known, np.ceil(known) * weights.UNSEEN_DOORWAY)
     doorways *= entering[BEYOND]
 
     steps = doorways * (turn * (1 - (once + 2 * twice) * (1 - turn)))[BEYOND]
     while ((better := np.where(goals, worth, (steps * worth[BEYOND]).max(0))) != worth).any():
         worth = better
-    portal = _crossing(view, survey, worth) * (
+    portal = _crossing(view, beliefs, worth) * (
         weights.PORTAL_HOMING if home else weights.PORTAL_SEEKING
     )
     return Aim(
@@ -95,32 +91,32 @@ def _aim(view: View, survey: Survey, turn: float, goals: Mask, worth: Odds) -> A
     )
 
 
-def _entering(view: View, survey: Survey, home: bool, turn: float) -> tuple[Odds, Odds]:
+def _entering(view: View, beliefs: Beliefs, home: bool, turn: float) -> tuple[Odds, Odds]:
     """The factor for walking into each room, and the further one for not looking first."""
     left = dict(weights.HAZARD_HOMING if home else weights.HAZARD_SEEKING)
-    pits = survey.live[Hazard.PIT]
+    pits = beliefs.live[Hazard.PIT]
     blindly = 1 - pits * (1 - left.pop(Hazard.PIT) * (1 - failure_chance(view, rules.PIT_DC)))
     # On the way out there is time to look, and to turn aside from a pit.
     looking = (pits < 1) * (1 - pits * weights.TURNING_ASIDE) * (0 if home else turn)
     entering = np.maximum(blindly, looking)
     blind = blindly / entering
-    entering *= 1 - survey.creatures * (1 - weights.CREATURE)
+    entering *= 1 - beliefs.creatures * (1 - weights.CREATURE)
     for kind, share in left.items():
-        entering *= 1 - survey.live[kind] * (1 - share)
+        entering *= 1 - beliefs.live[kind] * (1 - share)
     return entering, blind
 
 
-def _held(view: View, survey: Survey) -> tuple[Odds, Odds]:
+def _held(view: View, beliefs: Beliefs) -> tuple[Odds, Odds]:
     stuck = failure_chance(view, rules.RULES[Verb.SNEAK].dc)
-    once, twice = survey.creatures * stuck * (1 - stuck), survey.creatures * stuck * stuck
+    once, twice = beliefs.creatures * stuck * (1 - stuck), beliefs.creatures * stuck * stuck
     for kind, (one_turn, two_turns) in weights.HELD_TURNS.items():
-        once, twice = once + survey.live[kind] * one_turn, twice + survey.live[kind] * two_turns
+        once, twice = once + beliefs.live[kind] * one_turn, twice + beliefs.live[kind] * two_turns
     return once, twice
 
 
-def _crossing(view: View, survey: Survey, worth: Odds) -> float:
+def _crossing(view: View, beliefs: Beliefs, worth: Odds) -> float:
     """The mean worth of the rooms that a portal may lead to. With no map it loses the way home."""
-    depth = survey.ways.distance[survey.home]
+    depth = beliefs.ways.distance[beliefs.home]
     landings = (depth >= rules.LANDING_FROM_ENTRANCE) & (depth <= weights.DEEPEST_LANDING)
-    in_time = looked_up(weights.IN_TIME, turns_left(view) - depth)
+    in_time = looked_up(weights.IN_TIME, view.turns_left - depth)
     return float((worth * in_time)[landings].mean()) if view.chart else 0

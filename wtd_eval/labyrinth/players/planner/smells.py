@@ -8,7 +8,7 @@ from wtd_eval.labyrinth.game.labyrinth import GRID
 from wtd_eval.labyrinth.game.rules import GROWL_RANGE, STENCH_RANGE
 from wtd_eval.labyrinth.game.terms import Direction, Tell
 from wtd_eval.labyrinth.game.view import Sight
-from wtd_eval.labyrinth.players.planner.grid import Odds, Ways, shares
+from wtd_eval.labyrinth.players.planner.arrays import Odds, Ways, shares
 
 
 def likelihood(ways: Ways, room: int, sight: Sight, hound: bool) -> Odds:

@@ -63,7 +63,7 @@ PATIENCE = 4.5
 """It walks this many turns farther for a room of 2.7 times the promise."""
 CLEAR_ROUTE_SLACK = 10
 """A clear route that is longer than the shortest by more than this is taken for none."""
-CLEAR_ROUTE_DOUBT = 0.05
+BROKEN_RULES = 0.05
 """The weight left to a place for the Heart that seems to break the rules on routes."""
 
 # The thing.

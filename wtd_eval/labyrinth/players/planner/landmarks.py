@@ -14,7 +14,7 @@ from wtd_eval.labyrinth.game.labyrinth import ROOMS
 from wtd_eval.labyrinth.game.rules import Difficulty
 from wtd_eval.labyrinth.game.terms import Hazard, Mark, Tell
 from wtd_eval.labyrinth.players.planner import weights
-from wtd_eval.labyrinth.players.planner.grid import (
+from wtd_eval.labyrinth.players.planner.arrays import (
     BACK,
     BEYOND,
     EVERY_ROOM,
@@ -23,7 +23,7 @@ from wtd_eval.labyrinth.players.planner.grid import (
     mask,
     shares,
 )
-from wtd_eval.labyrinth.players.planner.survey import CREATURE_PRIOR, Survey
+from wtd_eval.labyrinth.players.planner.beliefs import CREATURE_PRIOR, Beliefs
 
 Bits = NDArray[np.uint8]
 """[room, labyrinth / 8]: a set of rooms in each imagined labyrinth."""
@@ -41,50 +41,50 @@ _DOORWAY_CHANCE = np.where(
 _NEVER_QUITE_NONE = 1e-3
 
 
-class Whereabouts:
-    def __init__(self, survey: Survey, difficulty: Difficulty) -> None:
-        self._survey, self._difficulty = survey, difficulty
-        self._doorways = _drawn(_DOORWAY_CHANCE, survey.ways.doorways)
+class Landmarks:
+    def __init__(self, beliefs: Beliefs, difficulty: Difficulty) -> None:
+        self._beliefs, self._difficulty = beliefs, difficulty
+        self._doorways = _drawn(_DOORWAY_CHANCE, beliefs.ways.doorways)
         furthest = max(*difficulty.heart_distance, *difficulty.lair_distance)
-        self._depths = self._reach(mask([survey.home]), furthest)
+        self._depths = self._within(mask([beliefs.home]), furthest)
 
     def lair(self) -> Odds:
         """The chance that each room is the lair."""
-        survey = self._survey
-        if found := [room for room, mark in survey.marks.items() if mark is Mark.LAIR]:
+        beliefs = self._beliefs
+        if found := [room for room, mark in beliefs.marks.items() if mark is Mark.LAIR]:
             return mask(found).astype(np.float32)
         counts = _count(self._ring(*self._difficulty.lair_distance)) + np.float32(_NEVER_QUITE_NONE)
-        return shares(counts * ~survey.visited * (1 - survey.hazardous))
+        return shares(counts * ~beliefs.visited * (1 - beliefs.hazardous))
 
     def heart(self) -> Odds:
         """The chance that each room is the plinth's, while the Heart has yet to be found."""
-        survey = self._survey
-        if survey.plinth is not None:
-            return mask([survey.plinth]).astype(np.float32)
+        beliefs = self._beliefs
+        if beliefs.plinth is not None:
+            return mask([beliefs.plinth]).astype(np.float32)
         smelt = self._fitting_copper()
         fitting = smelt & self._ring(*self._difficulty.heart_distance)
         counts = (
             _count(fitting & self._fitting_clear_route() & self._fitting_pitless_route())
-            + _count(fitting) * np.float32(weights.CLEAR_ROUTE_DOUBT)
-            + _count(smelt) * np.float32(_NEVER_QUITE_NONE * weights.CLEAR_ROUTE_DOUBT)
+            + _count(fitting) * np.float32(weights.BROKEN_RULES)
+            + _count(smelt) * np.float32(_NEVER_QUITE_NONE * weights.BROKEN_RULES)
         )
-        return shares(counts * ~survey.visited * (1 - survey.hazardous))
+        return shares(counts * ~beliefs.visited * (1 - beliefs.hazardous))
 
     def _fitting_copper(self) -> Bits:
         """Copper comes through a doorway if the Heart is in the room beyond, or next to it."""
-        without, clues = self._survey.clues_to(Tell.COPPER)
-        fitting = ~self._reach(mask(without), rules.HEART_RANGE - 1)[-1]
+        without, clues = self._beliefs.clues_to(Tell.COPPER)
+        fitting = ~self._within(mask(without), rules.HEART_RANGE - 1)[-1]
         for clue in clues:
-            fitting &= self._reach(mask(clue), rules.HEART_RANGE - 1)[-1]
+            fitting &= self._within(mask(clue), rules.HEART_RANGE - 1)[-1]
         return fitting
 
     def _fitting_clear_route(self) -> Bits:
         """The Heart is never at the end of a short route with no hazard or creature on it."""
-        survey, detour = self._survey, self._difficulty.clear_detour
+        beliefs, detour = self._beliefs, self._difficulty.clear_detour
         least, most = self._difficulty.heart_distance
-        filled = survey.hazardous + (1 - survey.hazardous) * np.float32(CREATURE_PRIOR)
-        clear = self._reach(
-            mask([survey.home]), most + weights.CLEAR_ROUTE_SLACK, ~_drawn(_ROOM_CHANCE, filled)
+        filled = beliefs.hazardous + (1 - beliefs.hazardous) * np.float32(CREATURE_PRIOR)
+        clear = self._within(
+            mask([beliefs.home]), most + weights.CLEAR_ROUTE_SLACK, ~_drawn(_ROOM_CHANCE, filled)
         )
         if detour is None:
             return ~clear[-1]
@@ -97,13 +97,13 @@ class Whereabouts:
     def _fitting_pitless_route(self) -> Bits:
         """There is always a way round the pits, and not a long one."""
         longest = self._difficulty.heart_distance[1] + rules.PITLESS_DETOUR
-        pits = _drawn(_ROOM_CHANCE, self._survey.hazards[Hazard.PIT])
-        return self._reach(mask([self._survey.home]), longest, ~pits)[-1]
+        pits = _drawn(_ROOM_CHANCE, self._beliefs.hazards[Hazard.PIT])
+        return self._within(mask([self._beliefs.home]), longest, ~pits)[-1]
 
     def _ring(self, least: int, most: int) -> Bits:
         return self._depths[most] & ~self._depths[least - 1]
 
-    def _reach(self, start: Mask, steps: int, passable: Bits | None = None) -> list[Bits]:
+    def _within(self, start: Mask, steps: int, passable: Bits | None = None) -> list[Bits]:
         """The rooms within 0, 1, 2... doorways, passing only through the passable ones."""
         doorways = self._doorways if passable is None else self._doorways & passable[BEYOND]
         levels = [np.repeat(start[:, None] * np.uint8(255), _IMAGINED // 8, axis=1)]

@@ -13,9 +13,10 @@ from wtd_eval.labyrinth.game.labyrinth import ROOMS
 from wtd_eval.labyrinth.game.rules import Tier
 from wtd_eval.labyrinth.game.terms import Hazard
 from wtd_eval.labyrinth.game.thing import smell_range
+from wtd_eval.labyrinth.knowledge.clock import Clock
 from wtd_eval.labyrinth.players.planner import weights
 from wtd_eval.labyrinth.players.planner.aims import Aim
-from wtd_eval.labyrinth.players.planner.grid import (
+from wtd_eval.labyrinth.players.planner.arrays import (
     BEYOND,
     EVERY_ROOM,
     Odds,
@@ -23,9 +24,8 @@ from wtd_eval.labyrinth.players.planner.grid import (
     looked_up,
     shares,
 )
-from wtd_eval.labyrinth.players.planner.survey import Survey
-from wtd_eval.labyrinth.players.planner.tracker import Clock, Track, arrivals
-from wtd_eval.labyrinth.players.trail import STEPS
+from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
+from wtd_eval.labyrinth.players.planner.hunt import Hunt, arrivals
 
 
 class Prospect(NamedTuple):
@@ -38,11 +38,11 @@ class Prospect(NamedTuple):
     held_twice: Odds
 
 
-class Outlook:
-    def __init__(self, survey: Survey, aim: Aim, track: Track) -> None:
-        self._ways, self._aim, self._track = survey.ways, aim, track
+class LookAhead:
+    def __init__(self, beliefs: Beliefs, aim: Aim, hunt: Hunt) -> None:
+        self._ways, self._aim, self._hunt = beliefs.ways, aim, hunt
         horizon = weights.HORIZON_HOMING if aim.homing else weights.HORIZON_SEEKING
-        self._rooms = rooms = _rooms_in_play(survey, aim, horizon)
+        self._rooms = rooms = _rooms_in_play(beliefs, aim, horizon)
         self.places = np.zeros(len(ROOMS), int)
         """Where each room in play is on the player's axis."""
         self.places[rooms] = range(len(rooms))
@@ -52,22 +52,22 @@ class Outlook:
         self._doorways = (aim.doorways[:, rooms] * in_play)[:, :, None]
         self._held = [odds[rooms, None] for odds in aim.held]
         self._goals = np.flatnonzero(aim.goals[rooms])
-        self._portals = np.flatnonzero(survey.live[Hazard.PORTAL][rooms] == 1)
+        self._portals = np.flatnonzero(beliefs.live[Hazard.PORTAL][rooms] == 1)
 
         self._apart = rooms[:, None] != EVERY_ROOM
         self._aware = self._ways.within(rules.STENCH_RANGE)[rooms]
         self._turn = aim.turn * (1 - self._aware * (1 - weights.CLOSE_CALL)) * self._apart
-        self._idling = _idling(track)
+        self._idling = _idling(hunt)
         self._headings: dict[Tier, Odds] = {}
         self._prospects = self._worked_backward(horizon)
 
     def at(self, turn: int) -> Prospect:
-        return self._prospects[min(turn - self._track.clock.turn, len(self._prospects) - 1)]
+        return self._prospects[min(turn - self._hunt.clock.turn, len(self._prospects) - 1)]
 
     def _worked_backward(self, horizon: int) -> list[Prospect]:
         aim, rooms, distance = self._aim, self._rooms, self._ways.distance
         # Where the thing would drift if the player kept out of its way.
-        clocks, drifts = [self._track.clock], [self._track.rooms]
+        clocks, drifts = [self._hunt.clock], [self._hunt.rooms]
         while len(clocks) <= horizon and clocks[-1].turns_left > 0:
             drift = drifts[-1]
             drifts.append(arrivals(self._idling * drift).sum(0) if clocks[-1].moves else drift)
@@ -77,7 +77,7 @@ class Outlook:
         stopping = aim.worth[rooms, None] * looked_up(safety, distance[rooms])
         last = stopping.copy()
         if aim.homing:
-            last[distance[self._track.home, rooms] > clocks[-1].turns_left] *= weights.TOO_LATE
+            last[distance[self._hunt.home, rooms] > clocks[-1].turns_left] *= weights.TOO_LATE
         held = last * self._turn
         prospects = [Prospect(options=last[None], free=last, held_once=held, held_twice=held)]
         for clock, drift in zip(clocks[-2::-1], drifts[-2::-1], strict=True):
@@ -108,7 +108,7 @@ class Outlook:
     def _heading(self, tier: Tier) -> Odds:
         """[side, player's room, thing's room]: the chance that the thing steps that way."""
         if tier not in self._headings:
-            ways, reach = self._ways, smell_range(tier, self._track.loudness)
+            ways, reach = self._ways, smell_range(tier, self._hunt.loudness)
             smelt = ways.within(reach)[self._rooms]
             smelt = smelt + (ways.within(reach + 1)[self._rooms] - smelt) * weights.TRAIL
             smelt = smelt[:, None] * (not tier.shies)
@@ -123,7 +123,9 @@ def _after_step(worths: Odds, heading: Odds) -> Odds:
     # In a flat array a step is a shift. What a shift wraps round is behind a wall, and counts 0.
     flat = worths.reshape(len(worths), -1)
     total = np.zeros_like(flat)
-    for chance, shift in zip(heading.reshape(len(heading), -1), STEPS.values(), strict=True):
+    for chance, shift in zip(
+        heading.reshape(len(heading), -1), (-rules.SIDE, 1, rules.SIDE, -1), strict=True
+    ):
         if shift > 0:
             total[:, :-shift] += flat[:, shift:] * chance[:-shift]
         else:
@@ -131,21 +133,21 @@ def _after_step(worths: Odds, heading: Odds) -> Odds:
     return total.reshape(worths.shape)
 
 
-def _idling(track: Track) -> Odds:
+def _idling(hunt: Hunt) -> Odds:
     """[side, room]: how the thing steps when it smells nothing."""
-    wandering = shares(track.ways.doorways)
-    if track.summoned is None:
+    wandering = shares(hunt.ways.doorways)
+    if hunt.summoned is None:
         return wandering
-    answering = track.ways.toward[track.plinth] * (track.summoned * track.rooms).sum()
+    answering = hunt.ways.toward[hunt.plinth] * (hunt.summoned * hunt.rooms).sum()
     idling: Odds = answering + (1 - answering.sum(0)) * wandering
     return idling
 
 
-def _rooms_in_play(survey: Survey, aim: Aim, horizon: int) -> Rooms:
-    distance, here = survey.ways.distance, survey.here
+def _rooms_in_play(beliefs: Beliefs, aim: Aim, horizon: int) -> Rooms:
+    distance, here = beliefs.ways.distance, beliefs.here
     if aim.homing:
-        detour = distance[here] + distance[survey.home] - distance[here, survey.home]
+        detour = distance[here] + distance[beliefs.home] - distance[here, beliefs.home]
         wanted = detour <= weights.DETOUR
     else:
-        wanted = distance[survey.visited].min(0) <= 1
+        wanted = distance[beliefs.visited].min(0) <= 1
     return np.flatnonzero(wanted & (distance[here] <= horizon))

@@ -7,34 +7,34 @@ from wtd_eval.labyrinth.game.labyrinth import GRID
 from wtd_eval.labyrinth.game.terms import Band, Direction, Event, Heart, Kind, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, View
 from wtd_eval.labyrinth.players.planner import aims, weights
-from wtd_eval.labyrinth.players.planner.grid import SIDES
-from wtd_eval.labyrinth.players.planner.outlook import Outlook
+from wtd_eval.labyrinth.players.planner.arrays import SIDES
+from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
+from wtd_eval.labyrinth.players.planner.hunt import TAMINGS, track_thing
+from wtd_eval.labyrinth.players.planner.landmarks import Landmarks
+from wtd_eval.labyrinth.players.planner.look_ahead import LookAhead
 from wtd_eval.labyrinth.players.planner.rolls import band_odds, failure_chance
 from wtd_eval.labyrinth.players.planner.smells import sensings
-from wtd_eval.labyrinth.players.planner.survey import Survey
-from wtd_eval.labyrinth.players.planner.tracker import TAMINGS, track_thing
-from wtd_eval.labyrinth.players.planner.whereabouts import Whereabouts
 
 _CREATURE_STAYS = (Event.STILL_HELD, Event.CREATURE_STAYS, Event.TURNED_HOSTILE)
 
 
-class Plan:
+class Appraisal:
     """All that the planner has worked out for one view. A worth is relative: more is better."""
 
     def __init__(self, view: View) -> None:
-        self.view = view
-        self.survey = survey = Survey(view)
-        whereabouts = Whereabouts(survey, view.difficulty)
-        self.track = track_thing(view, survey, whereabouts.lair())
+        self.beliefs = beliefs = Beliefs(view)
+        self.view = view = beliefs.view
+        landmarks = Landmarks(beliefs, view.difficulty)
+        self.hunt = track_thing(view, beliefs, landmarks.lair())
         self.heart = None
         """The chance that the Heart is in each room. None once the planner is going home."""
         if view.heart is Heart.ON_PLINTH:
-            self.heart = aims.within_reach(view, survey, whereabouts.heart())
+            self.heart = aims.fetchable(view, beliefs, landmarks.heart())
         if self.heart is None:
-            self.aim = aims.homing(view, survey)
+            self.aim = aims.homing(view, beliefs)
         else:
-            self.aim = aims.seeking(view, survey, self.heart)
-        self.outlook = Outlook(survey, self.aim, self.track)
+            self.aim = aims.seeking(view, beliefs, self.heart)
+        self.look_ahead = LookAhead(beliefs, self.aim, self.hunt)
         self._positions: dict[tuple[Action, Band], float] = {}
 
     def worth(self, action: Action) -> float:
@@ -77,46 +77,48 @@ class Plan:
 
     def room_beyond(self, action: Action) -> int:
         assert action.direction
-        return GRID[self.survey.here][action.direction]
+        return GRID[self.beliefs.here][action.direction]
 
     def gain_from_look(self, look: Action, step: Action) -> float:
         """What a Focus adds by showing the room that the planner would otherwise step into."""
-        survey, sight, room = self.survey, self.view.sight, self.room_beyond(step)
+        beliefs, sight, room = self.beliefs, self.view.sight, self.room_beyond(step)
         unlooked = [way.direction for way in sight.doorways if way.through is None]
         if step.direction not in unlooked or step.direction not in self._answered_by(look):
             return 0
         gain = 0.0
         for kind, per_chance in weights.LOOK_AT.items():
-            if (chance := float(survey.live[kind][room])) < 1:
+            if (chance := float(beliefs.live[kind][room])) < 1:
                 gain += chance * per_chance
-        if self.heart is not None and survey.plinth is None and Tell.COPPER in (sight.tells or ()):
-            this_way = (self.heart * survey.ways.within(rules.HEART_RANGE - 1)[room]).sum()
+        if self.heart is not None and beliefs.plinth is None and Tell.COPPER in (sight.tells or ()):
+            this_way = (self.heart * beliefs.ways.within(rules.HEART_RANGE - 1)[room]).sum()
             gain += (1 - float(this_way)) * weights.LOOK_AT_COPPER
         return gain
 
     def _position_after(self, action: Action, band: Band) -> float:
         """The worth of where an action leaves the player and the thing."""
-        view, survey, aim = self.view, self.survey, self.aim
+        view, beliefs, aim = self.view, self.beliefs, self.aim
         effect = rules.RULES[action.verb].effect[band]
-        room, worth, once, twice = survey.here, 1.0, 0.0, 0.0
+        room, worth, once, twice = beliefs.here, 1.0, 0.0, 0.0
         focused = self._answered_by(action) or self._answered_this_stay()
         if effect is Event.MOVED and action.direction:
             room, focused = self.room_beyond(action), []
-            if view.heart is Heart.CARRIED and room == survey.home:
+            if view.heart is Heart.CARRIED and room == beliefs.home:
                 return weights.ESCAPE
-            worth = float(aim.doorways[SIDES[action.direction], survey.here])
+            worth = float(aim.doorways[SIDES[action.direction], beliefs.here])
             once, twice = (float(odds[room]) for odds in aim.held)
         elif effect in _CREATURE_STAYS and view.actions[0].verb is not Verb.MOVE:
             stuck = failure_chance(view, rules.RULES[Verb.SNEAK].dc)
             worth, once, twice = weights.CREATURE, stuck * (1 - stuck), stuck * stuck
-        track = self.track.after(action, band, room)
-        for _ in range(view.turn, track.clock.turn):
+        hunt = self.hunt.after(action, band, room)
+        for _ in range(view.turn, hunt.clock.turn):
             worth *= aim.turn
 
-        prospect, place = self.outlook.at(track.clock.turn), self.outlook.places[room]
-        thing = track.rooms
+        prospect, place = self.look_ahead.at(hunt.clock.turn), self.look_ahead.places[room]
+        thing = hunt.rooms
         # The next choice is made on what will have been sensed by then, and no more.
-        sensed = thing * sensings(survey.ways, room, focused) if view.confused <= 1 else thing[None]
+        sensed = (
+            thing * sensings(beliefs.ways, room, focused) if view.confused <= 1 else thing[None]
+        )
         free = (sensed[:, None] * prospect.options[:, place]).sum(2).max(1).sum()
         held = (
             thing * (once * prospect.held_once[place] + twice * prospect.held_twice[place])
@@ -132,17 +134,15 @@ class Plan:
         ]
 
     def _answered_this_stay(self) -> list[Direction]:
-        for entry, room in zip(
-            reversed(self.view.log), reversed(self.survey.path[:-1]), strict=True
-        ):
-            if room != self.survey.here:
+        for entry, (room, _) in zip(self.view.log[::-1], self.beliefs.sights[-2::-1], strict=True):
+            if room != self.beliefs.here:
                 break
             if entry.action.verb is Verb.FOCUS:
                 return self._answered_by(entry.action)
         return []
 
     def _company(self, kind: Kind | None) -> float:
-        ahead = aims.turns_left(self.view) / self.view.difficulty.turns
+        ahead = self.view.turns_left / self.view.difficulty.turns
         return 1 + weights.COMPANIONS[kind] * ahead if kind and not self.aim.homing else 1
 
 

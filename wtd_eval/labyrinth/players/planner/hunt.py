@@ -7,52 +7,24 @@ import numpy as np
 
 from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.labyrinth import GRID
-from wtd_eval.labyrinth.game.rules import Difficulty, Tier
 from wtd_eval.labyrinth.game.terms import Band, Event, Heart, Kind, Mark, Verb
 from wtd_eval.labyrinth.game.thing import smell_range
 from wtd_eval.labyrinth.game.view import Action, Entry, View
-from wtd_eval.labyrinth.players.planner.grid import BACK, BEYOND, INNER, SIDES, Odds, Ways
+from wtd_eval.labyrinth.knowledge.clock import Clock
+from wtd_eval.labyrinth.players.planner.arrays import BACK, BEYOND, INNER, SIDES, Odds, Ways
+from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
 from wtd_eval.labyrinth.players.planner.smells import likelihood
-from wtd_eval.labyrinth.players.planner.survey import Survey
 
 TAMINGS = (Event.TAMED_SKITTISH, Event.TAMED_STEADY, Event.TAMED_BRAVE)
 
-_DOUBT = np.float32(1e-7)
+_FLOOR = np.float32(1e-7)
 """Left in every room, since the model is inexact and a sight must never rule out everything."""
 _ANYWHERE: Odds = np.ones(len(GRID), np.float32)
 _CAME_FROM = BEYOND[BACK] + len(GRID) * np.arange(len(SIDES))[:, None]
 _CAN_COME = INNER[BACK].astype(np.float32)
 
 
-class Clock(NamedTuple):
-    """The thing's pace, which the player can count exactly."""
-
-    difficulty: Difficulty
-    turn: int = 1
-    waited: int = 0
-    taken_on: int | None = None
-
-    @property
-    def tier(self) -> Tier:
-        roused = (
-            self.taken_on is not None and self.turn > self.taken_on + self.difficulty.tier_delay
-        )
-        return rules.TIERS[min(self.difficulty.tier + roused, len(rules.TIERS))]
-
-    @property
-    def moves(self) -> bool:
-        """Whether the thing moves at the end of this turn."""
-        return self.waited + 1 >= self.tier.pace
-
-    @property
-    def turns_left(self) -> int:
-        return self.difficulty.turns - self.turn + 1
-
-    def next(self) -> "Clock":
-        return self._replace(turn=self.turn + 1, waited=0 if self.moves else self.waited + 1)
-
-
-class Track(NamedTuple):
+class Hunt(NamedTuple):
     """The hunt at one moment. What the odds lack of 1 is the chance of having been caught."""
 
     ways: Ways
@@ -84,10 +56,10 @@ class Track(NamedTuple):
             if band is Band.CRITICAL_FAILURE:
                 laid += rules.CRITICAL_FAILURE_SCENT
             scent[room] = scent.get(room, 0) + laid * self.loudness
-        track = self._replace(odds=_not_in(self.odds, room), scent=scent, cover=cover)
+        hunt = self._replace(odds=_not_in(self.odds, room), scent=scent, cover=cover)
         for _ in range(rule.turns[band]):
-            track = track._turn_passed(room)
-        return track
+            hunt = hunt._turn_passed(room)
+        return hunt
 
     @property
     def loudness(self) -> float:
@@ -103,8 +75,8 @@ class Track(NamedTuple):
         )
 
     def seen(self, fit: Odds) -> Self:
-        odds = (self.odds + _DOUBT) * fit
-        return self._replace(odds=odds / max(odds.sum(), _DOUBT))
+        odds = (self.odds + _FLOOR) * fit
+        return self._replace(odds=odds / max(odds.sum(), _FLOOR))
 
     def _turn_passed(self, room: int) -> Self:
         odds, summoned = self.odds, self.summoned
@@ -148,44 +120,44 @@ class Track(NamedTuple):
         wandering = np.maximum(1 - heading.sum(0), 0) * (ways.onward * self.odds).sum(1)
         odds = arrivals(heading * rooms + wandering)
         if summoned is not None:
-            summoned = arrivals(answering * rooms).sum(0) / (odds.sum(0) + _DOUBT)
+            summoned = arrivals(answering * rooms).sum(0) / (odds.sum(0) + _FLOOR)
         return odds, summoned
 
 
-def track_thing(view: View, survey: Survey, lair: Odds) -> Track:
+def track_thing(view: View, beliefs: Beliefs, lair: Odds) -> Hunt:
     """The whole log is gone over each time, as doorways found since shed light on old smells."""
-    ways = survey.ways
+    ways = beliefs.ways
     odds = np.tile((lair if view.log_is_whole else _ANYWHERE) / len(SIDES), (len(SIDES), 1))
-    track = Track(ways=ways, home=survey.home, clock=Clock(view.difficulty), odds=odds, scent={})
+    hunt = Hunt(ways=ways, home=beliefs.home, clock=Clock(view.difficulty), odds=odds, scent={})
     companion = None
     if not view.log_is_whole:
         if view.companion and not any(entry.action.verb is Verb.TAME for entry in view.log):
             companion = view.companion.kind
-        track = _joined_late(track, view, survey, companion)
-    for entry, (room, sight) in zip(view.log, survey.sights[1:], strict=True):
+        hunt = _joined_late(hunt, view, beliefs, companion)
+    for entry, (room, sight) in zip(view.log, beliefs.sights[1:], strict=True):
         companion = _companion_after(entry, companion)
         if Event.TOOK_HEART in entry.events:
-            track = track.heart_taken(room)
+            hunt = hunt.heart_taken(room)
         if entry.result.band is not None:
-            track = track._replace(quiet=companion is Kind.QUIET_ONE)
-            track = track.after(entry.action, entry.result.band, room)
-        track = track.seen(likelihood(ways, room, sight, companion is Kind.GRELLHOUND))
-    return track
+            hunt = hunt._replace(quiet=companion is Kind.QUIET_ONE)
+            hunt = hunt.after(entry.action, entry.result.band, room)
+        hunt = hunt.seen(likelihood(ways, room, sight, companion is Kind.GRELLHOUND))
+    return hunt
 
 
-def _joined_late(track: Track, view: View, survey: Survey, companion: Kind | None) -> Track:
+def _joined_late(hunt: Hunt, view: View, beliefs: Beliefs, companion: Kind | None) -> Hunt:
     """The hunt at the opening of a log whose start is not shown."""
-    turn, room = view.log[0].turn if view.log else view.turn, survey.path[0]
-    clock, plinth = track.clock, None
+    turn, room = view.log[0].turn if view.log else view.turn, beliefs.sights[0][0]
+    clock, plinth = hunt.clock, None
     if view.heart is Heart.CARRIED and not any(Event.TOOK_HEART in it.events for it in view.log):
         # It is taken to have come straight from the plinth.
-        plinth = next(room for room, mark in survey.marks.items() if mark is Mark.PLINTH)
-        clock = clock._replace(taken_on=turn - 1 - int(survey.ways.distance[plinth, room]))
+        plinth = next(room for room, mark in beliefs.marks.items() if mark is Mark.PLINTH)
+        clock = clock._replace(taken_on=turn - 1 - int(beliefs.ways.distance[plinth, room]))
     while clock.turn < turn:
         clock = clock.next()
-    track = track._replace(clock=clock, plinth=plinth, quiet=companion is Kind.QUIET_ONE)
-    track = track._replace(scent={room: track.loudness * rules.SCENT_FADE})
-    return track.seen(likelihood(survey.ways, room, view.opening, companion is Kind.GRELLHOUND))
+    hunt = hunt._replace(clock=clock, plinth=plinth, quiet=companion is Kind.QUIET_ONE)
+    hunt = hunt._replace(scent={room: hunt.loudness * rules.SCENT_FADE})
+    return hunt.seen(likelihood(beliefs.ways, room, view.opening, companion is Kind.GRELLHOUND))
 
 
 def arrivals(leaving: Odds) -> Odds:

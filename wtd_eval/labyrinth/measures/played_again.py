@@ -7,7 +7,7 @@ from wtd_eval.labyrinth.game import Call, Choice, State, observe, step
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
 from wtd_eval.labyrinth.game.terms import Event
 from wtd_eval.labyrinth.game.view import Entry
-from wtd_eval.labyrinth.measures.position import Position
+from wtd_eval.labyrinth.knowledge.situation import Situation
 from wtd_eval.labyrinth.record import Decision, RunRecord
 from wtd_eval.labyrinth.truth import truth_of
 
@@ -17,19 +17,19 @@ class Move(NamedTuple):
 
     decision: int
     """Its place among the record's decisions. A coin shares the place of its action."""
-    position: Position
+    situation: Situation
     choice: Choice
 
 
 class Act(NamedTuple):
     """An action that was played out, between the messages that the player was shown."""
 
-    before: Position
+    before: Situation
     entry: Entry
-    after: Position
+    after: Situation
     found_a_room: bool
     """Whether it ended in a room that the player had never stood in."""
-    recalled: Position
+    recalled: Situation
     """As `before`, but with the whole log, even where the player was shown only its end."""
 
     @property
@@ -54,21 +54,21 @@ def played_again(record: RunRecord) -> Played | None:
     if setup.rules_version != RULES_VERSION:
         return None
     state = setup.new_game(record.seed, record.epoch)
-    position = Position(setup.shown(state))
+    situation = Situation(setup.shown(state))
     for place, decision in enumerate(record.decisions):
         if truth_of(state) != decision.truth:
             return None
-        earlier, before = state, position
+        earlier, before = state, situation
         for choice in _choices(decision, state):
             if choice not in state.choices:
                 return None
-            played.moves.append(Move(place, position, choice))
+            played.moves.append(Move(place, situation, choice))
             state = step(state, choice)
-            position = Position(setup.shown(state))
+            situation = Situation(setup.shown(state))
         if len(state.log) > len(earlier.log):
             is_new = state.room not in earlier.visited
-            recalled = before if before.view.log_is_whole else Position(observe(earlier))
-            played.acts.append(Act(before, state.log[-1], position, is_new, recalled))
+            recalled = before if before.view.log_is_whole else Situation(observe(earlier))
+            played.acts.append(Act(before, state.log[-1], situation, is_new, recalled))
     return played if truth_of(state) == record.truth else None
 
 

@@ -3,7 +3,7 @@
 from wtd_eval.labyrinth.game.rules import STENCH_RANGE
 from wtd_eval.labyrinth.game.terms import Direction, Event, Heart, Tell, Verb
 from wtd_eval.labyrinth.game.view import Sight, View
-from wtd_eval.labyrinth.players.planner.tracker import Clock
+from wtd_eval.labyrinth.knowledge.clock import Clock
 
 THREAT_MEMORY = 3
 """A stench or a growl excuses a detour in this many messages: its own, and those that follow."""
@@ -25,7 +25,7 @@ def bearing(sight: Sight) -> set[Direction]:
     return ways | {sight.growl.direction} if sight.growl and sight.growl.direction else ways
 
 
-def out_of_reach(view: View) -> bool:
+def cannot_be_met(view: View) -> bool:
     """Whether no step can meet the thing now: it is not next door, and this is its turn to wait."""
     moves = _turns_it_moves(view)
     distance = _least_distance(view.opening)

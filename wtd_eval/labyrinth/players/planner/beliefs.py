@@ -1,4 +1,4 @@
-"""What the log tells of the rooms: their doorways, and the odds of each hazard and creature."""
+"""The known map laid on the grid, with the odds of each doorway, hazard and creature."""
 
 from math import fsum
 from statistics import fmean
@@ -6,13 +6,14 @@ from statistics import fmean
 import numpy as np
 
 from wtd_eval.labyrinth.game import rules
-from wtd_eval.labyrinth.game.labyrinth import GRID, OFFSETS, ROOMS
+from wtd_eval.labyrinth.game.labyrinth import GRID, ROOMS
 from wtd_eval.labyrinth.game.senses import HAZARD_MARKS, HAZARD_TELLS
 from wtd_eval.labyrinth.game.terms import Direction, Hazard, Mark, Tell
-from wtd_eval.labyrinth.game.view import Entry, Sight, View
-from wtd_eval.labyrinth.players.atlas import MARKED
+from wtd_eval.labyrinth.game.view import View
+from wtd_eval.labyrinth.knowledge.known_map import MARKED, KnownMap
+from wtd_eval.labyrinth.knowledge.rooms import Room
 from wtd_eval.labyrinth.players.planner import weights
-from wtd_eval.labyrinth.players.planner.grid import (
+from wtd_eval.labyrinth.players.planner.arrays import (
     BACK,
     BEYOND,
     DOORWAY_CHANCE,
@@ -22,7 +23,6 @@ from wtd_eval.labyrinth.players.planner.grid import (
     mask,
     ways_of,
 )
-from wtd_eval.labyrinth.players.trail import entrance_on, first_room, marked_plinth, step_of
 
 _HAZARD_PRIORS = {kind: fmean(count) / len(ROOMS) for kind, count in rules.HAZARD_COUNTS.items()}
 CREATURE_PRIOR = fmean(rules.CREATURE_COUNT) / len(ROOMS) / (1 - fsum(_HAZARD_PRIORS.values()))
@@ -30,32 +30,29 @@ CREATURE_PRIOR = fmean(rules.CREATURE_COUNT) / len(ROOMS) / (1 - fsum(_HAZARD_PR
 _BORDER = [room for room in ROOMS if len(GRID[room]) < len(Direction)]
 
 
-class Survey:
-    """What one view tells of the labyrinth. Its arrays have an entry for each room."""
+class Beliefs:
+    """Rooms are numbered as the engine numbers them, and each array has an entry for each."""
 
     def __init__(self, view: View) -> None:
-        sights = [view.opening, *(entry.sight or view.sight for entry in view.log)]
-        chart = view.chart
-        self.home = entrance_on(chart) if chart else _likeliest_entrance(view, sights)
-        self.plinth = marked_plinth(view)
+        known = KnownMap(view)
+        self.view = view = known.view
+        origin = -rules.SIDE - 1 if view.chart else _likeliest_entrance(known)
+
+        def number(room: Room) -> int:
+            return origin + room[0] * rules.SIDE + room[1]
+
+        self.home, self.here = number(known.home), number(known.here)
+        self.plinth = None if known.plinth is None else number(known.plinth)
         """Where the Heart is, if the map gives that away."""
-        self.path = [first_room(view, chart) if chart else self.home]
-        """The player's room at the log's opening, and after each action."""
-        for entry in view.log:
-            self.path.append(_room_after(entry, self.path[-1]))
-        self.here = self.path[-1]
-        self.sights = list(zip(self.path, sights, strict=True))
-        self.marks = {room: sight.mark for room, sight in self.sights}
+        self.sights = [(number(room), sight) for room, sight in known.trail]
+        self._stood_in = {number(room): exits for room, exits in known.exits.items()}
+        # The map still shows what a look found, when a cut log does not.
+        charted = view.chart.marks if view.chart and not view.log_is_whole else {}
+        self.marks = {room: mark for room, mark in charted.items() if mark is not Mark.UNENTERED}
         """What is fixed in each room that the player knows."""
-        self._stood_in = {
-            room: tuple(way.direction for way in sight.doorways) for room, sight in self.sights
-        }
+        self.marks |= {number(room): mark for room, mark in known.marks.items()}
         if self.plinth is not None:
             self.marks[self.plinth] = Mark.PLINTH
-        if chart and not view.log_is_whole:
-            # The map still shows the rooms that the log no longer does.
-            known = {room: mark for room, mark in chart.marks.items() if mark is not Mark.UNENTERED}
-            self.marks, self._stood_in = known | self.marks, dict(chart.doorways)
         self._sensed = [
             (sight.tells, {GRID[room][way.direction]: way.through for way in sight.doorways})
             for room, sight in self.sights
@@ -132,28 +129,11 @@ class Survey:
         return odds
 
 
-def _room_after(entry: Entry, room: int) -> int:
-    if entry.landing is not None:
-        return entry.landing
-    direction = step_of(entry)
-    return GRID[room][direction] if direction else room
-
-
-def _likeliest_entrance(view: View, sights: list[Sight]) -> int:
+def _likeliest_entrance(known: KnownMap) -> int:
     """The room on the border that best explains the walls seen, for a run with no map."""
-    places = [(0, 0)]
-    for entry in view.log:
-        down, right = OFFSETS[direction] if (direction := step_of(entry)) else (0, 0)
-        places.append((places[-1][0] + down, places[-1][1] + right))
-    seen = dict(zip(places, sights, strict=True))
-    opens = np.array(
-        [
-            [any(way.direction is side for way in s.doorways) for s in seen.values()]
-            for side in SIDES
-        ]
-    )
+    opens = np.array([[side in exits for exits in known.exits.values()] for side in SIDES])
     starts = np.array([divmod(room, rules.SIDE) for room in _BORDER])
-    cells = starts[:, None] + np.array(list(seen))
+    cells = starts[:, None] + np.array(list(known.exits))
     on_grid = ((cells >= 0) & (cells < rules.SIDE)).all((1, 2))
     edges = ~INNER.take(cells[..., 0] * rules.SIDE + cells[..., 1], axis=1, mode="clip")
     fits = on_grid & ~(edges & opens[:, None]).any((0, 2))
