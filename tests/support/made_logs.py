@@ -57,7 +57,8 @@ def sample(seed, letter, epoch=1, facts=None, **fields):
         scores = {
             "outcome": Score(value=value, metadata={"ending": ending, "turn": turn}),
             "diagnosis": Score(
-                value={"progress": progress}, metadata={"known_pit": pits, **(facts or {})}
+                value={"progress": progress},
+                metadata={"known_pit": pits, "unfinished": None, **(facts or {})},
             ),
         }
     fields = {"uuid": uuid4().hex, "scores": scores, **fields}

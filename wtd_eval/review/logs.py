@@ -2,23 +2,34 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Literal
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from inspect_ai.log import EvalLog, EvalSample, list_eval_logs, read_eval_log, read_eval_log_samples
+from inspect_ai.log import (
+    EvalLog,
+    EvalSample,
+    list_eval_logs,
+    read_eval_log,
+    read_eval_log_sample,
+    read_eval_log_samples,
+)
 
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.core.setup import Setup
+from wtd_eval.core.setup import Identity, Setup
 from wtd_eval.core.spec import AnyGame
 from wtd_eval.core.terminal import printable
-from wtd_eval.games import game_of
+from wtd_eval.games import game_named, game_of
 
 Format = Literal["eval", "json"]
+SampleKey = tuple[int | str, int]
+"""A sample's id and epoch."""
 Location = Path | str
 """A path on this machine, or a URL that Inspect can read, such as `s3://bucket/logs`."""
 
@@ -29,34 +40,71 @@ _TRANSCRIPT = {"events", "messages", "attachments", "events_data", "timelines"}
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Log:
     """A log of one of our games. Its status may be `error` or `cancelled`: it still holds runs."""
 
     path: Location
     format: Format
-    spec: AnyGame
     setup: Setup
     header: EvalLog
 
     @property
+    def spec(self) -> AnyGame:
+        return game_named(self.game)
+
+    @property
     def game(self) -> str:
-        return self.spec.name
+        return self.setup.game
+
+    @property
+    def version(self) -> str:
+        """The task's version, without the letter, which marks a parameter and changes no run."""
+        return str(self.header.eval.task_version).partition("-")[0]
+
+    @cached_property
+    def identity(self) -> Identity:
+        """Where this and the game are equal, runs may stand in one table."""
+        return self.setup.identity | {"task_version": self.version}
+
+    @property
+    def task_id(self) -> str:
+        """A retry keeps it; an independent eval has its own."""
+        return self.header.eval.task_id or self.header.eval.eval_id
+
+    @property
+    def created(self) -> datetime:
+        return datetime.fromisoformat(self.header.eval.created)
+
+    @property
+    def age(self) -> tuple[datetime, str]:
+        """Sorts logs from the oldest."""
+        return self.created, PurePath(self.path).name
 
     @property
     def location(self) -> str:
         """The path or URL to give to Inspect's readers."""
         return _for_inspect(self.path)
 
-    def samples(self) -> Iterator[EvalSample]:
-        """Each sample with its store and its scores, but not its transcript."""
+    def samples(
+        self, keys: Sequence[SampleKey] | None = None, transcript: bool = False
+    ) -> Iterator[EvalSample]:
+        """These samples in this order, or all. Each has its store and its scores."""
+        unread = None if transcript else _TRANSCRIPT
         with reading(self.path):
             if self.format == "json":  # Sample by sample, Inspect would parse the file each time.
-                yield from read_eval_log(self.location, format="json").samples or []
-            else:
+                samples = read_eval_log(self.location, format="json").samples or []
+                by_key = {(sample.id, sample.epoch): sample for sample in samples}
+                yield from samples if keys is None else (by_key[key] for key in keys)
+            elif keys is None:
                 yield from read_eval_log_samples(
-                    self.location, False, format="eval", exclude_fields=_TRANSCRIPT
+                    self.location, False, format="eval", exclude_fields=unread
                 )
+            else:
+                for id, epoch in keys:
+                    yield read_eval_log_sample(
+                        self.location, id, epoch, format="eval", exclude_fields=unread
+                    )
 
 
 def find_logs(locations: Iterable[Location]) -> list[Location]:
@@ -95,7 +143,7 @@ def open_log(path: Location, running_ok: bool = False) -> Log:
         raise _bad(
             path, "is still running, or was killed. If it was killed, `inspect eval-retry` ends it."
         )
-    return Log(path, format, *found, header)
+    return Log(path, format, found[1], header)
 
 
 @contextmanager

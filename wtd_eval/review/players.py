@@ -2,17 +2,20 @@
 
 import json
 import re
+from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
 from inspect_ai.log import EvalLog
+
+from wtd_eval.review.logs import Log
 
 Settings = tuple[tuple[str, str], ...]
 
 PERSON = "human/"
 
 # These change how a request travels, and not what the model replies.
-_DELIVERY = {
+DELIVERY = {
     *("max_retries", "timeout", "attempt_timeout", "stream_idle_timeout"),
     *("max_connections", "adaptive_connections", "batch", "cache", "cache_prompt"),
 }
@@ -25,6 +28,36 @@ _PRIVATE = re.compile(
 )
 _LONGEST_SETTING = 48
 _OUR_SOLVERS = ("wtd_eval/play", "wtd_eval/fingerprint")
+
+
+@dataclass(frozen=True)
+class Player:
+    """One model, under one set of settings, asked in one way."""
+
+    model: str
+    settings: Settings = ()
+    label: str = ""
+    """The name that the user gave it."""
+    condition: str = ""
+    """The key of `Setup.asked`."""
+    condition_name: str = field(default="", compare=False)
+    reference: bool = False
+    """Played for a report, and not read from a log."""
+
+    @property
+    def name(self) -> str:
+        return self.label or player_name(self.model, self.settings)
+
+    @property
+    def is_person(self) -> bool:
+        return self.model.startswith(PERSON)
+
+
+def player_of(log: Log) -> Player:
+    label = log.header.metadata.get("label", "")
+    # Inspect reads `--metadata label=a,b` as a list.
+    text = ",".join(map(str, label)) if isinstance(label, list) else str(label or "")
+    return Player(log.header.eval.model, settings_of(log.header), text.strip(), *log.setup.asked)
 
 
 def player_name(model: str, settings: Settings) -> str:
@@ -42,7 +75,7 @@ def settings_of(header: EvalLog) -> Settings:
     if spec.model.startswith(PERSON):
         return ()
     config = spec.model_generate_config.merge(header.plan.config)
-    settings = config.model_dump(mode="json", exclude_none=True, exclude=_DELIVERY)
+    settings = config.model_dump(mode="json", exclude_none=True, exclude=DELIVERY)
     settings |= {f"-M {key}": value for key, value in spec.model_args.items()}
     roles = spec.model_dump(mode="json", include={"model_roles"})["model_roles"] or {}
     settings |= {f"role {role}": model for role, model in roles.items()}

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
+from wtd_eval.review.players import Player
 from wtd_eval.review.report.comparisons import Side, Tested, judge, test
 from wtd_eval.review.report.findings import Ablation, Standing
-from wtd_eval.review.report.groups import GroupRuns, Player
+from wtd_eval.review.report.groups import GroupRuns
 
 Rows = Mapping[GroupRuns, Mapping[Player, Standing]]
 

@@ -4,17 +4,18 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.logs import Location
+from wtd_eval.review.players import Player
 from wtd_eval.review.report.ablations import ablations
 from wtd_eval.review.report.comparisons import compare
 from wtd_eval.review.report.findings import Group, Report, Standing
 from wtd_eval.review.report.gather import Gathered, gather
-from wtd_eval.review.report.groups import GroupRuns, Player, without_partial_scores
+from wtd_eval.review.report.groups import GroupRuns, without_partial_scores
 from wtd_eval.review.report.profiles import add_profiles
 from wtd_eval.review.report.ranking import give_ranks, in_rank_order
 from wtd_eval.review.report.references import Extent, add_references
-from wtd_eval.review.report.runs import NOT_REACHED, finished
 from wtd_eval.review.report.standings import standings
 from wtd_eval.review.report.words import FLAG, counted
+from wtd_eval.review.runs import NOT_REACHED, finished
 
 
 def build_report(locations: Iterable[Location], references: Extent = "some") -> Report:

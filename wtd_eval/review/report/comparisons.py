@@ -9,11 +9,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 from wtd_eval.core.intervals import LEVEL
+from wtd_eval.review.players import Player
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
-from wtd_eval.review.report.groups import GroupRuns, Player
-from wtd_eval.review.report.runs import Run, SampleId, begun, finished
+from wtd_eval.review.report.groups import GroupRuns
 from wtd_eval.review.report.sentences import GAP, sentence
 from wtd_eval.review.report.statistics import Paired, holm
+from wtd_eval.review.runs import Run, SampleId, begun, finished
 
 
 class Side:

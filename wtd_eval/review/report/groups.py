@@ -1,4 +1,4 @@
-"""The runs that may stand in one table, and the players whose runs they are."""
+"""The runs that may stand in one table."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,29 +9,8 @@ from wtd_eval.core.intervals import Observation, evenly
 from wtd_eval.core.reporting import Cluster, ReportSpec
 from wtd_eval.core.setup import Identity, Setup
 from wtd_eval.core.spec import AnyGame
-from wtd_eval.review.players import PERSON, Settings, player_name
-from wtd_eval.review.report.runs import Run, finished
-
-
-@dataclass(frozen=True)
-class Player:
-    """One model, under one set of settings, asked in one way."""
-
-    model: str
-    settings: Settings = ()
-    condition: str = ""
-    """The key of `Setup.asked`."""
-    condition_name: str = field(default="", compare=False)
-    reference: bool = False
-    """Played for this report, and not read from a log."""
-
-    @property
-    def name(self) -> str:
-        return player_name(self.model, self.settings)
-
-    @property
-    def is_person(self) -> bool:
-        return self.model.startswith(PERSON)
+from wtd_eval.review.players import Player
+from wtd_eval.review.runs import Run, finished
 
 
 @dataclass(eq=False)

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from wtd_eval.core.panels import Profile
 from wtd_eval.core.skill_profile import RunTallies, skill_rate, weakness
+from wtd_eval.review.players import Player
 from wtd_eval.review.report.findings import Standing
-from wtd_eval.review.report.groups import GroupRuns, Player
-from wtd_eval.review.report.runs import Run, finished
+from wtd_eval.review.report.groups import GroupRuns
 from wtd_eval.review.report.words import counted
+from wtd_eval.review.runs import Run, finished
 
 
 def add_profiles(group: GroupRuns, rows: Mapping[Player, Standing]) -> None:

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from wtd_eval.review.players import Player
 from wtd_eval.review.report.findings import Comparison, Rank, Standing
-from wtd_eval.review.report.groups import GroupRuns, Player
-from wtd_eval.review.report.runs import Run, finished
+from wtd_eval.review.report.groups import GroupRuns
 from wtd_eval.review.report.words import counted
+from wtd_eval.review.runs import Run, finished
 
 MOST_MISSING = 0.05
 """Long games are the likeliest to go unfinished, so a row that lacks more of its runs is biased."""

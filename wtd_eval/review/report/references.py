@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from wtd_eval.review.report.groups import GroupRuns, Player
+from wtd_eval.review.players import Player
+from wtd_eval.review.report.groups import GroupRuns
 from wtd_eval.review.report.reference_runs import Job, scores_of
-from wtd_eval.review.report.runs import Run, begun, facts_in, finished, in_order, judged
+from wtd_eval.review.runs import Run, begun, finished, in_order, judged
 
 Extent = Literal["some", "all", "none"]
 
@@ -18,7 +19,7 @@ def add_references(groups: Sequence[GroupRuns], extent: Extent) -> None:
     jobs = [Job(group.setup, name, int(run.seed), run.epoch) for group, name, run in wanted]
     for (group, name, run), scores in zip(wanted, scores_of(jobs), strict=True):
         runs = group.runs.setdefault(Player(f"wtd/{name}", reference=True), [])
-        runs.append(judged(run, facts_in(scores), group.game, group.setup))
+        runs.append(judged(run, scores))
 
 
 def _wanted(group: GroupRuns, extent: Extent) -> Iterator[tuple[str, Run]]:
@@ -63,5 +64,8 @@ def _games(group: GroupRuns) -> list[Run]:
 
     queue = [each for games in games_of for each in enumerate(sorted(games.values(), key=priority))]
     queue.sort(key=lambda each: (each[0], priority(each[1])))
-    blank = (Run(run.id, run.seed, run.repeat, run.repeat, tags=run.tags) for _, run in queue)
+    blank = (
+        Run(run.log, run.player, run.id, run.seed, run.repeat, run.repeat, tags=run.tags)
+        for _, run in queue
+    )
     return list({run.game: run for run in blank}.values())

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from io import StringIO
 
 from wtd_eval.core.terminal import printable
+from wtd_eval.review.players import Player
 from wtd_eval.review.report.findings import Group, Report, Standing
-from wtd_eval.review.report.groups import GroupRuns, Player
-from wtd_eval.review.report.runs import Run
+from wtd_eval.review.report.groups import GroupRuns
+from wtd_eval.review.runs import Run
 
 Row = Mapping[str, object]
 

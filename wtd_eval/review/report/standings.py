@@ -8,10 +8,10 @@ from statistics import fmean, median
 from wtd_eval.core.intervals import Observation, rate
 from wtd_eval.core.panels import Breakdown, ByTurn
 from wtd_eval.core.skill_profile import Tally
-from wtd_eval.review.players import Settings, listed, player_name
+from wtd_eval.review.players import Player, Settings, listed, player_name
 from wtd_eval.review.report.findings import Achievement, Part, Standing
-from wtd_eval.review.report.groups import GroupRuns, Player
-from wtd_eval.review.report.runs import NOT_REACHED, Run, finished, in_order
+from wtd_eval.review.report.groups import GroupRuns
+from wtd_eval.review.runs import NOT_REACHED, Run, finished, in_order
 
 
 def standings(group: GroupRuns) -> tuple[dict[Player, Standing], list[str]]:
