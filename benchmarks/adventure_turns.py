@@ -16,7 +16,7 @@ import click
 from stories import read_walkthrough
 
 from wtd_eval.adventure.conversation import Conversation
-from wtd_eval.adventure.setup import MAX_TURNS, load_setup
+from wtd_eval.adventure.options import MAX_TURNS, load_setup
 from wtd_eval.adventure.suite import stories_in
 from wtd_eval.core.reply import Reply
 
@@ -24,7 +24,7 @@ EARLY, LATE, SPREAD, ROUNDS = 10, 400, 10, 5
 
 
 def seconds_a_turn(story: Path, seed: int, commands: list[str]) -> list[float]:
-    setup, times = load_setup(str(story), MAX_TURNS, "guided", None, None), []
+    setup, times = load_setup(story=story, turns=MAX_TURNS), []
     with closing(Conversation(setup, seed)) as run:
         for command in commands:
             start = perf_counter()

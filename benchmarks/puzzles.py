@@ -15,15 +15,15 @@ sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 import shortcuts
 from proof_truth import false_statements, statements
 
+from wtd_eval.core.estimating import Sizes
 from wtd_eval.core.parallel import cores, workers
 from wtd_eval.core.progress_bar import tracked
-from wtd_eval.estimate import puzzles as estimate
-from wtd_eval.estimate.tokens import have_vocabulary
-from wtd_eval.estimate.usage import Sizes
+from wtd_eval.estimate.sample import sample_of
+from wtd_eval.estimate.tokens import count_exactly, count_roughly, have_vocabulary
 from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.puzzles.puzzle import puzzle_for
-from wtd_eval.puzzles.setup import load_setup
 from wtd_eval.puzzles.skills import DEFAULT_SEEDS
+from wtd_eval.puzzles.spec import PUZZLES
 
 
 def default_set():
@@ -32,7 +32,8 @@ def default_set():
         puzzles.append(puzzle_for(seed))
         systems.add(puzzles[-1].request(Condition.BASELINE)[0].text)
     print(f"Built {len(puzzles)} puzzles in {time.perf_counter() - start:.1f} s, on one core.")
-    sample = estimate.sample(load_setup(), Sizes(have_vocabulary(), reply_tokens=1))
+    sizes = Sizes(count_exactly if have_vocabulary() else count_roughly, reply_tokens=1)
+    sample = sample_of(PUZZLES, PUZZLES.batch_of("puzzles", {})[0], "proof", sizes)
     requests, tokens, cached = map(sum, zip(*sample.seeds, strict=True))
     print(f"{requests} requests of {tokens:,.0f} tokens, {cached / tokens:.0%} of them in")
     print(f"{len(systems)} system messages. The largest has {sample.largest_request:,.0f}.")

@@ -14,24 +14,23 @@ from pydantic import JsonValue
 from wtd_eval.core.inputs import BadInput
 
 if TYPE_CHECKING:
+    from wtd_eval.core.options import BatchOptions
     from wtd_eval.core.setup import Setup
 
 logger = getLogger(__name__)
 
 
-def batch_options(setup: "Setup", keep_going: object = False) -> dict[str, Any]:
+def batch_options(setup: "Setup", how: "BatchOptions") -> dict[str, Any]:
     """Arguments for a `Task`. With `keep_going`, no run of faults stops the batch.
 
     A run that fails is scored as unfinished, and the rest go on. The log then ends with the status
     `error`, results and all, since that alone makes `eval_set` play the failed runs again.
     """
-    if keep_going not in (True, False):
-        raise BadInput(f"Bad keep_going: {str(keep_going)[:40]!r} is not true or false.")
     return {
         "fail_on_error": True,
         "continue_on_fail": True,
         "score_on_error": True,
-        "early_stopping": BatchGuard(setup, bool(keep_going)),
+        "early_stopping": BatchGuard(setup, how.keep_going),
         "setup": fingerprint(_digest(setup)),
     }
 

@@ -2,9 +2,9 @@ import pytest
 import yaml
 
 from wtd_eval.adventure.achievements import Achievements, load_achievements
+from wtd_eval.adventure.options import load_setup
 from wtd_eval.adventure.prompts import BUILT_IN, Template, load_template
 from wtd_eval.adventure.scores import score_in
-from wtd_eval.adventure.setup import load_setup
 from wtd_eval.adventure.storyfile import load_story
 from wtd_eval.adventure.tables import Hint
 from wtd_eval.core.inputs import BadInput
@@ -98,8 +98,8 @@ def test_a_bad_file_is_a_clear_error(tmp_path, option, content, message):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"turns": 0}, "Bad turns"),
-        ({"turns": "many"}, "Bad turns"),
+        ({"turns": 0}, "option turns takes a whole number"),
+        ({"turns": "many"}, "option turns takes a whole number"),
         ({"prompt": "gided"}, "neither guided, free nor a file"),
         ({"story": "missing.z5"}, "Cannot read the story missing.z5"),
     ],

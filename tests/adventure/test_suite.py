@@ -91,7 +91,7 @@ def test_a_number_keeps_only_the_last_turns(run, puppet, folder):
 
 @pytest.mark.parametrize("memory", ["notes", 0, -1, 2.5])
 def test_any_other_memory_is_refused(frotz, memory):
-    with pytest.raises(BadInput, match="Bad memory"):
+    with pytest.raises(BadInput, match="option memory takes"):
         adventure(memory=memory)
 
 

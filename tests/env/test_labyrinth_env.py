@@ -160,6 +160,13 @@ def test_each_split_keeps_to_its_seeds():
     assert len({first_seed(train) for _ in range(10)}) == 10
 
 
+def test_consecutive_numbers_give_different_games_until_the_split_is_used_up():
+    env = gymnasium.make(ID, reveal=True, split="test")
+    assert [first_seed(env, number) for number in range(100)] == [100, *range(1, 100)]
+    envs = gymnasium.make_vec(ID, 4, "sync", reveal=True, split="test")
+    assert list(envs.reset(seed=0)[1]["hidden"]["seed"]) == [100, 1, 2, 3]
+
+
 def test_the_test_split_is_what_the_benchmark_plays():
     assert [sample.id for sample in stirring().dataset] == list(BENCHMARK_SEEDS)
 
@@ -207,7 +214,7 @@ def test_the_async_vector_plays_as_the_sync_one():
     [
         ({"split": "validation"}, "split takes train or test"),
         ({"reward": "oil"}, "reward takes win or progress"),
-        ({"histroy": 3}, "Did you mean history"),
+        ({"histroy": 3}, "no option 'histroy'. The options are .*history"),
         ({"chat": True, "history": 3}, "history would hide nothing"),
     ],
 )

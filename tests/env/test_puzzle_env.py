@@ -9,9 +9,7 @@ from inspect_ai import eval
 from loopback import Loopback
 
 from wtd_eval.core.splits import TRAINING_SEEDS
-from wtd_eval.puzzles.exporting import split_of
-from wtd_eval.puzzles.setup import load_setup
-from wtd_eval.puzzles.skills import DEFAULT_SEEDS, kind_of
+from wtd_eval.puzzles.skills import kind_of
 from wtd_eval.tasks import puzzles
 
 ID = "wtd_eval.env:WhatTheDarkTellsPuzzles-v0"
@@ -59,15 +57,22 @@ def test_info_keeps_the_answer_back_unless_asked():
     assert (info["skill"], info["level"], info["seed"] in TRAINING_SEEDS) == ("map", 1, True)
 
 
-@pytest.mark.parametrize("only", [{}, {"skill": "hazards"}, {"skill": "map", "level": 3}])
-def test_each_split_keeps_to_its_seeds_and_its_kind(only):
-    setup = load_setup(**only)
-    train, test = split_of(setup, TRAINING_SEEDS), split_of(setup, DEFAULT_SEEDS)
+@pytest.mark.parametrize("only", [{}, {"skill": "hazards"}, {"skill": "map", "level": "1,3"}])
+def test_consecutive_numbers_give_different_puzzles_until_the_split_is_used_up(only, monkeypatch):
+    def drawn(split, numbers):
+        env, seeds = gymnasium.make(ID, split=split, **only).unwrapped, []
+        monkeypatch.setattr(env, "_start", lambda seed, epoch: seeds.append(seed))
+        monkeypatch.setattr(env, "_observe", lambda run: None)
+        for number in numbers:
+            env.reset(seed=number)
+        return seeds
+
     own = [sample.id for sample in puzzles(**only).dataset]
-    assert [test.nth(number) for number in range(test.size)] == own
-    assert [test.seed_for(seed) for seed in own] == own
-    assert {test.seed_for(seed) for seed in range(1000)} == set(own)
-    drawn = [train.seed_for(seed) for seed in range(100)] + [train.nth(train.size - 1)]
-    assert len(set(drawn)) == len(drawn)
-    assert all(seed in TRAINING_SEEDS and train.seed_for(seed) == seed for seed in drawn)
-    assert set(map(kind_of, drawn)) == set(map(kind_of, own))
+    assert drawn("test", range(1, len(own) + 1)) == own
+    for first in (0, 17, 10**12):
+        assert sorted(drawn("test", range(first, first + len(own)))) == own
+    trained = drawn("train", range(100))
+    assert len(set(trained)) == 100
+    assert all(seed in TRAINING_SEEDS for seed in trained)
+    assert drawn("train", trained) == trained
+    assert set(map(kind_of, trained)) == set(map(kind_of, own))

@@ -15,23 +15,25 @@ from programs import require
 from scipy.stats import binom
 
 from wtd_eval.adventure.conversation import Conversation as Adventure
+from wtd_eval.adventure.spec import ADVENTURE
 from wtd_eval.adventure.storyfile import BUNDLED
 from wtd_eval.cli import main
+from wtd_eval.core.estimating import Sizes
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.splits import TRAINING_SEEDS
-from wtd_eval.estimate import adventure, labyrinth
-from wtd_eval.estimate.bill import Plan, Prices
-from wtd_eval.estimate.labyrinth import largest_request, play
+from wtd_eval.estimate import sample as sampling
+from wtd_eval.estimate.bill import Order, Prices
 from wtd_eval.estimate.power import detectable_gap
-from wtd_eval.estimate.tokens import have_vocabulary
-from wtd_eval.estimate.usage import Sample, Sizes, Usage
+from wtd_eval.estimate.sample import Sample, Usage, count_run, largest_request, usage_of, variation
+from wtd_eval.estimate.tokens import count_exactly, count_roughly, have_vocabulary
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Ending, Verb
 from wtd_eval.labyrinth.prompt.replies import reply_for
 from wtd_eval.labyrinth.setup import load_setup
+from wtd_eval.labyrinth.spec import LABYRINTH
 
-SIZES = Sizes(exactly=False, reply_tokens=1)
+SIZES = Sizes(count_roughly, reply_tokens=1)
 SAMPLE = Sample(
     seeds=[Usage(10 * n, 1e6 * n, 5e5 * n) for n in range(1, 6)],
     largest_request=9000,
@@ -40,7 +42,7 @@ SAMPLE = Sample(
     player="explorer",
     rate="win rates",
 )
-PLAN = Plan(SAMPLE, replace(SIZES, reasoning_tokens=999), 2, Prices(2, 10, cached=0.2))
+ORDER = Order(SAMPLE, replace(SIZES, reasoning_tokens=999), 2, Prices(2, 10, cached=0.2))
 
 
 @pytest.fixture(autouse=True)
@@ -61,10 +63,7 @@ def vocabulary(cache):
 
 @pytest.fixture
 def few_games(monkeypatch):
-    def five(*trial):
-        return [play(*trial, seed) for seed in range(5)]
-
-    monkeypatch.setattr(labyrinth, "play_enough", five)
+    monkeypatch.setattr(sampling, "SEEDS", range(5))
 
 
 @pytest.fixture
@@ -87,12 +86,12 @@ def test_games_are_counted_as_a_real_eval_sends_them(vocabulary, tmp_path, condi
     (log,) = eval(task, "wtd/explorer", **arguments)
     real = runpy.run_path(ROOT / "benchmarks" / "estimate_accuracy.py")["counted"](log.location)
     setup = load_setup("stirring", condition, **options)
-    for exactly, tolerance in ((True, 0.002), (False, 0.04)):
-        games = [play(setup, "explorer", Sizes(exactly, 1), seed) for seed in (1, 2, 3)]
-        requests, tokens, _ = map(sum, zip(*(game.usage for game in games), strict=True))
+    for count, tolerance in ((count_exactly, 0.002), (count_roughly, 0.04)):
+        games = [count_run(setup, "explorer", Sizes(count, 1), seed) for seed in (1, 2, 3)]
+        requests, tokens, _ = usage_of(games)
         assert requests == len(real)
         assert tokens == pytest.approx(sum(real), rel=tolerance)
-        largest = max(game.largest_request for game in games)
+        largest = max(game.largest for game in games)
         assert largest == pytest.approx(max(real), rel=tolerance)
 
 
@@ -105,7 +104,7 @@ def test_a_damaged_vocabulary_is_not_handed_to_tiktoken(vocabulary):
 
 @pytest.mark.parametrize("options", [{}, {"system_role": False}])
 def test_a_cache_covers_the_system_message_and_the_log_but_never_the_rest(options):
-    game = play(setup := load_setup(**options), "explorer", SIZES, 1).usage
+    game = usage_of([count_run(setup := load_setup(**options), "explorer", SIZES, 1)])
     system = SIZES.count(setup.texts.system)
     assert game.requests * system < game.cached_tokens < game.input_tokens - 100 * game.requests
 
@@ -113,7 +112,7 @@ def test_a_cache_covers_the_system_message_and_the_log_but_never_the_rest(option
 def test_a_long_reply_is_paid_for_again_after_a_coin_and_all_through_a_chat():
     def extra(**options):
         long, short = (
-            play(load_setup(**options), "explorer", Sizes(False, reply), 3).usage
+            usage_of([count_run(load_setup(**options), "explorer", Sizes(count_roughly, reply), 3)])
             for reply in (301, 1)
         )
         return long.input_tokens - short.input_tokens, long.requests
@@ -124,12 +123,14 @@ def test_a_long_reply_is_paid_for_again_after_a_coin_and_all_through_a_chat():
 
 
 def test_the_sample_grows_until_it_is_precise(monkeypatch):
-    monkeypatch.setattr(labyrinth, "PRECISION", 0.15)
-    monkeypatch.setattr(labyrinth, "_CHECKS", range(10, 1000, 10))
-    games = labyrinth.play_enough(load_setup(), "explorer", SIZES)
-    errors = [labyrinth.standard_error(games[:count]) for count in range(10, len(games) + 1, 10)]
+    monkeypatch.setattr(sampling, "PRECISION", 0.15)
+    monkeypatch.setattr(sampling, "FEWEST_RUNS", 8)
+    monkeypatch.setattr("wtd_eval.core.parallel.cores", lambda: 1)
+    batch, _ = LABYRINTH.batch_of("stirring", {})
+    seeds = sampling.sample_of(LABYRINTH, batch, "explorer", SIZES).seeds
+    errors = [variation(seeds[:count]) / count**0.5 for count in range(8, len(seeds) + 1, 2)]
     assert errors[-1] <= 0.15 < min(errors[:-1])
-    assert max(labyrinth._SEEDS) < TRAINING_SEEDS.start
+    assert max(sampling.SEEDS) < TRAINING_SEEDS.start
 
 
 def longest_wander(setup):
@@ -151,14 +152,14 @@ def longest_wander(setup):
 )
 def test_the_largest_request_allows_for_a_model_that_outlives_the_player(options):
     setup = load_setup("drowsing", **options)
-    games = [play(setup, "explorer", SIZES, seed) for seed in range(1, 11)]
-    games = [game for game in games if game.usage.requests < 50]
+    games = [count_run(setup, "explorer", SIZES, seed) for seed in range(1, 11)]
+    games = [game for game in games if len(game.requests) < 50]
     real = longest_wander(setup)
-    assert real * 0.9 < largest_request(setup, games) < real * 1.35
+    assert real * 0.9 < largest_request(games) < real * 1.35
 
 
 def test_the_arithmetic():
-    found = PLAN.estimate("stirring", 50)
+    found = ORDER.estimate("stirring", 50)
     assert [bill.requests for bill in (found.short, found.expected, found.long)] == [1e3, 3e3, 5e3]
     bill = found.expected
     assert (bill.input_tokens, bill.output_tokens, bill.cost) == (300e6, 3e6, 630)
@@ -168,21 +169,21 @@ def test_the_arithmetic():
 
 @pytest.mark.parametrize(("budget", "seeds"), [(12.6, 1), (629.99, 49), (630, 50), (1e9, 10**6)])
 def test_a_budget_buys_the_most_seeds_that_fit_in_it(budget, seeds):
-    found = replace(PLAN, budget=budget).estimate("stirring", 100)
+    found = replace(ORDER, budget=budget).estimate("stirring", 100)
     assert found.seeds == found.expected.seeds_in_budget == seeds
     assert found.expected.cost == pytest.approx(12.6 * seeds)
     assert found.detectable_gap == detectable_gap(seeds)
 
 
 def test_a_budget_goes_further_with_a_cache_or_short_games():
-    found = replace(PLAN, budget=630).estimate("stirring", 100)
+    found = replace(ORDER, budget=630).estimate("stirring", 100)
     assert found.expected.seeds_in_budget_with_cache == 87  # At 7.20 each.
     assert (found.short.seeds_in_budget, found.long.seeds_in_budget) == (150, 30)
 
 
 def test_a_budget_that_buys_nothing_is_told_the_price_of_a_seed():
     with pytest.raises(BadInput, match=r"buys no seed: one costs about 12\.6"):
-        replace(PLAN, budget=12).estimate("stirring", 100)
+        replace(ORDER, budget=12).estimate("stirring", 100)
 
 
 @pytest.mark.parametrize("seeds", [30, 100, 1000])
@@ -203,19 +204,36 @@ def test_five_seeds_can_show_no_gap():
 @pytest.mark.parametrize("memory", ["scratchpad", "transcript", "3"])
 def test_an_adventure_is_counted_as_it_is_sent(frotz, tmp_path, memory):
     (hints := tmp_path / "hints.toml").write_text(f'7 = "{"Think again. " * 60}"')
-    (setup,) = adventure.setups_from({"turns": "30", "memory": memory, "hints": str(hints)})
+    batch, _ = ADVENTURE.batch_of("adventure", {"turns": "30", "memory": memory, "hints": hints})
     commands = cycle(BUNDLED.with_name("walkthrough.txt").read_text().splitlines())
-    run, real = Adventure(setup, 1), []
+    run, real = Adventure(batch.setup, 1), []
     while not run.ending:
         real.append(sum(SIZES.count(message.text) for message in run.request()))
         run.answer(Reply(text="note " * 194 + f"\nCOMMAND: {next(commands)}"))
     run.close()
-    sample = adventure.sample([setup], Sizes(False, reply_tokens=200))
+    sample = sampling.sample_of(ADVENTURE, batch, "", Sizes(count_roughly, reply_tokens=200))
     (usage,) = sample.seeds
     assert usage.requests == len(real) == 30
     assert usage.input_tokens == pytest.approx(sum(real), rel=0.03)
     assert max(real) * 0.97 < sample.largest_request < max(real) * 1.2
     assert (usage.cached_tokens / usage.input_tokens > 0.9) == (memory == "transcript")
+    # The prompt's opening is too short for any provider to cache.
+    assert (usage.cached_tokens == 0) == (memory != "transcript")
+
+
+def test_an_adventure_takes_its_options_as_an_eval_does(frotz):
+    def tokens(*options):
+        return json.loads(wtd("adventure", *options, "--json").stdout)["expected"]["input_tokens"]
+
+    plain = tokens()
+    assert tokens("-T", "system_role=false") == plain
+    assert tokens("-T", 'hints={12: "Try the door, now."}') == plain + 6
+
+
+def test_the_help_lists_each_games_options():
+    shown = " ".join(wtd("--help").stdout.split())
+    assert "level Keep only the seeds of these levels. It takes a whole number from 1 to 3" in shown
+    assert "memory What the model is shown" in shown
 
 
 def test_an_adventure_has_one_column_and_no_gap(frotz):
@@ -252,7 +270,7 @@ def test_options_change_the_estimate_and_are_named(few_games):
 
     assert largest("-T", "history=1") < largest() < largest("-T", "chat=true")
     shown = wtd("-T", "map=false", "-T", "history=1").stdout
-    assert "wtd_eval/stirring (no map, last log entry)" in shown
+    assert "wtd_eval/stirring (Stirring, no map, last log entry, number only)" in shown
     assert "who was shown the whole log" in shown
 
 
@@ -275,7 +293,7 @@ def test_the_table_shows_money_and_warns_of_a_count_taken_for_a_seed(few_games):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        (["chess"], "Cannot estimate 'chess'"),
+        (["chess"], "There is no task 'chess'"),
         (["adventure", "-T", "map=false"], "There is no option 'map'"),
         (["-T", "turns=0"], "turns takes a whole number"),
         (["--budget", "40"], "both --input-price and --output-price"),

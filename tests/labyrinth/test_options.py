@@ -18,7 +18,8 @@ from wtd_eval.labyrinth.players.by_text import reply_from
 from wtd_eval.labyrinth.prompt.readback import read_request
 from wtd_eval.labyrinth.prompt.replies import reply_for
 from wtd_eval.labyrinth.self_play import play_run, why_absent
-from wtd_eval.labyrinth.setup import OPTIONS, Setup, load_setup, setup_from
+from wtd_eval.labyrinth.setup import Changes, Setup, load_setup
+from wtd_eval.labyrinth.spec import LABYRINTH
 
 BASE = load_setup()
 LABELS = {
@@ -67,7 +68,7 @@ def wild_runs(games):
 
 def test_each_variation_is_named_and_paired_but_never_pooled():
     setups = {words: load_setup(**options) for words, options in LABELS.items()}
-    assert {name for options in LABELS.values() for name in options} >= set(OPTIONS)
+    assert {name for options in LABELS.values() for name in options} >= set(Changes.model_fields)
     for words, setup in setups.items():
         assert (setup.variation, setup.label) == (words, f"Stirring, {words}")
         assert setup.same_game == BASE.same_game
@@ -82,7 +83,7 @@ def test_each_variation_is_named_and_paired_but_never_pooled():
 
 def test_an_option_at_its_default_is_the_base_game():
     given = {"map": "TRUE", "chat": 0, "turns": "45", "heart": " Hidden", "wording": "ours"}
-    assert setup_from("stirring", "baseline", given | {"system_role": "yes"}) == BASE
+    assert LABYRINTH.setup_of("stirring", given | {"system_role": "yes"}) == BASE
     assert load_setup("hunting", map=False, turns=40.0) == load_setup("hunting")
     assert (BASE.variation, BASE.label) == ("", "Stirring")
 
@@ -103,14 +104,14 @@ def test_an_option_at_its_default_is_the_base_game():
         ({"heart": True}, "heart takes hidden or marked"),
         ({"chat": True, "history": 3}, "history would hide nothing"),
         ({"heart": "marked", "map": False}, "has no map. Set map=true"),
-        ({"Map": False}, "no option 'Map'. Did you mean map?"),
-        ({"seed": 3}, "Did you mean seeds?"),
+        ({"Map": False}, "no option 'Map'. The options are system_role, map"),
+        ({"seed": 3}, "no option 'seed'"),
     ],
     ids=lambda value: str(value)[:30],
 )
 def test_a_bad_option_is_explained(options, complaint):
     with pytest.raises(BadInput, match=re.escape(complaint)):
-        setup_from("stirring", "baseline", options)
+        LABYRINTH.setup_of("stirring", options)
 
 
 def test_the_published_wording_takes_only_the_option_that_leaves_it_true(note):

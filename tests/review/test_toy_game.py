@@ -6,9 +6,8 @@ import pytest
 from click.testing import CliRunner
 from inspect_ai import eval
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
-from toy_game import GUESS, guess
+from toy_game import guess, listed
 
-from wtd_eval import games
 from wtd_eval.cli import main
 
 
@@ -21,18 +20,12 @@ def model(name, answer):
     return get_model(f"mockllm/{name}", custom_outputs=reply)
 
 
-@pytest.fixture
-def listed():
-    games.GAMES.append(GUESS)
-    yield
-    games.GAMES.remove(GUESS)
-
-
 @pytest.mark.slow
-def test_a_toy_game_gets_a_report(listed, tmp_path):
+@listed()
+def test_a_toy_game_gets_a_report(tmp_path):
     players = [model("counter", lambda text: text[-2]), model("stubborn", lambda _: "1")]
     logs = tmp_path / "logs"
-    eval(guess([1, 2, 3, 4]), players, log_dir=str(logs), display="none")
+    eval(guess(), players, log_dir=str(logs), display="none")
 
     def report(*options):
         command = ["report", str(logs), *map(str, options)]

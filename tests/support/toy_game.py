@@ -1,22 +1,37 @@
 """The smallest whole game: guess a digit in three tries. It shows all that a new game needs."""
 
+from contextlib import contextmanager
+from typing import Annotated
+
 from inspect_ai import Task
 from inspect_ai.scorer import scorer
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from wtd_eval.core.exporting import Answered, Dialogue
 from wtd_eval.core.formats import Format
 from wtd_eval.core.messages import Message
+from wtd_eval.core.options import SharedOptions, Whole
 from wtd_eval.core.reporting import ReportSpec
-from wtd_eval.core.setup import Setup
+from wtd_eval.core.setup import Options, Setup
 from wtd_eval.core.spec import GameSpec, Measure, Measurement
+from wtd_eval.games import GAMES
 from wtd_eval.scorers.measuring import measuring
 from wtd_eval.scorers.metrics import rate
-from wtd_eval.tasks.building import game_task, samples_of
+from wtd_eval.tasks.building import game_task
 
 
-class GuessSetup(Setup, frozen=True):
+class Rules(SharedOptions, frozen=True):
+    tries: Annotated[int, Field(ge=1, le=9), Whole] = 3
+    """How many guesses are allowed."""
+
+
+class GuessOptions(Options, Rules, frozen=True):
+    def setup(self):
+        return GuessSetup(**dict(self))
+
+
+class GuessSetup(Setup, Rules, frozen=True):
     game = "guess"
-    tries: int = 3
 
     @property
     def label(self):
@@ -29,49 +44,79 @@ class GuessSetup(Setup, frozen=True):
 
 class GuessRecord(BaseModel):
     format: int = 1
+    seed: int
+    requests: list[Answered]
     ending: str | None
     unfinished: str | None
 
 
 class Guessing:
     def __init__(self, setup, seed, epoch):
-        self.tries, self.digit = setup.tries, str(seed % 10)
-        self.played, self.ending = 0, None
+        self.setup, self.seed = setup, seed
+        self.answered, self.ending = [], None
+
+    @property
+    def played(self):
+        return len(self.answered)
 
     @property
     def turn(self):
         return self.played + 1
 
     def request(self):
-        return [Message("user", f"Guess my digit. This is try {self.turn}.")]
+        asking = Message("user", (f"This is try {self.turn}.",))
+        return self.setup.as_sent([Message("system", ("Guess my digit.",)), asking])
 
     def answer(self, reply):
-        self.played += 1
-        if reply.text == self.digit:
+        self.answered.append(Answered(self.turn, "decision", self.request(), reply, usable=True))
+        if reply.text == str(self.seed % 10):
             self.ending = "guessed"
-        elif self.played == self.tries:
+        elif self.played == self.setup.tries:
             self.ending = "out_of_tries"
 
     def record(self, unfinished=None):
-        return GuessRecord(ending=self.ending, unfinished=unfinished)
+        return GuessRecord(
+            seed=self.seed, requests=self.answered, ending=self.ending, unfinished=unfinished
+        )
 
     def close(self):
         pass
 
 
 def judge(record):
-    return Measurement({"win": int(record.ending == "guessed")}, metadata=record.model_dump())
+    told = record.model_dump(include={"ending", "unfinished"})
+    return Measurement({"win": int(record.ending == "guessed")}, metadata=told)
+
+
+def dialogue_of(record):
+    outcome = "win" if record.ending == "guessed" else "loss"
+    return Dialogue("Guess the digit", record.seed, outcome, record.requests, record.seed <= 4)
 
 
 GUESS = GameSpec(
+    options=GuessOptions,
+    tasks={"guess": {}},
+    seeds=range(1, 5),
     setup=GuessSetup,
     start=Guessing,
+    rewards={"win": lambda run: float(run.ending == "guessed")},
+    demonstrate=lambda run, player: str(run.turn),
     record=Format(GuessRecord),
     store_key="guess",
     measures={"guessed": Measure(("win",), judge)},
     report=ReportSpec(scores=("win",)),
+    dialogue=dialogue_of,
 )
-"""A real game's spec is listed in `wtd_eval.games.GAMES`. The test appends this one."""
+
+
+@contextmanager
+def listed():
+    """A real game's spec is a line in `wtd_eval.games`."""
+    GAMES.append(GUESS)
+    try:
+        yield
+    finally:
+        GAMES.remove(GUESS)
 
 
 @scorer(metrics=[rate("win")])
@@ -79,6 +124,5 @@ def guessed():
     return measuring("guess", "guessed")
 
 
-def guess(seeds) -> Task:
-    setup = GuessSetup()
-    return game_task(setup, samples_of(setup, seeds), scorer=guessed())
+def guess(**options) -> Task:
+    return game_task("guess", options, "The model guesses a digit.", scorer=guessed())

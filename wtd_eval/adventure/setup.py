@@ -1,25 +1,21 @@
 """All that defines a run of an adventure except its seed."""
 
 import json
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import sha256
-from pathlib import Path
 from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
-from wtd_eval.adventure.achievements import Achievements, load_achievements
-from wtd_eval.adventure.catalogue import Facts, look_up
-from wtd_eval.adventure.prompts import Memory, Template, load_template
+from wtd_eval.adventure.achievements import Achievements
+from wtd_eval.adventure.catalogue import Facts
+from wtd_eval.adventure.prompts import Memory, Template
 from wtd_eval.adventure.storyfile import BUNDLED_SHA256, Story, load_story
-from wtd_eval.adventure.tables import Hint, Hints, load_hints
+from wtd_eval.adventure.tables import Hint
 from wtd_eval.core import setup as core
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.setup import Identity, Named
-
-MAX_TURNS = 5000
 
 
 class Member(BaseModel, frozen=True):
@@ -114,7 +110,7 @@ class Setup(core.Setup, frozen=True):
 
     def columns(self) -> dict[str, Any]:
         long = {"story_path", "prompt_text", "achievement_texts", "facts", "stories", "left_out"}
-        return self.model_dump(exclude=long)
+        return self.model_dump(exclude={*long, "system_role"})
 
     @classmethod
     def from_metadata(cls, metadata: Mapping[str, Any]) -> Self | None:
@@ -126,72 +122,6 @@ class Setup(core.Setup, frozen=True):
     def _hints_sha256(self) -> str | None:
         hints = json.dumps([hint.model_dump() for hint in self.hints], sort_keys=True)
         return sha256(hints.encode()).hexdigest() if self.hints else None
-
-
-def load_setup(
-    story: str | Sequence[str] | None,
-    turns: int,
-    prompt: str,
-    achievements: str | None,
-    hints: Hints | None,
-    memory: str | int = "scratchpad",
-    catalogue: str | None = None,
-) -> Setup:
-    """Make one story's setup from the task's options, reading every file that they name."""
-    if type(turns) is not int or not 1 <= turns <= MAX_TURNS:
-        raise BadInput(f"Bad turns: {turns!r} is not a whole number from 1 to {MAX_TURNS:,}.")
-    remembered = _memory(memory)
-    file = None if story is None else Path(as_path(story)).expanduser()
-    loaded = load_story(file)
-    template = load_template(as_path(prompt), remembered)
-    catalogue = None if catalogue is None else as_path(catalogue)
-    hints = hints if hints is None or isinstance(hints, dict) else as_path(hints)
-    if achievements is not None:
-        achievements = as_path(achievements)
-    elif file:
-        achievements = _achievements_beside(file, but_not=[catalogue, hints])
-    goals = load_achievements(achievements, loaded, catalogue)
-    return Setup(
-        story=loaded.name,
-        story_sha256=loaded.sha256,
-        story_path=str(file.absolute()) if file else None,
-        prompt=template.name,
-        prompt_sha256=template.sha256,
-        prompt_text=template.text,
-        achievements=list(goals.texts),
-        achievements_sha256=goals.sha256,
-        achievement_texts=goals.texts,
-        turns=turns,
-        hints=load_hints(hints, turns),
-        facts=look_up(loaded, catalogue).facts,
-        memory=remembered,
-    )
-
-
-def as_path(value: object) -> str:
-    """`-T` turns a name with a comma into a list, and one like `905` into a number."""
-    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-
-
-def _memory(value: object) -> Memory:
-    word = str(value).strip().lower()
-    if word in ("scratchpad", "transcript"):
-        return "scratchpad" if word == "scratchpad" else "transcript"
-    if re.fullmatch(r"[0-9]{1,9}", word) and 1 <= int(word) <= MAX_TURNS:
-        return int(word)
-    raise BadInput(
-        f"Bad memory: {word[:40]!r} is not scratchpad, transcript, or a number of turns from 1 "
-        f"to {MAX_TURNS:,}."
-    )
-
-
-def _achievements_beside(story: Path, but_not: list[object]) -> str | None:
-    """`zork1.achievements.toml` or `zork1.toml`, unless that file was given for another use."""
-    taken = {Path(each).expanduser().resolve() for each in but_not if isinstance(each, str)}
-    files = (story.with_suffix(suffix) for suffix in (".achievements.toml", ".toml"))
-    return next(
-        (str(file) for file in files if file.is_file() and file.resolve() not in taken), None
-    )
 
 
 @lru_cache(maxsize=64)

@@ -1,20 +1,20 @@
-"""The stories that a task plays: one, or a suite of them from a folder or a list."""
+"""A suite of stories, from a folder or a list."""
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from logging import getLogger
 from pathlib import Path
-from typing import NamedTuple
 
 from wtd_eval.adventure.catalogue import Facts
 from wtd_eval.adventure.frotz import StoryError
 from wtd_eval.adventure.preflight import Doubts, try_out, warn_of
-from wtd_eval.adventure.setup import Member, Setup, as_path, load_setup
+from wtd_eval.adventure.setup import Member, Setup
 from wtd_eval.adventure.storyfile import BadStory
-from wtd_eval.adventure.tables import Hints
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.options import as_typed
+from wtd_eval.core.setup import Batch, GameSample
 
 logger = getLogger(__name__)
 
@@ -23,43 +23,19 @@ MAX_STORIES = 500
 _SUFFIXES = {*(f".z{n}" for n in range(1, 9)), ".zblorb", ".zlb", ".blb", ".dat", ".ulx", ".gblorb"}
 
 
-class Stories(NamedTuple):
-    whole: Setup
-    """The task's setup. For a suite it lists the stories, and cannot itself be played."""
-    each: dict[str, Setup]
-    """Each story's own setup, by the name in its samples' ids. A single story's name is empty."""
-
-
-def load_stories(
-    story: str | Sequence[str] | None,
-    turns: int,
-    prompt: str,
-    achievements: str | None,
-    hints: Hints | None,
-    memory: str | int = "scratchpad",
-    catalogue: str | None = None,
-    seed: int = 1,
-) -> Stories:
-    """Check every file and start every story once, to find any fault before money is spent."""
-    files = _suite_files(story)
-    if files is None:
-        setup = load_setup(story, turns, prompt, achievements, hints, memory, catalogue)
-        warn_of({setup.story: try_out(setup, seed)})
-        return Stories(setup, {"": setup})
-    if achievements is not None or hints is not None:
-        raise BadInput(
-            "Achievements and hints belong to one story, and this is a suite. For achievements, "
-            "put NAME.toml beside each story NAME.z5."
-        )
+def suite_batch(
+    files: list[Path], setup_of: Callable[[Path], Setup], seeds: Sequence[int]
+) -> Batch:
+    """Each story that can be played, on each seed."""
     playable: dict[str, Setup] = {}
     doubts: dict[str, Doubts] = {}
     left_out: dict[str, str] = {}
     for file in files:
         try:
-            setup = load_setup(str(file), turns, prompt, None, None, memory, catalogue)
+            setup = setup_of(file)
             if twin := playable.get(setup.story_sha256):
                 raise BadStory(f"The story {file} is a copy of {twin.story}.")
-            doubts[setup.story] = try_out(setup, seed)
+            doubts[setup.story] = try_out(setup, seeds[0])
             playable[setup.story_sha256] = setup
         except (BadStory, StoryError) as error:
             left_out[file.name] = error.message
@@ -71,7 +47,9 @@ def load_stories(
     setups = list(playable.values())
     stems = [Path(setup.story).stem for setup in setups]
     names = stems if len(set(stems)) == len(stems) else [setup.story for setup in setups]
-    return Stories(_suite_of(setups, left_out), dict(zip(names, setups, strict=True)))
+    named = zip(names, setups, strict=True)
+    samples = [GameSample.of(setup, seed, name) for name, setup in named for seed in seeds]
+    return Batch(_suite_of(setups, left_out), samples)
 
 
 def stories_in(folder: Path) -> list[Path]:
@@ -85,11 +63,11 @@ def stories_in(folder: Path) -> list[Path]:
     return files
 
 
-def _suite_files(story: str | Sequence[str] | None) -> list[Path] | None:
+def suite_files(story: str | Sequence[str] | None) -> list[Path] | None:
     """None if one story is meant."""
     if story is None:
         return None
-    whole = Path(as_path(story)).expanduser()
+    whole = Path(as_typed(story)).expanduser()
     if isinstance(story, list | tuple) and not (story and whole.exists()):
         paths = [Path(str(part).strip()).expanduser() for part in story if str(part).strip()]
     elif whole.is_dir():

@@ -1,41 +1,57 @@
 """Options that several subcommands take."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from typing import Any
 
 import click
+import yaml
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.seeds import parse_seeds
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.players import PLAYERS
 
-Command = TypeVar("Command", bound=Callable[..., object])
 
-
-def _named_values(_context: object, _option: object, given: tuple[str, ...]) -> dict[str, str]:
+def _named_values(_context: object, _option: object, given: tuple[str, ...]) -> dict[str, Any]:
+    """As Inspect reads `-T`: the value is YAML, and a text with commas is a list."""
     options = {}
     for each in given:
-        name, equals, value = each.partition("=")
+        name, equals, typed = each.partition("=")
         if not equals:
             raise BadInput(f"-T takes NAME=VALUE, as in -T map=false, not {each[:40]!r}.")
-        options[name.strip().replace("-", "_")] = value
+        try:
+            value = yaml.safe_load(typed)
+        except (yaml.YAMLError, ValueError, RecursionError):
+            raise BadInput(f"The value in -T {each[:40]!r} is not valid YAML.") from None
+        listed = isinstance(value, str) and "," in value
+        options[name.strip().replace("-", "_")] = value.split(",") if listed else value
     return options
 
 
-def options_named(names: str) -> Callable[[Command], Command]:
-    """`-T`, as Inspect has it. `labyrinth.setup.setup_from` checks the names and the values."""
-    return click.option(
-        "-T",
-        "options",
-        multiple=True,
-        metavar="NAME=VALUE",
-        callback=_named_values,
-        help=f"An option of the tasks: {names}.",
-    )
+class ListsOptions(click.Command):
+    """A subcommand whose help ends with what `-T` takes in each game."""
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from wtd_eval.games import GAMES
+
+        for game in GAMES:
+            fields, settled = game.options.model_fields, next(iter(game.tasks.values()))
+            rows = [
+                (name, f"{field.description} It takes {game.options.takes(name)}.")
+                for name, field in fields.items()
+                if name not in settled
+            ]
+            with formatter.section(f"-T options ({game.name})"):
+                formatter.write_dl(rows)
 
 
-task_options = options_named("map, history, chat, turns, heart, system_role or wording")
+task_options = click.option(
+    "-T",
+    "options",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_named_values,
+    help="An option of the task, as in an eval. `wtd estimate --help` lists them.",
+)
 difficulty_option = click.option(
     "--difficulty",
     type=click.Choice(list(DIFFICULTIES), case_sensitive=False),

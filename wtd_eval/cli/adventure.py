@@ -66,7 +66,7 @@ def adventure(
 
     from wtd_eval.adventure import live
     from wtd_eval.adventure.models import open_model
-    from wtd_eval.adventure.setup import load_setup
+    from wtd_eval.adventure.options import load_setup
     from wtd_eval.core.locks import locked
 
     load_dotenv(find_dotenv(usecwd=True))
@@ -74,7 +74,9 @@ def adventure(
     if not model:
         raise click.UsageError("Name the model that will play, as in --model openai/gpt-4o-mini.")
     # Here --turns only pauses the game, so the setup's own limit is never consulted.
-    setup = load_setup(story, 1, prompt, achievements, None, catalogue=catalogue)
+    setup = load_setup(
+        story=story, turns=1, prompt=prompt, achievements=achievements, catalogue=catalogue
+    )
     config = GenerateConfig(max_tokens=max_tokens, max_retries=RETRIES)
     player = open_model(model, model_base_url, model_args, config)
     save = save or Path(f"{Path(setup.story).stem}.save.txt")

@@ -26,6 +26,7 @@ def baselines(
 ) -> None:
     """Play a reference player on the engine itself, with no model."""
     from wtd_eval.labyrinth.baseline_table import print_baseline
-    from wtd_eval.labyrinth.setup import setup_from
+    from wtd_eval.labyrinth.spec import LABYRINTH
 
-    print_baseline(player, setup_from(difficulty, "baseline", options), seeds, jobs, as_json)
+    setup = LABYRINTH.setup_of(difficulty, options)
+    print_baseline(player, setup, seeds, jobs, as_json)

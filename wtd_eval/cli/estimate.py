@@ -1,7 +1,8 @@
+from typing import Any
+
 import click
 
-from wtd_eval.cli._options import json_option, player_option, task_options
-from wtd_eval.core.seeds import parse_seeds
+from wtd_eval.cli._options import ListsOptions, json_option, player_option, task_options
 
 _TOKENS = click.IntRange(0, 10**7)
 
@@ -13,7 +14,7 @@ def _money(_context: click.Context, option: click.Parameter, amount: float | Non
     return amount
 
 
-@click.command()
+@click.command(cls=ListsOptions)
 @click.argument("task", default="stirring")
 @click.option("--seeds", help="Such as 7, 1-100 or 3,5,8.  [default: the task's own]")
 @click.option(
@@ -44,7 +45,7 @@ def estimate(
     seeds: str | None,
     budget: float | None,
     epochs: int,
-    options: dict[str, str],
+    options: dict[str, Any],
     wording: str | None,
     player: str,
     reply_tokens: int | None,
@@ -62,49 +63,43 @@ def estimate(
     """
     from rich.console import Console
 
-    from wtd_eval.estimate.bill import Plan, Prices
+    from wtd_eval.core.estimating import Sizes
+    from wtd_eval.estimate import tokens
+    from wtd_eval.estimate.bill import Order, Prices
     from wtd_eval.estimate.printing import print_estimate
-    from wtd_eval.estimate.subjects import subject_of
-    from wtd_eval.estimate.tokens import HOW_TO_FETCH, have_vocabulary
-    from wtd_eval.estimate.usage import Sizes
+    from wtd_eval.estimate.sample import sample_of
+    from wtd_eval.games import game_with_task
 
     prices = None
     if input_price is not None and output_price is not None:
         prices = Prices(input_price, output_price, cached_price)
     elif (input_price, cached_price, output_price, budget) != (None, None, None, None):
         raise click.UsageError("For money, give both --input-price and --output-price.")
-    # An eval's own -T options can be pasted in whole.
-    options.pop("keep_going", None)
-    seeds = _either("seeds", seeds, options.pop("seeds", None))
-    if wording := _either("wording", wording, options.get("wording")):
-        options["wording"] = wording
-    if seeds is not None and budget is not None:
+    for name, flag in {"seeds": seeds, "wording": wording}.items():
+        if flag is not None and options.setdefault(name, flag) is not flag:
+            raise click.UsageError(f"Give either --{name} or -T {name}=, and not both.")
+    if "seeds" in options and budget is not None:
         raise click.UsageError("--budget finds the number of seeds, so give no seeds with it.")
-    task = task.strip().lower().removeprefix("wtd_eval/")
-    subject = subject_of(task, options, player)
-    chosen = subject.default_seeds if seeds is None else parse_seeds(seeds)
-    played = subject.played(chosen)
-    reply_tokens = subject.reply_tokens if reply_tokens is None else reply_tokens
-    sizes = Sizes(have_vocabulary(), reply_tokens, reasoning_tokens)
+    game, task = game_with_task(task)
+    batch, _ = game.batch_of(task, options)
+    chosen = {sample.seed for sample in batch.samples}
+    if reply_tokens is None:
+        reply_tokens = game.estimate.reply_tokens(batch.setup)
+    count = tokens.count_exactly if tokens.have_vocabulary() else tokens.count_roughly
+    sizes = Sizes(count, reply_tokens, reasoning_tokens)
 
-    if not sizes.exactly:
+    if count is tokens.count_roughly:
         click.echo(
             "The o200k_base vocabulary is not in tiktoken's cache, so tokens are approximated from "
-            f"words. To fetch it, once:\n  {HOW_TO_FETCH}",
+            f"words. To fetch it, once:\n  {tokens.HOW_TO_FETCH}",
             err=True,
         )
-    if len(chosen) == 1 < (seed := chosen[0]):
+    if len(chosen) == 1 < (seed := min(chosen)):
         click.echo(f"That is one seed. For {seed} seeds, write --seeds 1-{seed}.", err=True)
     with Console(stderr=True).status("Counting a sample of requests"):
-        sample = subject.sample(sizes)
-    found = Plan(sample, sizes, epochs, prices, budget).estimate(task, len(played))
+        sample = sample_of(game, batch, player, sizes)
+    found = Order(sample, sizes, epochs, prices, budget).estimate(task, len(chosen))
     if as_json:
         click.echo(found.model_dump_json(indent=2))
     else:
-        print_estimate(found, sample, subject.variation)
-
-
-def _either(name: str, flag: str | None, option: str | None) -> str | None:
-    if None not in (flag, option):
-        raise click.UsageError(f"Give either --{name} or -T {name}=, and not both.")
-    return option if flag is None else flag
+        print_estimate(found, sample, f"{batch.setup.label}, {batch.setup.asked.name}")

@@ -75,9 +75,9 @@ def export(
 
     _check_source({"LOGS": logs, "--player": player, "--puzzles": puzzles})
     if player:
-        source = generated.from_player(player, difficulty, options, games, skip)
+        source = generated.demonstrated(difficulty, options, f"wtd/{player}", games, skip)
     elif puzzles:
-        source = generated.from_puzzles(options, puzzles, skip)
+        source = generated.demonstrated("puzzles_reasoning", options, "proof", puzzles, skip)
     else:
         from wtd_eval.export.logged import from_logs
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from wtd_eval.cli._options import difficulty_option, options_named
+from wtd_eval.cli._options import difficulty_option, task_options
 from wtd_eval.core.seeds import MAX_SEED
 from wtd_eval.core.terminal import printable
 
@@ -20,7 +20,7 @@ from wtd_eval.core.terminal import printable
     help="[default: your game in progress, or else the first seed that you have not played]",
 )
 @difficulty_option
-@options_named("map, turns or heart")
+@task_options
 @click.option("--name", help="The log's model is human/NAME. [default: your login name]")
 @click.option(
     "--log-dir",

@@ -1,10 +1,11 @@
-"""What the setups of all games have in common."""
+"""From the options that a user gives to the setups and the samples that are played."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
-from pydantic import BaseModel
+from wtd_eval.core.options import SharedOptions
+from wtd_eval.core.splits import Split
 
 Identity = dict[str, str | int | None]
 
@@ -16,7 +17,7 @@ class Named(NamedTuple):
     name: str
 
 
-class Setup(BaseModel, frozen=True):
+class Setup(SharedOptions, frozen=True):
     """All that defines a run except its seed. Logs store it, so a new field needs a default."""
 
     game: ClassVar[str]
@@ -52,6 +53,10 @@ class Setup(BaseModel, frozen=True):
         """How the player is asked. Each way gets a row of its own in the same table."""
         return Named("", "")
 
+    def split(self, seeds: range) -> Split:
+        """Those of some seeds that this setup plays."""
+        return Split(seeds)
+
     def columns(self) -> dict[str, Any]:
         """A few plain values, by which Inspect's viewer and data frames can sort and filter."""
         return {}
@@ -66,3 +71,37 @@ class Setup(BaseModel, frozen=True):
         if metadata.get("game") != cls.game or "setup" not in metadata:
             return None
         return cls.model_validate_json(metadata["setup"])
+
+
+class GameSample(NamedTuple):
+    """A game to be played, once in each epoch."""
+
+    id: int | str
+    title: str
+    setup: Setup
+    seed: int
+    tags: Mapping[str, Any] = {}
+    """Values by which the report tells a task's samples apart."""
+
+    @classmethod
+    def of(cls, setup: Setup, seed: int, part: str = "") -> Self:
+        """`part` names the setup in the id, where a task has several."""
+        return cls(f"{part}:{seed}" if part else seed, f"{setup.label}, seed {seed}", setup, seed)
+
+
+class Batch(NamedTuple):
+    setup: Setup
+    """The task's own. In a suite it stands for the whole, and each sample has another."""
+    samples: list[GameSample]
+
+
+class Options(SharedOptions, frozen=True):
+    """All that a user can choose of one game."""
+
+    @abstractmethod
+    def setup(self) -> Setup:
+        """The setup of a single run. This reads any file that the options name."""
+
+    def batch(self, seeds: Sequence[int]) -> Batch:
+        setup = self.setup()
+        return Batch(setup, [GameSample.of(setup, seed) for seed in seeds])

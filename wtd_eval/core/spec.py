@@ -1,18 +1,24 @@
 """The contract between a game and everything else. A new game is a `GameSpec` in `games.py`."""
 
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 from pydantic import BaseModel
 
+from wtd_eval.core.estimating import EstimateSpec
 from wtd_eval.core.exporting import Dialogue
 from wtd_eval.core.formats import Format
+from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.messages import Message
+from wtd_eval.core.options import BatchOptions, refuse_unknown
 from wtd_eval.core.replaying import ReplaySpec
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.reporting import ReportSpec
-from wtd_eval.core.setup import Setup
+from wtd_eval.core.seeds import parse_seeds
+from wtd_eval.core.setup import Batch, Options, Setup
+from wtd_eval.core.splits import TRAINING_SEEDS
 
 GameSetup = TypeVar("GameSetup", bound=Setup)
 GameRecord = TypeVar("GameRecord", bound=BaseModel)
@@ -77,11 +83,38 @@ class Measure(Generic[GameRecord]):
     judge: Callable[[GameRecord], Measurement]
 
 
+Info = dict[str, Any]
+
+
 @dataclass(frozen=True)
+class EnvSpec:
+    """What an environment tells of a conversation, beside its requests."""
+
+    info: Callable[[Any], Info] = lambda run: {}
+    hidden: Callable[[Any], Info] = lambda run: {}
+    """What the player cannot know."""
+    last_words: Callable[[Any], str] = lambda run: f"The run ends: {run.ending}."
+    start: Callable[[Any, int, int], Conversation] | None = None
+    """Where an episode is not the same as an eval's run."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class GameSpec(Generic[GameSetup, GameRecord]):
+    options: type[Options]
+    tasks: Mapping[str, Mapping[str, Any]]
+    """Each task's name, with the options that the name settles."""
+    seeds: range
+    """What its tasks play by default."""
+    training_seeds: range = TRAINING_SEEDS
     setup: type[GameSetup]
     start: Callable[[GameSetup, int, int], Conversation]
     """Begins a run, given its setup, seed and epoch."""
+    rewards: Mapping[str, Callable[[Any], float]]
+    """What a conversation has earned so far, from 0 to 1. The first is the default."""
+    demonstrate: Callable[[Any, str], str]
+    """A good reply to a conversation's waiting request, by the named player if it has several."""
+    why_absent: Callable[[GameSetup, str], str | None] = lambda setup, player: None
+    """A sentence on why a player is no yardstick under a setup, or None if it is one."""
     record: Format[GameRecord]
     store_key: str
     """Where a sample's store keeps the record."""
@@ -92,14 +125,40 @@ class GameSpec(Generic[GameSetup, GameRecord]):
     """None for a game that has no replay page."""
     narrate: Callable[[Any], Narration] | None = None
     """Tells the turn that a conversation has just played."""
-    dialogue: Callable[[GameRecord], Dialogue] | None = None
-    """Gives a run's requests and replies. None for a game that cannot be exported."""
+    dialogue: Callable[[GameRecord], Dialogue]
+    """Gives a run's requests and replies."""
+    estimate: EstimateSpec = field(default_factory=EstimateSpec)
+    env: EnvSpec = EnvSpec()
     blocks: bool = False
     """Whether `start` and `answer` wait on another program, and so need a thread."""
 
     @property
     def name(self) -> str:
         return self.setup.game
+
+    def setup_of(self, task: str, given: Mapping[str, Any]) -> GameSetup:
+        return cast(GameSetup, self._options_of(task, given).setup())
+
+    def batch_of(self, task: str, given: Mapping[str, Any]) -> tuple[Batch, BatchOptions]:
+        """What a task plays, and how, given all of its `-T` options."""
+        running = BatchOptions.model_fields
+        options = self._options_of(task, given, "seeds", *running)
+        how = BatchOptions.read({name: given[name] for name in running if name in given})
+        return options.batch(parse_seeds(given["seeds"]) if "seeds" in given else self.seeds), how
+
+    def reward_named(self, name: str | None) -> str:
+        """A key of `rewards`, from its name as a user gave it."""
+        key = next(iter(self.rewards)) if name is None else str(name).strip().lower()
+        if key not in self.rewards:
+            raise BadInput(f"The option reward takes {' or '.join(self.rewards)}, not {key!r:.40}.")
+        return key
+
+    def demonstration(self, setup: GameSetup, player: str, seed: int, epoch: int = 1) -> GameRecord:
+        """A whole run, with the record that the same replies would leave in an eval."""
+        with closing(self.start(setup, seed, epoch)) as run:
+            while not run.ending:
+                run.answer(Reply(text=self.demonstrate(run, player)))
+        return cast(GameRecord, run.record())
 
     def verdict(self, record: GameRecord) -> Measurement:
         """What the first measure says of a run, which is how it ended."""
@@ -109,6 +168,15 @@ class GameSpec(Generic[GameSetup, GameRecord]):
         """The record in a sample's store, or None if no run was played."""
         stored = store.get(self.store_key)
         return None if stored is None else self.record.read(stored, "A run's record")
+
+    def _options_of(self, task: str, given: Mapping[str, Any], *beside: str) -> Options:
+        """A task's options as a user gave them. The caller reads those named `beside`."""
+        settled = self.tasks[task]
+        own = [name for name in self.options.model_fields if name not in settled]
+        refuse_unknown(given, [*own, *beside])
+        return self.options.read(
+            {**{name: given[name] for name in own if name in given}, **settled}
+        )
 
 
 AnyGame = GameSpec[Any, Any]

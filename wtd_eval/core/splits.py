@@ -26,9 +26,7 @@ class Split:
         cycles, place = divmod(number % self.size, len(self.places))
         return self.seeds.start + cycles * self.cycle + self.places[place]
 
-    def seed_for(self, wanted: int) -> int:
+    def seed_for(self, number: int) -> int:
         """A seed of the split stands for itself, and any other number for the seed at its place."""
-        past_start = wanted - self.seeds.start
-        if wanted in self.seeds and past_start % self.cycle in self.places:
-            return wanted
-        return self.nth(wanted if past_start < 0 else past_start)
+        own = number in self.seeds and (number - self.seeds.start) % self.cycle in self.places
+        return number if own else self.nth(number)

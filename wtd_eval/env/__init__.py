@@ -14,8 +14,7 @@ if not find_spec("gymnasium"):
 
 import gymnasium
 
-from wtd_eval.env.labyrinth import LabyrinthEnv
-from wtd_eval.env.puzzles import PuzzleEnv
+from wtd_eval.env.text import LabyrinthEnv, PuzzleEnv
 
 __all__ = ["LabyrinthEnv", "PuzzleEnv"]
 

@@ -8,10 +8,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from wtd_eval.core.estimating import Sizes
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.seeds import MAX_SEEDS
 from wtd_eval.estimate.power import Z, detectable_gap
-from wtd_eval.estimate.usage import Sample, Sizes, Usage, variation
+from wtd_eval.estimate.sample import Sample, Usage, variation
+from wtd_eval.estimate.tokens import count_roughly
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,9 @@ class Estimate(BaseModel):
 
 
 @dataclass(frozen=True)
-class Plan:
+class Order:
+    """What is to be paid for."""
+
     sample: Sample
     sizes: Sizes
     epochs: int = 1
@@ -87,7 +91,7 @@ class Plan:
             runs=round(seeds * sample.runs_per_seed) * self.epochs,
             player=sample.player,
             games_sampled=len(usual),
-            approximate=not sizes.exactly,
+            approximate=sizes.count is count_roughly,
             reply_tokens=sizes.reply_tokens,
             reasoning_tokens=sizes.reasoning_tokens,
             short=self._bill(short, seeds),

@@ -8,7 +8,7 @@ from rich.table import Column, Table
 
 from wtd_eval.core.terminal import printable
 from wtd_eval.estimate.bill import Estimate
-from wtd_eval.estimate.usage import Sample
+from wtd_eval.estimate.sample import Sample
 
 _ROWS = {
     "requests": ("requests", "{:,}"),
@@ -22,9 +22,9 @@ _ROWS = {
 }
 
 
-def print_estimate(estimate: Estimate, sample: Sample, variation: str) -> None:
+def print_estimate(estimate: Estimate, sample: Sample, label: str) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
-    title = f"wtd_eval/{estimate.task}{f' ({variation})' if variation else ''}"
+    title = f"wtd_eval/{estimate.task} ({label})"
     console.print(printable(f"{title}, runs: {estimate.runs:,}"), style="bold", soft_wrap=True)
     console.print("\n".join(_findings(estimate, sample)), end="\n\n", soft_wrap=True)
     console.print(_table(estimate), "")

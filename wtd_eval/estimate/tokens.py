@@ -29,9 +29,12 @@ def have_vocabulary() -> bool:
 
 
 @lru_cache(maxsize=1024)
-def count_tokens(text: str, exactly: bool) -> float:
-    if not exactly:
-        return len(_ROUGH_TOKEN.findall(text))
+def count_exactly(text: str) -> float:
     import tiktoken
 
     return len(tiktoken.get_encoding("o200k_base").encode_ordinary(text))
+
+
+@lru_cache(maxsize=1024)
+def count_roughly(text: str) -> float:
+    return len(_ROUGH_TOKEN.findall(text))

@@ -137,11 +137,9 @@ def request_of(
             grows = not setup.chat and (setup.history is None or length <= setup.history)
             messages.append(Message("user", parts if grows else ("".join(parts),)))
         told = length
-    if setup.system_role:
-        return [Message("system", (system,)), *messages]
-    parts = (f"{system}\n\n", *messages[0].parts)
+    first, *rest = setup.as_sent([Message("system", (system,)), *messages])
     # A provider caches a whole chat by itself, unless some piece of it is marked.
-    return [Message("user", ("".join(parts),) if setup.chat else parts), *messages[1:]]
+    return [Message(first.role, (first.text,)) if setup.chat else first, *rest]
 
 
 def _log_text(setup: Setup, log: Sequence[Section], told: int) -> list[str]:

@@ -6,7 +6,7 @@ Each is handed `Setup.shown`, which is the View that it would read back from the
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from wtd_eval.core.parallel import cores, workers
+from wtd_eval.core.parallel import in_parallel
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import State, View, observe, step
@@ -15,8 +15,6 @@ from wtd_eval.labyrinth.players import Player, player_named, random
 from wtd_eval.labyrinth.prompt.replies import reply_for
 from wtd_eval.labyrinth.record import RunRecord
 from wtd_eval.labyrinth.setup import Setup, load_setup
-
-_RUNS_PER_BATCH = 10
 
 
 def why_absent(setup: Setup, player_name: str) -> str | None:
@@ -30,13 +28,20 @@ def why_absent(setup: Setup, player_name: str) -> str | None:
     return None
 
 
+def demonstrate(run: Conversation, player_name: str) -> str:
+    """A player that would be lost without the log is shown all of it."""
+    view = run.view
+    if why_absent(run.setup, player_name):
+        view = run.setup.model_copy(update={"history": None}).shown(run.state)
+    return reply_for(player_named(player_name)(view), view)
+
+
 def play_run(setup: Setup, player_name: str, seed: int, epoch: int = 1) -> RunRecord:
     """A whole run, with the record that the same player would leave as a model."""
-    player, conversation = player_named(player_name), Conversation.start(setup, seed, epoch)
-    while not conversation.ending:
-        view = conversation.view
-        conversation.answer(Reply(text=reply_for(player(view), view)))
-    return conversation.record()
+    run = Conversation.start(setup, seed, epoch)
+    while not run.ending:
+        run.answer(Reply(text=demonstrate(run, player_name)))
+    return run.record()
 
 
 def play_out(player: Player, state: State, shown: Callable[[State], View] = observe) -> State:
@@ -50,14 +55,8 @@ def play_seeds(
     player: str, setup: Setup | str, games: Sequence[tuple[int, int]], jobs: int | None = None
 ) -> Iterator[Milestones]:
     """How each (seed, epoch) went, in order. A difficulty's name stands for its base game."""
-    player_named(player)
     play = partial(_play, player, load_setup(setup) if isinstance(setup, str) else setup)
-    jobs = min(jobs or cores(), len(games) // _RUNS_PER_BATCH)
-    if jobs <= 1:
-        yield from map(play, games)
-        return
-    with workers(jobs) as pool:
-        yield from pool.imap(play, games, _RUNS_PER_BATCH)
+    return in_parallel(play, games, jobs, chunk=5)
 
 
 def _play(player: str, setup: Setup, game: tuple[int, int]) -> Milestones:

@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field
 
 from wtd_eval.core import setup as core
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.options import AnyCase, Flag, SharedOptions, Text, Whole
 from wtd_eval.core.setup import Identity, Named
+from wtd_eval.labyrinth import conditions
 from wtd_eval.labyrinth.game import State, View, observe
 from wtd_eval.labyrinth.game.engine import start
 from wtd_eval.labyrinth.game.generator import generate
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES_VERSION, Difficulty, difficulty_named
-from wtd_eval.labyrinth.options import flag, one_of, whole_number
 from wtd_eval.labyrinth.prompt.rulebook import Display
 from wtd_eval.labyrinth.prompt.vocabulary import counted
 from wtd_eval.labyrinth.prompt.wording import Condition, Texts, Wording, load_wording
@@ -23,13 +25,47 @@ from wtd_eval.labyrinth.prompt.wording import Condition, Texts, Wording, load_wo
 MAX_TURNS = 200
 MAX_HISTORY = 1000
 
-HeartOption = Literal["hidden", "marked"]
-
-_CONDITIONS = {Condition.BASELINE: "number only", Condition.REASONING: "reasoning"}
+AskedAs = Annotated[Condition, AnyCase]
 _COLUMNS = {"difficulty", "condition", "rules_version", "wording_name", "wording_hash"}
 
 
-class Setup(core.Setup, frozen=True):
+class Changes(SharedOptions, frozen=True):
+    """The options that change the base game. With these defaults it is unchanged."""
+
+    map: Flag | None = None
+    """Whether the map is shown, where that is not as the difficulty has it."""
+    history: Annotated[int, Field(ge=0, le=MAX_HISTORY), Whole] | None = None
+    """How many of the log's last entries are shown, if not all. Its opening counts as one."""
+    chat: Flag = False
+    """Whether the run is one growing conversation."""
+    turns: Annotated[int, Field(ge=1, le=MAX_TURNS), Whole] | None = None
+    """The turn limit, where that is not the difficulty's."""
+    heart: Annotated[Literal["hidden", "marked"], AnyCase] = "hidden"
+    """Whether the plinth is on the map from the start."""
+
+
+class Options(core.Options, Changes, frozen=True):
+    difficulty: Text = "stirring"
+    condition: AskedAs = Condition.BASELINE
+    wording: Text | None = None
+    """`full`, or a file of other words for the same game: the published note, or TOML."""
+
+    def setup(self, difficulty: Difficulty | None = None) -> "Setup":
+        """`difficulty` stands in for the named one."""
+        difficulty = difficulty or difficulty_named(self.difficulty)
+        usual = {"map": difficulty.map_kept, "turns": difficulty.turns}
+        changes = self.model_dump(include=set(Changes.model_fields))
+        setup = Setup(
+            difficulty=difficulty,
+            condition=self.condition,
+            wording=load_wording(difficulty, self.wording),
+            **{name: value for name, value in changes.items() if value != usual.get(name)},
+        )
+        _refuse_nonsense(setup)
+        return setup
+
+
+class Setup(core.Setup, Changes, frozen=True):
     game = "labyrinth"
 
     difficulty: Difficulty
@@ -37,20 +73,6 @@ class Setup(core.Setup, frozen=True):
     condition: Condition
     wording: Wording
     rules_version: int = RULES_VERSION
-
-    # The options. With these defaults it is the base game.
-    map: bool | None = None
-    """Whether the map is shown, where that is not as the difficulty has it."""
-    history: int | None = None
-    """How many of the log's last entries are shown, if not all. Its opening counts as one."""
-    chat: bool = False
-    """Whether the run is one growing conversation."""
-    turns: int | None = None
-    """The turn limit, where that is not the difficulty's."""
-    heart: HeartOption = "hidden"
-    """Whether the plinth is on the map from the start."""
-    system_role: bool = True
-    """If false, the system message is sent as the start of the first user message."""
 
     @property
     def rules(self) -> Difficulty:
@@ -91,12 +113,13 @@ class Setup(core.Setup, frozen=True):
             "heart": "Heart marked",
             "system_role": "no system role",
         }
-        return ", ".join(filter(None, [*(words[it] for it in self.options), self.wording.label]))
+        changed = (words[name] for name in words if name in self.options)
+        return ", ".join(filter(None, [*changed, self.wording.label]))
 
     @property
     def options(self) -> dict[str, Any]:
         """The options that are not at their defaults."""
-        return self.model_dump(include=set(OPTIONS), exclude_defaults=True)
+        return self.model_dump(include=set(Changes.model_fields), exclude_defaults=True)
 
     @property
     def same_game(self) -> Identity:
@@ -115,7 +138,7 @@ class Setup(core.Setup, frozen=True):
 
     @property
     def asked(self) -> Named:
-        return Named(self.condition.value, _CONDITIONS[self.condition])
+        return conditions.named(self.condition)
 
     def columns(self) -> dict[str, Any]:
         return {
@@ -144,51 +167,13 @@ def load_setup(
     difficulty: str | Difficulty = "stirring",
     condition: Condition | str = Condition.BASELINE,
     wording: str | Path | None = None,
-    *,
-    map: bool | None = None,
-    history: int | None = None,
-    chat: bool = False,
-    turns: int | None = None,
-    heart: str = "hidden",
-    system_role: bool = True,
+    **changes: Any,
 ) -> Setup:
-    """Make a setup from options as a user gives them. This reads the wording's file, if any."""
-    if isinstance(difficulty, str):
-        difficulty = difficulty_named(difficulty)
-    map_kept = difficulty.map_kept if map is None else flag("map", map)
-    limit = difficulty.turns if turns is None else whole_number("turns", turns, 1, MAX_TURNS)
-    setup = Setup(
-        difficulty=difficulty,
-        condition=one_of("condition", condition, list(Condition)),
-        wording=load_wording(difficulty, wording),
-        map=None if map_kept == difficulty.map_kept else map_kept,
-        history=None if history is None else whole_number("history", history, 0, MAX_HISTORY),
-        chat=flag("chat", chat),
-        turns=None if limit == difficulty.turns else limit,
-        heart=one_of("heart", heart, get_args(HeartOption)),
-        system_role=flag("system_role", system_role),
+    """Make a setup from options as a user gives them."""
+    options = Options.read({"condition": condition, "wording": wording, **changes})
+    return options.setup(
+        difficulty_named(difficulty) if isinstance(difficulty, str) else difficulty
     )
-    _refuse_nonsense(setup)
-    return setup
-
-
-OPTIONS = tuple(load_setup.__kwdefaults__ or ())
-"""The names of the options, which are the keyword-only parameters of `load_setup`."""
-
-
-def setup_from(
-    difficulty: str | Difficulty, condition: Condition | str, options: Mapping[str, Any]
-) -> Setup:
-    """As `load_setup`, for options whose names a user typed. `wording` may be among them."""
-    known = (*OPTIONS, "wording")
-    for name in options:
-        if name not in known:
-            guess = get_close_matches(name.lower(), [*known, "seeds", "keep_going"], 1)
-            hint = f" Did you mean {guess[0]}?" if guess and guess[0] != name else ""
-            raise BadInput(
-                f"There is no option {name[:40]!r}.{hint} The options are {', '.join(known)}."
-            )
-    return load_setup(difficulty, condition, **options)
 
 
 def _refuse_nonsense(setup: Setup) -> None:

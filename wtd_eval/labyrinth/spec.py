@@ -1,19 +1,41 @@
-"""The labyrinth, as the Inspect layer and the review see it."""
+"""The labyrinth, as all that is outside it sees it."""
 
+from wtd_eval.core.estimating import EstimateSpec
 from wtd_eval.core.spec import GameSpec
+from wtd_eval.core.splits import BENCHMARK_SEEDS
+from wtd_eval.labyrinth.conditions import TASK_SUFFIXES, reply_tokens
 from wtd_eval.labyrinth.conversation import Conversation
+from wtd_eval.labyrinth.environment import ENV, REWARDS
 from wtd_eval.labyrinth.exporting import dialogue_of
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.measures.diagnosis import DIAGNOSIS
 from wtd_eval.labyrinth.measures.outcome import OUTCOME
 from wtd_eval.labyrinth.migrations import RECORD_FORMAT
 from wtd_eval.labyrinth.narration import narrate
 from wtd_eval.labyrinth.replaying import REPLAY
 from wtd_eval.labyrinth.reporting import REPORT
-from wtd_eval.labyrinth.setup import Setup
+from wtd_eval.labyrinth.self_play import demonstrate, why_absent
+from wtd_eval.labyrinth.setup import Options, Setup
+
+
+def _growing_turns(setup: Setup) -> int:
+    turns = setup.rules.turns - 1
+    return turns if setup.history is None else min(turns, setup.history)
+
 
 LABYRINTH = GameSpec(
+    options=Options,
+    tasks={
+        f"{difficulty}{suffix}": {"difficulty": difficulty, "condition": condition}
+        for difficulty in DIFFICULTIES
+        for condition, suffix in TASK_SUFFIXES.items()
+    },
+    seeds=BENCHMARK_SEEDS,
     setup=Setup,
     start=Conversation.start,
+    rewards=REWARDS,
+    demonstrate=demonstrate,
+    why_absent=why_absent,
     record=RECORD_FORMAT,
     store_key="wtd_eval:run",
     measures={"outcome": OUTCOME, "diagnosis": DIAGNOSIS},
@@ -21,4 +43,6 @@ LABYRINTH = GameSpec(
     replay=REPLAY,
     narrate=narrate,
     dialogue=dialogue_of,
+    estimate=EstimateSpec(reply_tokens, "win rates", by_player=True, growing_turns=_growing_turns),
+    env=ENV,
 )

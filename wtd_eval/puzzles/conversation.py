@@ -34,23 +34,29 @@ class _Part(NamedTuple):
 class Conversation:
     """Until it has an `ending`, send `request()` and give what comes back to `answer()`."""
 
-    def __init__(self, setup: Setup, seed: int, epoch: int = 1) -> None:
-        self.setup, self.seed = setup, seed
+    def __init__(self, setup: Setup, seed: int, epoch: int = 1, one_try: bool = False) -> None:
+        """With `one_try`, only the question is asked, and it gets no correction."""
+        self.setup, self.seed, self._one_try = setup, seed, one_try
         self.question: Asked | None = None
         self.move: Asked | None = None
         self.played = 0
 
     @property
     def ending(self) -> str | None:
+        if self._one_try and self.question and self.question.replies:
+            return ending_of(self.question) or "bad_reply"
         return ending_of(self.question) if self.question else None
 
     @property
     def turn(self) -> int:
         return self.played + 1
 
+    @property
+    def waiting(self) -> Asked:
+        return self._parts[self.played].asked
+
     def request(self) -> list[Message]:
-        asked = self._parts[self.played].asked
-        return asked.request(len(asked.replies))
+        return self.waiting.request(len(self.waiting.replies))
 
     def answer(self, reply: Reply) -> None:
         if self.ending:
@@ -82,11 +88,9 @@ class Conversation:
         question = _question(puzzle, condition)
         move = puzzle.forced and _move(puzzle, puzzle.forced, condition)
         self.question, self.move = question.asked, move.asked if move else None
-        parts = [move, question] if move else [question]
-        if not self.setup.system_role:
-            for asked, _ in parts:
-                system, user = asked.messages
-                asked.messages = [Message("user", (f"{system.text}\n\n", user.text))]
+        parts = [move, question] if move and not self._one_try else [question]
+        for asked, _ in parts:
+            asked.messages = self.setup.as_sent(asked.messages)
         return parts
 
 

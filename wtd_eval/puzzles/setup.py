@@ -1,53 +1,80 @@
 """All that defines a batch of puzzles except its seeds."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from wtd_eval.core import setup as core
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.core.setup import Identity, Named
+from wtd_eval.core.options import AnyCase, Several, SharedOptions, Whole, as_typed
+from wtd_eval.core.setup import Batch, GameSample, Identity, Named
+from wtd_eval.core.splits import Split
+from wtd_eval.labyrinth import conditions
 from wtd_eval.labyrinth import setup as labyrinth
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
-from wtd_eval.labyrinth.options import flag, one_of, whole_number
 from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.puzzles.skills import LEVELS, Skill, kind_of
 
 PUZZLES_VERSION = 1
 """Raised by any change to any seed's puzzle."""
 
+_Level = Annotated[int, Field(ge=LEVELS[0], le=LEVELS[-1]), Whole]
 
-class Setup(core.Setup, frozen=True):
+
+class _Choices(SharedOptions, frozen=True):
+    condition: labyrinth.AskedAs = Condition.BASELINE
+    skill: Annotated[tuple[Annotated[Skill, AnyCase], ...], Several] = ()
+    """Keep only the seeds of these skills."""
+    level: Annotated[tuple[_Level, ...], Several] = ()
+    """Keep only the seeds of these levels."""
+
+
+class Options(core.Options, _Choices, frozen=True):
+    def setup(self) -> "Setup":
+        # The same puzzles make the same setup, however they were named.
+        skills = tuple(skill for skill in Skill if skill in self.skill)
+        levels = tuple(level for level in LEVELS if level in self.level)
+        kept = {
+            "skill": () if skills == tuple(Skill) else skills,
+            "level": () if levels == LEVELS else levels,
+        }
+        return Setup(**dict(self) | kept, wording_hash=labyrinth.load_setup().wording.hash)
+
+    def batch(self, seeds: Sequence[int]) -> Batch:
+        setup, samples = self.setup(), []
+        for seed in filter(setup.keeps, seeds):
+            skill, level = kind_of(seed)
+            title = f"{skill.title()}, level {level}, seed {seed}"
+            tags = {"skill": skill.value, "level": level}
+            samples.append(GameSample(seed, title, setup, seed, tags))
+        if not samples:
+            raise BadInput(
+                f"None of these seeds gives a puzzle of {setup.selection}. "
+                "Any 15 seeds in a row hold each skill at each level."
+            )
+        return Batch(setup, samples)
+
+
+class Setup(core.Setup, _Choices, frozen=True):
     game = "puzzles"
 
-    condition: Condition
     wording_hash: str
     """Of the game's own messages."""
     rules_version: int = RULES_VERSION
     puzzles_version: int = PUZZLES_VERSION
-    skill: Skill | None = None
-    """The one skill that the batch keeps, if not all. Like `level`, it changes no puzzle."""
-    level: int | None = None
-    system_role: bool = True
-    """If false, the system message is sent as the start of the user message."""
 
-    def among(self, seeds: Iterable[int]) -> list[int]:
-        """The seeds whose puzzles have this setup's skill and level."""
-        kinds = ((seed, *kind_of(seed)) for seed in seeds)
-        kept = [
-            seed
-            for seed, skill, level in kinds
-            if self.skill in (None, skill) and self.level in (None, level)
-        ]
-        if not kept:
-            raise BadInput(
-                f"None of these seeds gives a puzzle of {self._share}. "
-                "Any 15 seeds in a row hold each skill at each level."
-            )
-        return kept
+    def keeps(self, seed: int) -> bool:
+        skill, level = kind_of(seed)
+        return skill in (self.skill or Skill) and level in (self.level or LEVELS)
+
+    def split(self, seeds: range) -> Split:
+        cycle = len(Skill) * len(LEVELS)
+        return Split(seeds, cycle, tuple(at for at in range(cycle) if self.keeps(seeds[at])))
 
     @property
     def label(self) -> str:
-        return ", ".join(filter(None, ["Puzzles", self._share, self.variation]))
+        return ", ".join(filter(None, ["Puzzles", self.selection, self.variation]))
 
     @property
     def variation(self) -> str:
@@ -60,9 +87,12 @@ class Setup(core.Setup, frozen=True):
     @property
     def identity(self) -> Identity:
         """A score on one skill or level must not be ranked against a score on all."""
-        return self.same_game | self.model_dump(
-            include={"wording_hash", "skill", "level", "system_role"}
-        )
+        return self.same_game | {
+            "wording_hash": self.wording_hash,
+            "skill": as_typed(self.skill) or None,
+            "level": self.level[0] if len(self.level) == 1 else as_typed(self.level) or None,
+            "system_role": self.system_role,
+        }
 
     @property
     def detail(self) -> str:
@@ -73,29 +103,14 @@ class Setup(core.Setup, frozen=True):
 
     @property
     def asked(self) -> Named:
-        return labyrinth.load_setup(condition=self.condition).asked
+        return conditions.named(self.condition)
 
     def columns(self) -> dict[str, Any]:
         return {"condition": self.condition.value, "puzzles_version": self.puzzles_version}
 
     @property
-    def _share(self) -> str:
-        level = f"level {self.level}" if self.level else None
-        return ", ".join(filter(None, [self.skill, level]))
-
-
-def load_setup(
-    condition: Condition | str = Condition.BASELINE,
-    skill: object = None,
-    level: object = None,
-    system_role: object = True,
-) -> Setup:
-    """Make a setup from options as a user gives them."""
-    game = labyrinth.load_setup(condition=condition)
-    return Setup(
-        condition=game.condition,
-        wording_hash=game.wording.hash,
-        skill=None if skill is None else one_of("skill", skill, list(Skill)),
-        level=None if level is None else whole_number("level", level, LEVELS[0], LEVELS[-1]),
-        system_role=flag("system_role", system_role),
-    )
+    def selection(self) -> str:
+        """The skills and the levels that are kept, in words. Empty if all are."""
+        levels = " and ".join(map(str, self.level))
+        noun = "level" if len(self.level) == 1 else "levels"
+        return ", ".join(filter(None, [" and ".join(self.skill), levels and f"{noun} {levels}"]))

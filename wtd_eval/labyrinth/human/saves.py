@@ -14,10 +14,11 @@ from wtd_eval.core.outputs import write_whole
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
-from wtd_eval.labyrinth.setup import Setup, setup_from
+from wtd_eval.labyrinth.setup import Setup
+from wtd_eval.labyrinth.spec import LABYRINTH
 
-OPTIONS = ("map", "turns", "heart")
-"""The options that mean something to a person, who can always scroll back."""
+_NOT_FOR_A_PERSON = ("history", "chat", "system_role", "wording")
+"""A person can always scroll back, and a save does not keep a wording."""
 
 _ADVICE = (
     "It was left as it is. Move it away to start that game afresh, or name another with --seed."
@@ -45,10 +46,9 @@ class Save(BaseModel, frozen=True):
 
 
 def persons_setup(difficulty: str, options: Mapping[str, object]) -> Setup:
-    for name in options:
-        if name not in OPTIONS:
-            raise BadInput(f"wtd play takes the options {', '.join(OPTIONS)}, not {name[:40]!r}.")
-    return setup_from(difficulty, "baseline", options)
+    if refused := [name for name in options if name in _NOT_FOR_A_PERSON]:
+        raise BadInput(f"wtd play does not take the option {refused[0]}.")
+    return LABYRINTH.setup_of(difficulty, options)
 
 
 def new_save(name: str, setup: Setup, seed: int) -> Save:

@@ -1,0 +1,96 @@
+"""What a user can choose of an adventure."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from wtd_eval.adventure.achievements import load_achievements
+from wtd_eval.adventure.catalogue import look_up
+from wtd_eval.adventure.frotz import MAX_SEED
+from wtd_eval.adventure.preflight import try_out, warn_of
+from wtd_eval.adventure.prompts import load_template
+from wtd_eval.adventure.setup import Setup
+from wtd_eval.adventure.storyfile import load_story
+from wtd_eval.adventure.suite import suite_batch, suite_files
+from wtd_eval.adventure.tables import load_hints
+from wtd_eval.core import setup as core
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.options import AnyCase, Text, Whole, as_typed
+from wtd_eval.core.setup import Batch, GameSample
+
+MAX_TURNS = 5000
+
+_Turns = Annotated[int, Field(ge=1, le=MAX_TURNS), Whole]
+
+
+class Options(core.Options, frozen=True):
+    """An adventure never sends a system message, so `system_role` changes nothing."""
+
+    story: list[Text] | Text | None = Field(default=None, union_mode="left_to_right")
+    """A Z-machine story file, or a folder or list of them. The default is The Fog Bell."""
+    turns: _Turns = 100
+    """The most turns that the model may take."""
+    prompt: Text = "guided"
+    """`guided`, `free`, or a template file holding SUB_RESULT and SUB_SCRATCHPAD."""
+    achievements: Text | None = None
+    """A TOML file of names, each with the text that earns it. The default is beside the story."""
+    hints: dict[Any, Any] | Text | None = Field(default=None, union_mode="left_to_right")
+    """Thoughts to add to the scratchpad, by turn: a TOML file, or a mapping."""
+    memory: Annotated[Literal["scratchpad", "transcript"] | _Turns, AnyCase] = "scratchpad"
+    """What the model is shown of the past: its last reply, the whole game, or so many turns."""
+    catalogue: Text | None = None
+    """A TOML file of facts about stories, such as their winning words."""
+
+    def setup(self) -> Setup:
+        file = None if self.story is None else Path(as_typed(self.story)).expanduser()
+        story, template = load_story(file), load_template(self.prompt, self.memory)
+        goals = load_achievements(self._achievements_for(file), story, self.catalogue)
+        return Setup(
+            story=story.name,
+            story_sha256=story.sha256,
+            story_path=str(file.absolute()) if file else None,
+            prompt=template.name,
+            prompt_sha256=template.sha256,
+            prompt_text=template.text,
+            achievements=list(goals.texts),
+            achievements_sha256=goals.sha256,
+            achievement_texts=goals.texts,
+            turns=self.turns,
+            hints=load_hints(self.hints, self.turns),
+            facts=look_up(story, self.catalogue).facts,
+            memory=self.memory,
+        )
+
+    def batch(self, seeds: Sequence[int]) -> Batch:
+        """Check every file and start every story once, to find any fault before money is spent."""
+        if max(seeds) > MAX_SEED:
+            raise BadInput(f"Bad seeds: {max(seeds)} is above Frotz's largest seed, {MAX_SEED}.")
+        if (files := suite_files(self.story)) is None:
+            setup = self.setup()
+            warn_of({setup.story: try_out(setup, seeds[0])})
+            return Batch(setup, [GameSample.of(setup, seed) for seed in seeds])
+        if self.achievements is not None or self.hints is not None:
+            raise BadInput(
+                "Achievements and hints belong to one story, and this is a suite. For "
+                "achievements, put NAME.toml beside each story NAME.z5."
+            )
+        return suite_batch(files, self._setup_of, seeds)
+
+    def _setup_of(self, story: Path) -> Setup:
+        return self.model_copy(update={"story": str(story)}).setup()
+
+    def _achievements_for(self, story: Path | None) -> str | None:
+        """`zork1.achievements.toml` or `zork1.toml`, unless that file was given for another use."""
+        if self.achievements is not None or not story:
+            return self.achievements
+        others = (each for each in (self.catalogue, self.hints) if isinstance(each, str))
+        taken = {Path(each).expanduser().resolve() for each in others}
+        files = (story.with_suffix(suffix) for suffix in (".achievements.toml", ".toml"))
+        return next((str(it) for it in files if it.is_file() and it.resolve() not in taken), None)
+
+
+def load_setup(**given: Any) -> Setup:
+    """One story's setup, from options as a user gives them."""
+    return Options.read(given).setup()
