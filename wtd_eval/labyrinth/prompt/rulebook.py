@@ -47,7 +47,7 @@ def rulebook(difficulty: Difficulty, display: Display = DEFAULT_DISPLAY) -> str:
     actions = _actions(difficulty)
     floors = rules.BAND_FLOORS
     return _filled(
-        "rulebook.jinja",
+        "rulebook.txt",
         difficulty,
         display=display,
         message=_message(difficulty, display),
@@ -74,7 +74,7 @@ def rulebook(difficulty: Difficulty, display: Display = DEFAULT_DISPLAY) -> str:
 @lru_cache(maxsize=256)
 def fine_print(difficulty: Difficulty) -> str:
     return _filled(
-        "fine_print.jinja",
+        "fine_print.txt",
         difficulty,
         actions=_actions(difficulty),
         contents=words.contents(difficulty),
