@@ -80,9 +80,10 @@ def test_options_work_as_inspect_parses_them(tmp_path):
     [
         ("prompt", "SUB_RESULT", "has no SUB_SCRATCHPAD"),
         ("achievements", "Won: You have won", "is not TOML.*line 1"),
+        ("achievements", "“Won” = “Yes”", "line 1.*in straight quotes"),
         ("achievements", "# none yet", "is empty"),
-        ("achievements", 'Won = " "', "'Won' needs a text"),
-        ("achievements", "Won = 5", "'Won' needs a text"),
+        ("achievements", 'Won = " "', "at 'Won': String should have at least 1"),
+        ("achievements", "Won = 5", "at 'Won': Input should be a valid string"),
         ("achievements", 'Won = "a"\nWon = "b"', "is not TOML.*line 2"),
         ("achievements", "\n".join(f'a{n} = "x"' for n in range(101)), "more than 100"),
         ("hints", '21 = "Too late."', "'21' is not a turn from 1 to 20"),
@@ -90,7 +91,7 @@ def test_options_work_as_inspect_parses_them(tmp_path):
     ],
 )
 def test_a_bad_file_is_a_clear_error(tmp_path, option, content, message):
-    (tmp_path / "file").write_text(content)
+    (tmp_path / "file").write_text(content, encoding="utf-8")
     with pytest.raises(BadInput, match=message):
         load_setup(**OPTIONS | {option: str(tmp_path / "file")})
 
@@ -138,12 +139,6 @@ def test_a_game_s_score_is_read_whole(text, score):
 def test_an_editor_s_punctuation_matches_the_story_s(text, output):
     assert Achievements({"it": [text]}).shown_in(output) == ["it"]
     assert Achievements({"it": [output]}).shown_in(text) == ["it"]
-
-
-def test_curly_quotes_in_toml_are_named(tmp_path):
-    (file := tmp_path / "goals.toml").write_text("“Opened” = “The lid”", encoding="utf-8")
-    with pytest.raises(BadInput, match="curly"):
-        load_setup(**OPTIONS | {"achievements": str(file)})
 
 
 @pytest.mark.parametrize(

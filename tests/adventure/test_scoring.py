@@ -137,8 +137,8 @@ def test_a_user_s_catalogue_gives_the_words_the_maximum_and_achievements(
     ("text", "message"),
     [
         ('zork = { victory = "x" }', "not a release and a serial number"),
-        ('"1.123456" = { wins = "x" }', "has a bad 'wins'"),
-        ('"1.123456" = { max_score = 0 }', "has a bad 'max_score'"),
+        ('"1.123456" = { wins = "x" }', "'wins': Extra inputs are not permitted"),
+        ('"1.123456" = { max_score = 0 }', "'max_score': Input should be greater than 0"),
     ],
 )
 def test_a_bad_catalogue_is_a_clear_error(tmp_path, text, message):

@@ -9,7 +9,7 @@ from paths import FIXTURES
 from wtd_eval.adventure import prompts
 from wtd_eval.adventure.achievements import load_achievements
 from wtd_eval.adventure.measures import summarise
-from wtd_eval.adventure.record import GameScore, Record, Scene, Summary, Turn
+from wtd_eval.adventure.record import GameScore, Record, Scene, Summary, TurnRecord
 from wtd_eval.adventure.setup import MAX_TURNS, Setup
 from wtd_eval.adventure.spec import ADVENTURE
 from wtd_eval.adventure.storyfile import load_story
@@ -153,7 +153,7 @@ def test_the_longest_run_s_summary_fits_in_a_sample_summary():
     record = Record.model_validate_json((FIXTURES / "fiction" / "record-1.json").read_text())
     record.setup = record.setup.model_copy(update={"achievements": []})
     record.turns = [
-        Turn(number=n, request="", attempts=[], scratchpad="", scene=scene)
+        TurnRecord(number=n, request="", attempts=[], scratchpad="", scene=scene)
         for n in range(1, MAX_TURNS + 1)
         for scene in [Scene(output="", game_score=GameScore(points=100 * n))]
     ]

@@ -6,23 +6,31 @@ import sys
 
 import pytest
 
-from wtd_eval.core.inputs import BadInput, parse_toml
+from wtd_eval.core.inputs import BadInput, parse_toml, read_text
 from wtd_eval.core.outputs import write_whole, writing_whole
 from wtd_eval.core.terminal import tolerate_any_encoding
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_text_is_the_same_however_it_was_saved(tmp_path, encoding, line_end):
+    (file := tmp_path / "file").write_text("Café\n☕\n", encoding=encoding, newline=line_end)
+    assert read_text(file, "prompt") == "Café\n☕\n"
+
+
 @pytest.mark.parametrize(
-    "line", ["b = “two”", 'b = "two”', "“b” = 2", "b = [\u2018two’]", 'b = """two”””']
+    ("data", "message"),
+    [(b"caf\xe9", "Save it as UTF-8"), (b"text\0", "not a text file"), (b"x" * 10, "limit of 9")],
 )
-def test_curly_quotes_in_toml_are_named(line):
-    with pytest.raises(ValueError, match="line 2 has curly quotes"):
-        parse_toml(f'a = "one"\r\n{line}\r\n')
+def test_a_file_that_is_not_short_text_is_refused(tmp_path, data, message):
+    (file := tmp_path / "file").write_bytes(data)
+    with pytest.raises(BadInput, match=message):
+        read_text(file, "prompt", max_bytes=9)
 
 
-def test_curly_quotes_inside_a_string_are_only_text():
-    assert parse_toml('a = "“it’s”"') == {"a": "“it’s”"}
-    with pytest.raises(ValueError, match="Expected newline"):
-        parse_toml('a = "it’s" b # “note”')
+def test_a_mistake_in_toml_is_given_its_place():
+    with pytest.raises(ValueError, match="line 2, column 5"):
+        parse_toml('a = "“it’s”"\nb = “two”')
 
 
 def test_a_full_disk_is_one_message_and_leaves_the_old_file(tmp_path, monkeypatch):

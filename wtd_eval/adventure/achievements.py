@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wtd_eval.adventure.catalogue import look_up
 from wtd_eval.adventure.storyfile import BUNDLED, BUNDLED_SHA256, Story
-from wtd_eval.adventure.tables import read_table
+from wtd_eval.adventure.tables import NAMED_TEXTS, read_table
 from wtd_eval.core.inputs import BadInput
 
 MAX_ACHIEVEMENTS = 100
@@ -38,7 +38,11 @@ class Achievements:
     def shown_in(self, output: str, typed: Sequence[str] = ()) -> list[str]:
         """The names whose text the story itself has printed, given all the lines typed so far."""
         said = _plain(output)
-        return [name for name, texts in self.texts.items() if _any_said(texts, said, typed)]
+        return [
+            name
+            for name, texts in self.texts.items()
+            if any(_is_said(_plain(text), said, typed) for text in texts)
+        ]
 
 
 def load_achievements(
@@ -50,7 +54,8 @@ def load_achievements(
     if path is None:
         texts = look_up(story, catalogue).achievements
     else:
-        texts = read_table(path, "achievements file", '"Opened the box" = "The lid flies up"')
+        example = '"Opened the box" = "The lid flies up"'
+        texts = read_table(path, "achievements file", NAMED_TEXTS, example)
     if len(texts) > MAX_ACHIEVEMENTS:
         raise BadInput(f"{path or catalogue} has more than {MAX_ACHIEVEMENTS} achievements.")
     if blank := [name for name in texts if not all(map(_plain, texts[name]))]:
@@ -58,16 +63,8 @@ def load_achievements(
     return Achievements(texts)
 
 
-def is_said(texts: Sequence[str], output: str, typed: Sequence[str]) -> bool:
-    """Whether the story has printed one of these texts, other than as an echo of the player."""
-    return bool(texts) and _any_said(texts, _plain(output), typed)
-
-
-def _any_said(texts: Sequence[str], said: str, typed: Sequence[str]) -> bool:
-    return any(_is_said(_plain(text), said, typed) for text in texts)
-
-
 def _is_said(text: str, said: str, typed: Sequence[str]) -> bool:
+    """Whether the story has printed this text, other than as an echo of the player."""
     whole_words = rf"(?<!\w(?=\w)){re.escape(text)}(?!(?<=\w)\w)"
     found: list[str] = re.findall(whole_words, said, re.IGNORECASE)
     if not found or _words(text) not in _words(" ".join(typed)):

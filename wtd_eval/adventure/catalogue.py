@@ -4,36 +4,27 @@ import hashlib
 import re
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, TypeAdapter
 
 from wtd_eval.adventure.storyfile import Story
-from wtd_eval.adventure.tables import read_toml
-from wtd_eval.core.inputs import BadInput
+from wtd_eval.adventure.tables import ONE_OR_MORE, SomeTexts, Texts, read_table
 
-_BUILT_IN = Path(__file__).with_name("catalogue.toml")
-_KEY = re.compile(r"\d{1,5}\.[\w-]{6}(?:\.[0-9a-f]{4})?")
-_EXAMPLE = '"88.840726" = { victory = "Inside the Barrow" }'
-
-_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _Wording = Annotated[str, StringConstraints(pattern=r"\S.*\{points\}|\{points\}.*\S")]
-_one_or_more = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-_Texts = Annotated[list[_Text], _one_or_more]
+_Command = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z ]{1,40}$")]
 
 
 class Facts(BaseModel, frozen=True, extra="forbid"):
     """What is known of one story. A setup stores it, so a new field needs a default."""
 
-    victory: _Texts = []
+    victory: Texts = []
     """Any of these texts means that the story is won. No other ending is then taken for a win."""
     max_score: int | None = Field(default=None, gt=0, strict=True)
-    score: Annotated[list[_Wording], _one_or_more] = []
+    score: Annotated[list[_Wording], ONE_OR_MORE] = []
     """How the status line or the answer to `score_command` words the score, around `{points}`."""
-    score_command: Annotated[
-        str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z ]{1,40}$")
-    ] = "score"
-    rejected: _Texts = []
+    score_command: _Command = "score"
+    rejected: Texts = []
     """Texts by which the story's parser refuses a command."""
 
     @property
@@ -45,43 +36,36 @@ class Facts(BaseModel, frozen=True, extra="forbid"):
 class Entry(Facts, frozen=True):
     title: str = ""
     """Only for whoever reads the file."""
-    achievements: dict[str, Annotated[_Texts, Field(min_length=1)]] = {}
+    achievements: dict[str, SomeTexts] = {}
 
     @property
     def facts(self) -> Facts:
         return Facts(**self.model_dump(include=set(Facts.model_fields)))
 
 
+def _release(key: str) -> str:
+    if not re.fullmatch(r"\d{1,5}\.[\w-]{6}(?:\.[0-9a-f]{4})?", key):
+        raise ValueError("it is not a release and a serial number")
+    return key
+
+
+_CATALOGUE = TypeAdapter(dict[Annotated[str, AfterValidator(_release)], Entry])
+
+
 def look_up(story: Story, users_file: str | Path | None = None) -> Entry:
     """The story's entry. What the user's own file says replaces ours, a field at a time."""
-    catalogues = [_built_in(), *([] if users_file is None else [_read(users_file)])]
-    keys = [story.release, f"{story.release}.{story.checksum}"]
-    entries = (catalogue[key] for catalogue in catalogues for key in keys if key in catalogue)
-    return Entry(
-        **{name: value for e in entries for name, value in e.model_dump(exclude_unset=True).items()}
-    )
+    fields: dict[str, Any] = {}
+    for catalogue in (_built_in(), _read(users_file) if users_file else {}):
+        for key in (story.release, f"{story.release}.{story.checksum}"):
+            fields |= catalogue.get(key, Entry()).model_dump(exclude_unset=True)
+    return Entry(**fields)
 
 
 @cache
 def _built_in() -> dict[str, Entry]:
-    return _read(_BUILT_IN)
+    return _read(Path(__file__).with_name("catalogue.toml"))
 
 
 def _read(path: str | Path) -> dict[str, Entry]:
-    entries = {}
-    for key, fields in read_toml(path, "catalogue", _EXAMPLE).items():
-        if not _KEY.fullmatch(key):
-            raise BadInput(
-                f"In the catalogue {path}, {key[:40]!r} is not a release and a serial number in "
-                f"quotes. Write lines like {_EXAMPLE}"
-            )
-        try:
-            entries[key] = Entry.model_validate(fields)
-        except ValidationError as error:
-            flaw = error.errors()[0]
-            where = f"has a bad {flaw['loc'][0]!r}" if flaw["loc"] else "is not a table"
-            raise BadInput(
-                f"In the catalogue {path}, the entry {key!r} {where}: {flaw['msg']}. "
-                f"The fields are {', '.join(Entry.model_fields)}."
-            ) from None
-    return entries
+    example = '"88.840726" = { victory = "Inside the Barrow", max_score = 350 }'
+    return read_table(path, "catalogue", _CATALOGUE, example)

@@ -5,8 +5,15 @@ from collections.abc import Sequence
 from wtd_eval.adventure import prompts
 from wtd_eval.adventure.commands import read_command
 from wtd_eval.adventure.game import Game
-from wtd_eval.adventure.position import Position
-from wtd_eval.adventure.record import Attempt, Ending, Record, Scene, Turn, request_of
+from wtd_eval.adventure.record import (
+    Attempt,
+    Checkpoint,
+    Ending,
+    Record,
+    Scene,
+    TurnRecord,
+    request_of,
+)
 from wtd_eval.adventure.setup import Setup
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.messages import Message
@@ -20,22 +27,22 @@ class Conversation:
     """
 
     def __init__(
-        self, setup: Setup, seed: int, epoch: int = 1, position: Position | None = None
+        self, setup: Setup, seed: int, epoch: int = 1, checkpoint: Checkpoint | None = None
     ) -> None:
-        """Start a game, or take a saved one up at its `position`.
+        """Start a game, or take a saved one up at its `checkpoint`.
 
         Every epoch is the same game, since the seed alone fixes a story's chance.
         """
         self.setup, self.seed = setup, seed
-        self.turns: list[Turn] = []
-        typed, score = (position.typed, position.game_score) if position else ([], None)
+        self.turns: list[TurnRecord] = []
+        typed, score = (checkpoint.typed, checkpoint.game_score) if checkpoint else ([], None)
         self._game = Game(setup.open_story(), seed, typed, setup.facts, score)
         try:
-            self.opening = Scene(output=position.output) if position else self._open()
+            self.opening = Scene(output=checkpoint.output) if checkpoint else self._open()
         except BaseException:
             self.close()
             raise
-        self.position = position or Position(
+        self.checkpoint = checkpoint or Checkpoint(
             seed=seed,
             typed=list(self._game.typed),
             output=self.opening.output,
@@ -45,7 +52,9 @@ class Conversation:
 
     @property
     def ending(self) -> Ending | None:
-        return self.position.ending or ("out_of_turns" if self.played == self.setup.turns else None)
+        return self.checkpoint.ending or (
+            "out_of_turns" if self.played == self.setup.turns else None
+        )
 
     @property
     def turn(self) -> int:
@@ -53,11 +62,11 @@ class Conversation:
 
     @property
     def played(self) -> int:
-        return self.position.turn
+        return self.checkpoint.turn
 
     def begin_turn(self, hints: Sequence[str]) -> None:
         """Write the next turn's prompt. Call it again to give that turn other hints."""
-        at = self.position
+        at = self.checkpoint
         notices = [
             prompts.LOST_TURN if at.lost_last_turn else "",
             at.output or prompts.SILENCE,
@@ -67,7 +76,7 @@ class Conversation:
         if self.setup.memory == "scratchpad":
             notes = _joined([at.scratchpad, *hints])
             request = self.setup.template.fill(shown, notes)
-        self._coming = Turn(
+        self._coming = TurnRecord(
             number=self.turn,
             hints=list(hints),
             request=request,
@@ -82,9 +91,9 @@ class Conversation:
     def answer(self, reply: Reply) -> None:
         """Play the reply's command. A turn's first bad reply gets a reminder instead.
 
-        There is never a default command. If the story fails, the position stays as it was.
+        There is never a default command. If the story fails, the checkpoint stays as it was.
         """
-        reading, turn, at = read_command(reply), self._coming, self.position
+        reading, turn, at = read_command(reply), self._coming, self.checkpoint
         if reading.fault and not turn.attempts:
             reminder = prompts.REMINDERS[reading.fault]
             turn.attempts.append(Attempt(reply=reply, fault=reading.fault, reminder=reminder))
@@ -95,8 +104,6 @@ class Conversation:
         at.turn += 1
         at.lost_last_turn = scene is None
         at.scratchpad = _scratchpad(attempts, turn.scratchpad)
-        at.input_tokens += sum(attempt.reply.input_tokens for attempt in attempts)
-        at.output_tokens += sum(attempt.reply.output_tokens for attempt in attempts)
         if scene:
             at.typed, at.output = list(self._game.typed), scene.output
             at.earned, at.game_score = at.earned + scene.earned, scene.game_score
@@ -132,15 +139,15 @@ class Conversation:
         shown = self.setup.goals.shown_in(scene.output, self._game.typed)
         return scene.model_copy(
             update={
-                "earned": [name for name in shown if name not in self.position.earned],
-                "game_score": scene.game_score or self.position.game_score,
+                "earned": [name for name in shown if name not in self.checkpoint.earned],
+                "game_score": scene.game_score or self.checkpoint.game_score,
             }
         )
 
     def _ending(self, scene: Scene) -> Ending | None:
         if "victory" in scene.events:
             return "victory"
-        if self.setup.achievements and {*self.setup.achievements} <= {*self.position.earned}:
+        if self.setup.achievements and {*self.setup.achievements} <= {*self.checkpoint.earned}:
             return "all_achievements"
         return "quit" if "quit" in scene.events else None
 

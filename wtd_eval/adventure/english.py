@@ -1,7 +1,7 @@
 """What a story's English text shows: rejected commands, endings and pauses.
 
-Commands are typed in lower case and each sign that matters needs a capital, so a story that repeats
-the player's words shows no sign.
+Commands are typed in lower case and each pattern that matters needs a capital, so a story that
+repeats the player's words matches none.
 """
 
 import re
@@ -56,7 +56,7 @@ def events_in(text: str) -> list[Event]:
         "death": _DEATH.search(text),
         "victory": _VICTORY.search(text),
     }
-    return [event for event, sign in shown.items() if sign]
+    return [event for event, match in shown.items() if match]
 
 
 def has_banner(text: str) -> bool:

@@ -5,9 +5,9 @@ Pauses and questions about files are answered here, so they never eat the next c
 
 import re
 from collections.abc import Sequence
-from typing import Self
+from contextlib import AbstractContextManager
 
-from wtd_eval.adventure.achievements import is_said
+from wtd_eval.adventure.achievements import Achievements
 from wtd_eval.adventure.catalogue import Facts
 from wtd_eval.adventure.english import events_in, has_banner, is_pause, offers_restart
 from wtd_eval.adventure.frotz import Frotz, StoryError
@@ -23,7 +23,7 @@ _KEYS = {"enter": "", "return": "", "space": " ", "escape": r"\[", "up": r"\^", 
 _GIVING_UP = re.compile(r"(?:^|[.,] *|\bthen )(?:q|quit|restart)\b")
 
 
-class Game:
+class Game(AbstractContextManager["Game"]):
     """It holds running processes, so close it, or use it in a `with` block."""
 
     def __init__(
@@ -93,9 +93,6 @@ class Game:
         self._frotz.close()
         self._keeper.close()
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.close()
 
@@ -141,9 +138,8 @@ class Game:
         events = [*events_in(prose), *(e for e in events_in(output) if e != "rejected")]
         if any(text in prose for text in self._facts.rejected):
             events.append("rejected")
-        if is_said(self._facts.victory, output, self.typed):
-            events.append("victory")
-        return events
+        won = Achievements({"victory": self._facts.victory}).shown_in(output, self.typed)
+        return [*events, "victory"] if won else events
 
     def _is_full_marks(self, output: str, scored: bool) -> bool:
         """Whether an ending that is not called a win is one, since it comes with the top score."""

@@ -7,9 +7,8 @@ from inspect_ai.model import Model
 
 from wtd_eval.adventure.conversation import Conversation
 from wtd_eval.adventure.models import Player
-from wtd_eval.adventure.position import Position
 from wtd_eval.adventure.prompts import load_template
-from wtd_eval.adventure.record import Turn
+from wtd_eval.adventure.record import Checkpoint, TurnRecord
 from wtd_eval.adventure.saves import MAX_SCRATCHPAD, read_save, split_save, write_save
 from wtd_eval.adventure.setup import Setup
 from wtd_eval.core.inputs import BadInput
@@ -32,11 +31,11 @@ _FAULTS = {
 def take_up(setup: Setup, save: Path, seed: int | None, reset: bool) -> Conversation:
     """The saved game, or a new one."""
     if save.exists() and not reset:
-        position = read_save(save, setup.open_story())
-        if seed not in (None, position.seed):
-            raise BadInput(f"The save {save} has seed {position.seed}. Use --reset to start over.")
-        _note(f"Resuming {save} after turn {position.turn}.")
-        return Conversation(setup, position.seed, position=position)
+        at = read_save(save, setup.open_story())
+        if seed not in (None, at.seed):
+            raise BadInput(f"The save {save} has seed {at.seed}. Use --reset to start over.")
+        _note(f"Resuming {save} after turn {at.turn}.")
+        return Conversation(setup, at.seed, checkpoint=at)
     if save.exists():
         split_save(save)
     _note(f"A new game, saved every turn to {save}.")
@@ -48,7 +47,7 @@ async def play(
 ) -> None:
     """Play so many turns. The hints go with the first."""
     player = Player(model, save)
-    at, story = game.position, game.setup.open_story()
+    at, story = game.checkpoint, game.setup.open_story()
     if not save.exists():
         # A save that cannot be written should cost no tokens. But one that --reset replaces
         # should outlive a first request that fails.
@@ -64,7 +63,10 @@ async def play(
         game.begin_turn(hints)
         played = game.played
         while game.played == played:
-            game.answer(await player.ask(game.request()))
+            reply = await player.ask(game.request())
+            at.input_tokens += reply.input_tokens
+            at.output_tokens += reply.output_tokens
+            game.answer(reply)
         if too_long := len(at.scratchpad) > MAX_SCRATCHPAD:
             at.scratchpad = at.scratchpad[-MAX_SCRATCHPAD:].strip()
         write_save(save, story, at)
@@ -89,7 +91,7 @@ def _with_prompt_reread(setup: Setup, prompt: str) -> Setup:
         return setup
 
 
-def _show(turn: Turn) -> None:
+def _show(turn: TurnRecord) -> None:
     for attempt in turn.attempts:
         _say("\n".join(f"| {line}" for line in attempt.reply.visible.split("\n")), "cyan")
         if attempt.fault:
@@ -104,7 +106,7 @@ def _show(turn: Turn) -> None:
             _note(f"Events: {', '.join(turn.scene.events)}")
 
 
-def _status(at: Position, names: list[str]) -> str:
+def _status(at: Checkpoint, names: list[str]) -> str:
     parts = []
     if names:
         parts.append(f"Achievements {sum(name in names for name in at.earned)}/{len(names)}")

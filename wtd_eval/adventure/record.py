@@ -1,4 +1,4 @@
-"""What a log keeps of an adventure. Later releases must read it, so fields are only ever added.
+"""What logs and saves keep of an adventure. Later releases read it, so fields are only ever added.
 
 A `Record` is enough to show the whole run with no interpreter. A `Summary` is the metadata of its
 score, and each of its values is small enough to survive in Inspect's sample summaries.
@@ -57,7 +57,7 @@ class Attempt(BaseModel, frozen=True):
     reminder: str | None = None
 
 
-class Turn(BaseModel, frozen=True):
+class TurnRecord(BaseModel, frozen=True):
     """One prompt and all that came of it. `Record.request` gives the messages that were sent."""
 
     number: int
@@ -77,6 +77,27 @@ class Turn(BaseModel, frozen=True):
     """None for a lost turn."""
 
 
+Turn = TurnRecord
+
+
+class Checkpoint(BaseModel):
+    """All that one turn hands to the next. It is what a save holds."""
+
+    seed: int
+    typed: list[str]
+    turn: int = 0
+    """The turns played."""
+    output: str
+    """The last thing that the story said."""
+    lost_last_turn: bool = False
+    scratchpad: str = ""
+    earned: list[str] = []
+    game_score: GameScore | None = None
+    ending: Ending | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
 class Record(BaseModel):
     """One run."""
 
@@ -84,7 +105,7 @@ class Record(BaseModel):
     setup: Setup
     seed: int
     opening: Scene
-    turns: list[Turn] = []
+    turns: list[TurnRecord] = []
     ending: Ending | None = None
     """None while the run goes on, and for ever if it was stopped."""
     unfinished: str | None = None
@@ -95,7 +116,9 @@ class Record(BaseModel):
         return request_of(self.setup, self.turns[:turn_index], self.turns[turn_index], attempt)
 
 
-def request_of(setup: Setup, earlier: Sequence[Turn], turn: Turn, attempt: int) -> list[Message]:
+def request_of(
+    setup: Setup, earlier: Sequence[TurnRecord], turn: TurnRecord, attempt: int
+) -> list[Message]:
     """The turn's prompt, followed by each bad reply before this attempt and its reminder."""
     if setup.memory == "scratchpad":
         messages = [_prompt(setup, turn.request)]
@@ -111,7 +134,7 @@ def request_of(setup: Setup, earlier: Sequence[Turn], turn: Turn, attempt: int) 
     return messages
 
 
-def _first_prompt(setup: Setup, turn: Turn) -> str:
+def _first_prompt(setup: Setup, turn: TurnRecord) -> str:
     """A hint for turn 1 has no earlier reply to join, so it goes into the prompt."""
     hints = "\n\n".join(turn.hints) if turn.number == 1 else ""
     prompt = setup.template.fill(turn.shown, hints)

@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from wtd_eval.adventure.position import Position
+from wtd_eval.adventure.record import Checkpoint
 from wtd_eval.adventure.storyfile import Story
 from wtd_eval.core.formats import Format
 from wtd_eval.core.inputs import BadInput, read_text
@@ -25,17 +25,17 @@ class _Save(BaseModel):
     format: Literal[1] = 1
     story: str
     story_sha256: str
-    position: Position
+    position: Checkpoint
 
 
-def write_save(path: Path, story: Story, position: Position) -> None:
-    save = _Save(story=story.name, story_sha256=story.sha256, position=position)
+def write_save(path: Path, story: Story, checkpoint: Checkpoint) -> None:
+    save = _Save(story=story.name, story_sha256=story.sha256, position=checkpoint)
     game = json.dumps(save.model_dump(exclude={"position": {"scratchpad"}}))
-    text = f"{position.scratchpad}\n\n{RULE}\n{game}\n"
+    text = f"{checkpoint.scratchpad}\n\n{RULE}\n{game}\n"
     write_whole(path, text.encode(errors="replace"), "save")
 
 
-def read_save(path: Path, story: Story) -> Position:
+def read_save(path: Path, story: Story) -> Checkpoint:
     scratchpad, game = split_save(path)
     advice = "Use --save to name another file, or --reset to start over."
     save = Format(_Save).read(

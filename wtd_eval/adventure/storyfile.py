@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.inputs import BadInput, read_bytes
 
 BUNDLED = Path(__file__).parent / "story" / "fogbell.z5"
 BUNDLED_SHA256 = hashlib.sha256(BUNDLED.read_bytes()).hexdigest()
@@ -46,14 +46,11 @@ class Story:
 
 def load_story(path: str | Path | None = None) -> Story:
     """The story in this file, bare or in a Blorb wrapper; by default, the bundled one."""
-    file = BUNDLED if path is None else Path(path).expanduser()
+    file = BUNDLED if path is None else Path(path)
     try:
-        with file.open("rb") as opened:
-            data = opened.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BadStory(f"Cannot read the story {path}: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise BadStory(f"The story {path} is larger than the limit of {MAX_BYTES:,} bytes.")
+        data = read_bytes(file, "story", MAX_BYTES)
+    except BadInput as error:
+        raise BadStory(error.message) from None
     code = _unwrapped(data)
     if flaw := _flaw(code):
         raise BadStory(f"The story {path} {flaw}.")

@@ -1,16 +1,31 @@
-"""Achievements and hints share a format: a TOML table whose values are a text or several."""
+"""The TOML files that users write for a story: its achievements, hints and catalogue entry."""
 
 import re
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+)
 
 from wtd_eval.core.inputs import BadInput, parse_toml, read_text
 
+Table = TypeVar("Table")
+
+ONE_OR_MORE = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+Texts = Annotated[
+    list[Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]], ONE_OR_MORE
+]
+SomeTexts = Annotated[Texts, Field(min_length=1)]
 Hints = str | dict[int, str] | dict[str, str]
 
+NAMED_TEXTS = TypeAdapter(dict[str, SomeTexts])
 _INLINE_EXAMPLE = """hints='{12: "The thought to add."}'"""
 
 
@@ -21,22 +36,16 @@ class Hint(BaseModel, frozen=True):
     text: str
 
 
-def read_toml(path: str | Path, what: str, example: str) -> dict[str, Any]:
-    """A TOML file that is not empty. `what` names it in errors, which end with the example."""
-    text = read_text(path, what)
+def read_table(path: str | Path, what: str, shape: TypeAdapter[Table], example: str) -> Table:
+    """A TOML file of this shape. `what` names it in errors, which end with the example."""
+    text, advice = read_text(path, what), f"Write lines like {example}, in straight quotes."
     try:
         table = parse_toml(text)
     except ValueError as error:
-        raise BadInput(
-            f"The {what} {path} is not TOML: {error}. Write lines like {example}"
-        ) from None
+        raise BadInput(f"The {what} {path} is not TOML: {error}. {advice}") from None
     if not table:
-        raise BadInput(f"The {what} {path} is empty. Write lines like {example}")
-    return table
-
-
-def read_table(path: str | Path, what: str, example: str) -> dict[str, list[str]]:
-    return _texts(read_toml(path, what, example), f"the {what} {path}", example)
+        raise BadInput(f"The {what} {path} is empty. {advice}")
+    return _validated(table, shape, f"the {what} {path}", advice)
 
 
 def load_hints(hints: Hints | None, turns: int) -> list[Hint]:
@@ -45,14 +54,25 @@ def load_hints(hints: Hints | None, turns: int) -> list[Hint]:
         return []
     if isinstance(hints, dict):
         _refuse_split_hints(hints)
-        table = _texts(hints, "hints", _INLINE_EXAMPLE)
+        named = {str(turn): texts for turn, texts in hints.items()}
+        table = _validated(named, NAMED_TEXTS, "hints", f"Write {_INLINE_EXAMPLE}")
     else:
-        table = read_table(hints, "hints file", '12 = "The thought to add."')
+        table = read_table(hints, "hints file", NAMED_TEXTS, '12 = "The thought to add."')
     for turn in table:
         if not (turn.isdecimal() and len(turn) < 10 and 1 <= int(turn) <= turns):
             raise BadInput(f"Bad hints: {turn[:40]!r} is not a turn from 1 to {turns}.")
     found = [Hint(turn=int(turn), text=text) for turn, texts in table.items() for text in texts]
     return sorted(found, key=lambda hint: hint.turn)
+
+
+def _validated(table: object, shape: TypeAdapter[Table], source: str, advice: str) -> Table:
+    try:
+        return shape.validate_python(table)
+    except ValidationError as error:
+        flaw = error.errors()[0]
+        keys = [repr(key[:80]) for key in flaw["loc"] if isinstance(key, str) and key != "[key]"]
+        complaint = flaw["msg"].removeprefix("Value error, ")
+        raise BadInput(f"In {source}, at {'.'.join(keys)}: {complaint}. {advice}") from None
 
 
 def _refuse_split_hints(hints: dict[Any, Any]) -> None:
@@ -70,13 +90,3 @@ def _refuse_split_hints(hints: dict[Any, Any]) -> None:
             "Bad hints: a # ends a hint unless the hint is in double quotes, "
             f"as in {_INLINE_EXAMPLE}"
         )
-
-
-def _texts(table: dict[Any, Any], where: str, example: str) -> dict[str, list[str]]:
-    checked = {}
-    for key, value in table.items():
-        texts = value if isinstance(value, list) else [value]
-        if not texts or not all(isinstance(text, str) and text.strip() for text in texts):
-            raise BadInput(f"In {where}, {key!r} needs a text in quotes, as in {example}")
-        checked[str(key)] = [text.strip() for text in texts]
-    return checked

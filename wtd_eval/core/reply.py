@@ -46,7 +46,9 @@ MARKERS = {
 }
 _FAMILIES = list(MARKERS.values())
 # Groups 1 and 2 are the first family's opening and closing, 3 and 4 the second's, and so on.
-_MARKER = re.compile("|".join(f"({each.opening})|({each.closing})" for each in _FAMILIES))
+_ANY_MARKER = "|".join(f"({each.opening})|({each.closing})" for each in _FAMILIES)
+# Looking first at how a marker can begin makes the search many times faster.
+_MARKER = re.compile(rf"(?=[<\[◁]|assistant|to=|\A)(?:{_ANY_MARKER})")
 # Any model might write either of Granite's phrases, so they count only as a pair.
 _GRANITE = re.compile(
     r"\A\s*Here(?:'s| is) my thought process:.*?Here(?:'s| is) my response:", re.DOTALL
