@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from inspect_ai.event import ModelEvent, SpanBeginEvent
+from inspect_ai.event import ModelEvent, SpanBeginEvent, SpanEndEvent
 from inspect_ai.log import (
     EvalSample,
     read_eval_log_sample,
@@ -114,8 +114,10 @@ def _calls(run: Run, sample: EvalSample) -> Iterator[Row]:
     usable = {(each.turn, each.reply.text) for each in requests if each.usable}
     turns = [each.turn for each in requests if each.kind in ("decision", "question")] or [1]
     played = 0
-    for event in resolve_sample_attachments(sample, "full").events:
-        played += isinstance(event, SpanBeginEvent) and event.type == "story"
+    events = resolve_sample_attachments(sample, "full").events
+    stories = {it.id for it in events if isinstance(it, SpanBeginEvent) and it.type == "story"}
+    for event in events:
+        played += isinstance(event, SpanEndEvent) and event.id in stories
         if not isinstance(event, ModelEvent) or event.error or event.output.empty:
             continue
         try:
