@@ -1,14 +1,16 @@
 """A rate's interval, for the scorers and the report alike."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from statistics import fmean
-from typing import NamedTuple, cast
-
-from inspect_ai.scorer import MetricProtocol, SampleScore, Score, ci_wilson
+from math import sqrt
+from statistics import NormalDist, fmean, harmonic_mean, variance
+from typing import NamedTuple
 
 LEVEL = 0.05
+
+Z = NormalDist().inv_cdf(1 - LEVEL / 2)
+"""The standard errors on each side of a 95% interval."""
 
 
 class Observation(NamedTuple):
@@ -25,24 +27,36 @@ class Interval:
 
 
 def rate(observations: Sequence[Observation]) -> Interval:
-    """The mean of figures from 0 to 1, with Inspect's Wilson interval, clustered for repeats."""
+    """The mean of figures from 0 to 1, in which each seed weighs the same, with its interval.
+
+    Repeats of a seed count as fewer independent runs, by Korn and Graubard's method.
+    """
     clusters = clusters_of(observations)
-    mean = fmean(each.value for each in observations)
-    # Where no cluster differs, Inspect would fall back on counting every repeat as independent.
-    if all(abs(fmean(cluster) - mean) < 1e-12 for cluster in clusters):
-        clusters = [[mean]] * len(clusters)
-    scores = [
-        SampleScore(score=Score(value=value), sample_metadata={"cluster": number})
-        for number, cluster in enumerate(clusters)
-        for value in cluster
-    ]
-    wilson = ci_wilson(1 - LEVEL, cluster="cluster" if len(scores) > len(clusters) else None)
-    bounds = cast(Mapping[str, float], cast(MetricProtocol, wilson)(scores))
-    return Interval(mean, min(bounds["lower"], mean), max(bounds["upper"], mean))
+    means, seeds = list(map(fmean, clusters)), len(clusters)
+    mean = fmean(means)
+    # Where no seed differs, nothing shows that its repeats are independent.
+    if seeds == len(observations) or max(means) - min(means) < 1e-12:
+        return wilson(mean, seeds)
+    most = harmonic_mean([len(cluster) for cluster in clusters])
+    return wilson(mean, seeds * min(mean * (1 - mean) / variance(means), most), student(seeds - 1))
+
+
+def wilson(share: float, trials: float, quantile: float = Z) -> Interval:
+    prior = quantile**2 / trials
+    centre = (share + prior / 2) / (1 + prior)
+    half = sqrt(prior * share * (1 - share) + prior**2 / 4) / (1 + prior)
+    return Interval(share, max(min(centre - half, share), 0.0), min(max(centre + half, share), 1.0))
+
+
+def student(freedom: int) -> float:
+    """What takes the place of `Z` where the variance comes from few clusters."""
+    from scipy.special import stdtrit  # It is slow to load, and few evals need it.
+
+    return float(stdtrit(freedom, 1 - LEVEL / 2))
 
 
 def evenly(observations: Sequence[Observation]) -> list[Observation]:
-    """One observation for each seed or story: its mean. So each weighs the same in a `rate`."""
+    """One observation for each seed or story: its mean."""
     values = defaultdict(list)
     for each in observations:
         values[each.seed].append(each.value)

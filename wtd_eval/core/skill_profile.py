@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import chain
-from math import hypot, log, sqrt
-from statistics import NormalDist
+from math import hypot, log
 from typing import Any, NamedTuple
 
-Z = NormalDist().inv_cdf(0.975)
-"""The standard errors on each side of a 95% interval."""
+from wtd_eval.core.intervals import Interval, Z, wilson
 
 LEAST_GAP = 0.05
 """A rate this close to the reference's is no weakness, however many runs show the difference."""
@@ -53,12 +51,9 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class SkillRate:
+class SkillRate(Interval):
     """All the counts over all the chances, with a 95% interval."""
 
-    value: float
-    lower: float
-    upper: float
     count: int
     chances: int
 
@@ -95,7 +90,7 @@ def skill_rate(skill: SkillMeasure, runs: Sequence[RunTallies]) -> SkillRate | N
         events = min(rate * (1 - rate) / spread**2 * (seeds - 1) / seeds, total.chances)
     else:
         events = seeds  # No seed differs, so nothing shows that its events are independent.
-    return SkillRate(rate, *_wilson(rate, events), total.count, total.chances)
+    return SkillRate(*astuple(wilson(rate, events)), total.count, total.chances)
 
 
 def weakness(
@@ -159,10 +154,3 @@ def _by_seed(skill: SkillMeasure, runs: Sequence[RunTallies]) -> dict[Hashable, 
         if tally := metadata.get(skill.key):
             clusters[epoch if one_seed else seed] += Tally(tally["count"], tally["chances"])
     return clusters
-
-
-def _wilson(rate: float, events: float) -> tuple[float, float]:
-    prior = Z**2 / events
-    centre = (rate + prior / 2) / (1 + prior)
-    half = sqrt(prior * rate * (1 - rate) + prior**2 / 4) / (1 + prior)
-    return max(min(centre - half, rate), 0), min(max(centre + half, rate), 1)

@@ -8,9 +8,9 @@ from made_logs import group_of, sample, write
 from wtd_eval import games
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH
-from wtd_eval.review.report import reference_runs
+from wtd_eval.review.report import reference_cache
 from wtd_eval.review.report.plots import plot_of
-from wtd_eval.review.report.reference_runs import Job, scores_of
+from wtd_eval.review.report.reference_cache import Job, scores_of
 
 SHORT = load_setup(turns=4)
 
@@ -70,7 +70,7 @@ def test_only_what_the_cache_lacks_is_played(played, monkeypatch):
     others = [{"setup": load_setup(turns=5)}, {"player": "random"}, {"seed": 2}, {"epoch": 2}]
     assert scores_of([job, *(job._replace(**change) for change in others)])[:1] == first
     assert len(played) == 5
-    monkeypatch.setattr(reference_runs, "_code_digest", lambda _: "another release")
+    monkeypatch.setattr(reference_cache, "_code_digest", lambda _: "another release")
     assert (scores_of([job]), len(played)) == (first, 6)
 
 
@@ -86,7 +86,7 @@ def test_an_edit_to_any_code_or_text_gives_another_key(tmp_path):
     for name in ("setup.py", "game/rules.py", "game/rulebook.txt", "game/wording.toml"):
         for text in ("1", "2"):
             (tmp_path / name).write_text(text)
-            keys.add(reference_runs._code_digest.__wrapped__(tmp_path))
+            keys.add(reference_cache._code_digest.__wrapped__(tmp_path))
     assert len(keys) == 8
 
 
@@ -110,7 +110,7 @@ def test_several_cores_give_the_same_runs_as_one(tmp_path, monkeypatch):
     results = []
     for cores in (1, 2):
         monkeypatch.setenv("WTD_CACHE_DIR", str(tmp_path / str(cores)))
-        monkeypatch.setattr(reference_runs, "cores", lambda count=cores: count)
+        monkeypatch.setattr(reference_cache, "cores", lambda count=cores: count)
         results.append(scores_of(jobs))
     assert results[0] == results[1]
 

@@ -12,7 +12,7 @@ from wtd_eval.review.report.gather import Gathered, gather
 from wtd_eval.review.report.groups import GroupRuns, without_partial_scores
 from wtd_eval.review.report.profiles import add_profiles
 from wtd_eval.review.report.ranking import give_ranks, in_rank_order
-from wtd_eval.review.report.references import Extent, add_references
+from wtd_eval.review.report.reference_rows import Extent, add_references
 from wtd_eval.review.report.standings import standings
 from wtd_eval.review.report.words import FLAG, counted
 from wtd_eval.review.runs import NOT_REACHED, finished

@@ -4,15 +4,15 @@
 """
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from math import ceil, fsum, log2, sqrt
 
 import numpy as np
 from scipy import special
 
-from wtd_eval.core.intervals import LEVEL, Interval, Observation, clusters_of
+from wtd_eval.core.intervals import LEVEL, Interval, Observation, clusters_of, student
+from wtd_eval.core.power import pairs_needed
 
-POWER = 0.8
 _GRID = 100
 """The exact test counts differences in steps of this share of the largest."""
 
@@ -64,7 +64,7 @@ class Paired:
         sums, sizes = np.append(self._sums, (1, -1)), np.append(self._sizes, (1, 1))
         centre = sums.sum() / sizes.sum()
         error = sqrt(((sums - centre * sizes) ** 2).sum() * count / (count - 1)) / sizes.sum()
-        half = _student(count - 1) * error
+        half = student(count - 1) * error
         return float(centre - half), float(centre + half)
 
     def p_value(self) -> float:
@@ -97,11 +97,8 @@ class Paired:
         sums = self._sums.round(9)
         if not (gap := abs(round(float(sums.mean()), 9))):
             return None
-        # The normal approximation to the test, with a correction for continuity:
-        # gap × n − step = spread × √n.
-        spread = -special.ndtri(level / 2) * sqrt((sums**2).mean())
         step = abs(sums[sums != 0]).min()
-        approximate = ((spread + sqrt(spread**2 + 4 * gap * step)) / (2 * gap)) ** 2
+        approximate = pairs_needed(gap, (sums**2).mean(), step, level, power=0.5)
         # When one player is ahead wherever they differ, the exact number is known.
         least = ceil(log2(2 / level)) / (sums != 0).mean()
         one_sided = (sums >= 0).all() or (sums <= 0).all()
@@ -109,15 +106,13 @@ class Paired:
 
     def pairs_to_detect(self, gap: float, level: float) -> int:
         """How many pairs like these would show a true difference of `gap`, four times in five."""
-        size = self._sizes.mean()
         spread = ((self._sums**2).sum() + 2) / (self._sizes.sum() + 2)
         if not self._graded:
             # A gap in wins adds between none and all of itself to how often the players differ,
             # and they cannot differ less often than that.
             spread = max(spread + gap / 2, gap)
-        quantiles = special.ndtri(1 - level / 2) + special.ndtri(POWER)
-        # The second term is the price of an exact test, which moves in whole clusters.
-        return ceil(float(quantiles**2 * spread / gap**2 + max(2 / gap, quantiles**2 * size)))
+        # An exact test moves in whole clusters.
+        return ceil(pairs_needed(gap, spread, self._sizes.mean(), level))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -126,8 +121,3 @@ def holm(p_values: Sequence[float]) -> list[float]:
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(np.take(p_values, order) * np.arange(len(order), 0, -1))
     return [min(float(p), 1) for p in adjusted]
-
-
-@cache
-def _student(freedom: int) -> float:
-    return float(special.stdtrit(freedom, 1 - LEVEL / 2))

@@ -6,7 +6,7 @@ from typing import Literal
 
 from wtd_eval.review.players import Player
 from wtd_eval.review.report.groups import GroupRuns
-from wtd_eval.review.report.reference_runs import Job, scores_of
+from wtd_eval.review.report.reference_cache import Job, scores_of
 from wtd_eval.review.runs import Run, begun, finished, in_order, judged
 
 Extent = Literal["some", "all", "none"]
