@@ -91,7 +91,7 @@ def test_a_reply_cannot_drive_the_terminal_or_forge_the_save(puppet):
 @pytest.mark.parametrize(
     ("old", "new", "arguments", "message"),
     [
-        ('sha256": "', 'sha256": "0', [], "is for another story file"),
+        ('sha256": "', 'sha256": "0', [], "is for another story"),
         ('"format": 1', '"format": 2', [], "from a later release"),
         ('"typed"', "typed", [], "is damaged"),
         ("========", "", ["--reset"], "is not a save"),

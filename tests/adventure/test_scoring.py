@@ -1,16 +1,21 @@
 """Scores and endings, on a small story for each way in which real ones give them."""
 
+from contextlib import closing
 from math import isnan
 
 import pytest
 from paths import FIXTURES
 
 from wtd_eval.adventure.catalogue import Facts, look_up
+from wtd_eval.adventure.conversation import Conversation
 from wtd_eval.adventure.english import events_in
 from wtd_eval.adventure.game import Game
+from wtd_eval.adventure.measures import progress_of
+from wtd_eval.adventure.options import load_setup
 from wtd_eval.adventure.record import GameScore
 from wtd_eval.adventure.storyfile import Story, load_story
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.reply import Reply
 from wtd_eval.tasks import adventure
 
 SCORE = """'score': print "Your score is ", points, " (total of 10 points).^";"""
@@ -107,6 +112,35 @@ def test_an_ending_in_unknown_words_is_warned_of_and_is_never_a_0(run, puppet, t
     metrics = log.results.scores[0].metrics
     assert (metrics["progress"].value, metrics["unfinished"].value) == (0.5, 0)
     assert isnan(metrics["victory"].value)
+
+
+START = "if (moves == 0 && spare == 0) { spare = 1; points = 2; }"
+QUESTION = """if (spare == 1) { spare = 2; print "Ready?^"; while (Ask() ~= 'no') print "Eh?^"; }"""
+
+
+@pytest.mark.parametrize("opening", [START, START + QUESTION])
+@pytest.mark.parametrize("max_score", [None, 10])
+def test_progress_counts_from_the_starting_score(tiny, opening, max_score):
+    setup = load_setup(story=tiny(SCORE, prompt=opening), turns=2)
+    setup = setup.model_copy(update={"facts": Facts(max_score=max_score)})
+    idle, gainer = (judged(setup, "no", command) for command in ("look", "gain"))
+    assert (idle.value["progress"], idle.metadata["rises"]) == (0, "")
+    assert gainer.value["progress"] == 5 / 8
+    keys = ("starting_game_score", "game_score", "max_game_score", "rises", "out_of")
+    assert [gainer.metadata[key] for key in keys] == [2, 7, 10, "2:5", 8]
+
+
+def test_a_score_that_is_first_given_with_the_first_points_starts_at_0(tiny):
+    verbs = """'score': if (points) print "You have scored ", points, " out of 10.^";"""
+    setup = load_setup(story=tiny(verbs), turns=1)
+    assert judged(setup, "gain").value["progress"] == 0.5
+
+
+def judged(setup, *commands):
+    with closing(Conversation(setup, 1)) as run:
+        for command in commands:
+            run.answer(Reply(text=f"COMMAND: {command}"))
+        return progress_of(run.record())
 
 
 def test_a_loss_and_a_restart_are_both_counted(run, puppet, tiny):

@@ -9,8 +9,9 @@ from paths import FIXTURES
 from wtd_eval.adventure import prompts
 from wtd_eval.adventure.achievements import load_achievements
 from wtd_eval.adventure.measures import summarise
+from wtd_eval.adventure.options import MAX_TURNS
 from wtd_eval.adventure.record import GameScore, Record, Scene, Summary, TurnRecord
-from wtd_eval.adventure.setup import MAX_TURNS, Setup
+from wtd_eval.adventure.setup import Setup
 from wtd_eval.adventure.spec import ADVENTURE
 from wtd_eval.adventure.storyfile import load_story
 from wtd_eval.core.inputs import BadInput

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from wtd_eval.adventure import prompts
 from wtd_eval.adventure.commands import read_command
-from wtd_eval.adventure.game import Game
+from wtd_eval.adventure.game import Game, starting_score
 from wtd_eval.adventure.record import (
     Attempt,
     Checkpoint,
@@ -132,7 +132,10 @@ class Conversation:
                 f"The achievement {free[0]!r} is earned by the story's opening, before any "
                 f"command is typed into {self.setup.story}. Give it a text that appears only later."
             )
-        return opening
+        if self.setup.achievements or (opening.game_score and opening.game_score.maximum):
+            return opening
+        score = starting_score(self._game.story, self.seed, self.setup.facts)
+        return opening.model_copy(update={"game_score": score})
 
     def _send(self, command: str) -> Scene:
         scene = self._game.send(command)

@@ -6,6 +6,7 @@ Pauses and questions about files are answered here, so they never eat the next c
 import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from itertools import chain
 
 from wtd_eval.adventure.achievements import Achievements
 from wtd_eval.adventure.catalogue import Facts
@@ -20,6 +21,8 @@ MAX_PAUSES = 50
 """In answer to one command."""
 
 _KEYS = {"enter": "", "return": "", "space": " ", "escape": r"\[", "up": r"\^", "down": r"\."}
+_IDLE_COMMANDS = ("space", "space", "space", "no", "yes", "look")
+"""They get past most title pages and opening questions."""
 _GIVING_UP = re.compile(r"(?:^|[.,] *|\bthen )(?:q|quit|restart)\b")
 
 
@@ -148,6 +151,22 @@ class Game(AbstractContextManager["Game"]):
             return False
         # A banner of the story's own may be a death, unless the last points came with it.
         return score.points >= score.maximum and (scored or not has_banner(output))
+
+
+def starting_score(story: Story, seed: int, facts: Facts) -> GameScore | None:
+    """The score of a player who has done nothing, for a story whose opening does not give it."""
+    points = None
+    with Game(story, seed, facts=facts) as game:
+        for scene in chain([game.begin()], map(game.send, _IDLE_COMMANDS)):
+            if score := scene.game_score:
+                points = score.points if points is None else points
+                if score.maximum:
+                    return GameScore(points=points, maximum=score.maximum)
+            if "quit" in scene.events:
+                break
+    if points is None and not facts.max_score:
+        return None
+    return GameScore(points=points or 0, maximum=facts.max_score)
 
 
 def _text_of(screens: list[Screen]) -> str:

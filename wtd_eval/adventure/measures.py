@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import nan
 
 from wtd_eval.adventure.record import Event, Record, Scene, Summary
@@ -29,6 +29,8 @@ def progress_of(record: Record) -> Measurement:
     unit = "achievements" if record.setup.achievements else "points"
     if run.out_of:
         told = f"Reached {points} of {run.out_of} {unit} in {run.turns} turns."
+        if unit == "points" and run.starting_game_score:
+            told += f" They count from the story's starting score of {run.starting_game_score}."
     else:
         told = f"{'Won' if won else 'Did not win'} in {run.turns} turns. There is no maximum score."
     return Measurement(
@@ -56,6 +58,19 @@ def _won(record: Record, run: Summary) -> bool | None:
 PROGRESS = Measure(("progress", "victory"), progress_of)
 
 
+def points_by_turn(record: Record) -> list[int]:
+    """The best so far, at the opening and after each turn: achievements, or else points gained.
+
+    Some stories begin with points, which the player did nothing to earn.
+    """
+    scenes = [turn.scene or Scene(output="") for turn in record.turns]
+    if record.setup.achievements:
+        return list(accumulate((len(scene.earned) for scene in scenes), initial=0))
+    start = _starting_score(record)
+    gains = (scene.game_score.points - start if scene.game_score else 0 for scene in scenes)
+    return list(accumulate(gains, max, initial=0))
+
+
 def summarise(record: Record) -> Summary:
     turns = record.turns
     scenes = {0: record.opening} | {turn.number: turn.scene for turn in turns if turn.scene}
@@ -64,14 +79,17 @@ def summarise(record: Record) -> Summary:
     earned_on = {name: number for number, scene in scenes.items() for name in scene.earned}
     scores = [scene.game_score for scene in scenes.values() if scene.game_score]
     maximum = max((score.maximum for score in scores if score.maximum), default=None)
-    rises = _rises(scenes, by_achievements=bool(record.setup.achievements))
-    marks = sorted({0, *rises})
+    to_gain = max(maximum - _starting_score(record), 0) if maximum else 0
+    best = enumerate(pairwise(points_by_turn(record)), 1)
+    rises = {turn: after for turn, (before, after) in best if after > before}
+    marks = [0, *rises]
     return Summary(
         ending=record.ending,
         turns=len(turns),
         earned_on=[earned_on.get(name) for name in record.setup.achievements],
         rises=" ".join(f"{turn}:{points}" for turn, points in _thinned(list(rises.items()))),
-        out_of=len(record.setup.achievements) or maximum,
+        out_of=len(record.setup.achievements) or to_gain or None,
+        starting_game_score=_starting_score(record) if scores else None,
         game_score=scores[-1].points if scores else None,
         best_game_score=max((score.points for score in scores), default=None),
         max_game_score=maximum,
@@ -89,18 +107,8 @@ def summarise(record: Record) -> Summary:
     )
 
 
-def _rises(scenes: dict[int, Scene], by_achievements: bool) -> dict[int, int]:
-    """The points at each turn that set a new best."""
-    rises: dict[int, int] = {}
-    best = 0
-    for number, scene in scenes.items():
-        if by_achievements:
-            points = best + len(scene.earned)
-        else:
-            points = scene.game_score.points if scene.game_score else 0
-        if points > best:
-            rises[number] = best = points
-    return rises
+def _starting_score(record: Record) -> int:
+    return record.opening.game_score.points if record.opening.game_score else 0
 
 
 def _thinned(rises: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -6,13 +6,9 @@ from logging import getLogger
 from typing import NamedTuple
 
 from wtd_eval.adventure.conversation import Conversation
-from wtd_eval.adventure.game import Game
 from wtd_eval.adventure.setup import Setup
 
 logger = getLogger(__name__)
-
-_FIRST_COMMANDS = ("space", "space", "space", "no", "yes", "look")
-"""They get past most title pages and opening questions."""
 
 
 class Doubts(NamedTuple):
@@ -28,7 +24,6 @@ def try_out(setup: Setup, seed: int) -> Doubts:
     with closing(Conversation(setup, seed)) as conversation:
         score = conversation.opening.game_score
     has_goal = bool(setup.achievements or (score and score.maximum))
-    has_goal = has_goal or _states_a_maximum_later(setup, seed)
     return Doubts(setup.open_story().release, not has_goal, not setup.knows_victory)
 
 
@@ -47,15 +42,3 @@ def warn_of(stories: Mapping[str, Doubts]) -> None:
             "or by an ending at the top score. Where a run may have won in another way, "
             "`victory` will be unknown. Name the words with -T catalogue=FILE."
         )
-
-
-def _states_a_maximum_later(setup: Setup, seed: int) -> bool:
-    with Game(setup.open_story(), seed, facts=setup.facts) as game:
-        game.begin()
-        for command in _FIRST_COMMANDS:
-            scene = game.send(command)
-            if scene.game_score and scene.game_score.maximum:
-                return True
-            if "quit" in scene.events:
-                break
-    return False

@@ -159,9 +159,11 @@ class Summary(BaseModel, frozen=True):
     earned_on: list[int | None] = []
     """The turn of each of `Setup.achievements`, or None if it was never earned."""
     rises: str = ""
-    """`turn:points` at each new best, as in `4:1 9:2`: achievements, or else the game's points."""
+    """`turn:points` at each new best, as in `4:1 9:2`: achievements, or else points gained."""
     out_of: int | None = None
     """The points that would make `progress` 1."""
+    starting_game_score: int | None = None
+    """The story's own score before the first command. `rises` and `out_of` count from it."""
     game_score: int | None = None
     """The story's own score at the end."""
     best_game_score: int | None = None

@@ -41,9 +41,9 @@ def read_save(path: Path, story: Story) -> Checkpoint:
     save = Format(_Save).read(
         game, f"The game in the save {path}, below its ======== line,", advice
     )
-    if save.story_sha256 != story.sha256:
+    if save.story_sha256 not in (story.sha256, story.file_sha256):
         raise BadInput(
-            f"The save {path} is for another story file: {save.story} ({save.story_sha256[:8]}), "
+            f"The save {path} is for another story: {save.story} ({save.story_sha256[:8]}), "
             f"not {story.name} ({story.sha256[:8]}). {advice}"
         )
     return save.position.model_copy(update={"scratchpad": scratchpad.strip()})

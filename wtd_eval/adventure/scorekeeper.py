@@ -59,9 +59,9 @@ class Scorekeeper:
             self._points = readings[0].points
         stated_maximum = next((each.maximum for each in readings if each.maximum), None)
         self._maximum = self._facts.max_score or stated_maximum or self._maximum
-        if self._points is None and not self._maximum:
+        if self._points is None:
             return None
-        return GameScore(points=self._points or 0, maximum=self._maximum)
+        return GameScore(points=self._points, maximum=self._maximum)
 
     def close(self) -> None:
         copy, self._copy = self._copy, None

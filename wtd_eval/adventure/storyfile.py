@@ -24,7 +24,9 @@ class BadStory(BadInput):
 class Story:
     name: str
     sha256: str
-    """The hash of the file as the user has it."""
+    """The hash of the program, which is the same whatever file holds it."""
+    file_sha256: str
+    """The hash of the file, by which earlier releases knew a story."""
     code: bytes = field(repr=False)
     """The Z-machine program, without any wrapper."""
 
@@ -54,7 +56,7 @@ def load_story(path: str | Path | None = None) -> Story:
     code = _unwrapped(data)
     if flaw := _flaw(code):
         raise BadStory(f"The story {path} {flaw}.")
-    return Story(file.name, hashlib.sha256(data).hexdigest(), code)
+    return Story(file.name, _sha256(_as_compiled(code)), _sha256(data), code)
 
 
 def _unwrapped(data: bytes) -> bytes:
@@ -66,6 +68,19 @@ def _unwrapped(data: bytes) -> bytes:
             return data[at + 8 : at + 8 + size]
         at += 8 + size + size % 2
     return data
+
+
+def _as_compiled(code: bytes) -> bytes:
+    """The program, padded as its compiler would have it, so that most files keep their own hash.
+
+    Infocom's stories, whose serial numbers are dates in the 1980s, have no padding. Inform pads.
+    """
+    program = code[: _length(code)] or code.rstrip(b"\0\x1a")
+    return program if program[_SERIAL:].startswith(b"8") else program + bytes(-len(program) % 512)
+
+
+def _sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def _flaw(code: bytes) -> str | None:
