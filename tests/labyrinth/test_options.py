@@ -20,6 +20,7 @@ from wtd_eval.labyrinth.prompt.replies import reply_for
 from wtd_eval.labyrinth.self_play import play_run, why_absent
 from wtd_eval.labyrinth.setup import Changes, Setup, load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH
+from wtd_eval.labyrinth.world_options import SHAPING
 
 BASE = load_setup()
 LABELS = {
@@ -28,6 +29,8 @@ LABELS = {
     "last log entry": {"history": 1},
     "last 5 log entries": {"history": 5},
     "chat": {"chat": True},
+    "no Fortune": {"fortune": 0},
+    "thing at tier 4": {"thing": 4},
     "90 turns": {"turns": 90},
     "Heart marked": {"heart": "marked"},
     "no system role": {"system_role": False},
@@ -68,15 +71,13 @@ def wild_runs(games):
 
 def test_each_variation_is_named_and_paired_but_never_pooled():
     setups = {words: load_setup(**options) for words, options in LABELS.items()}
-    assert {name for options in LABELS.values() for name in options} >= set(Changes.model_fields)
+    assert set(SHAPING).union(*LABELS.values()) >= set(Changes.model_fields)
     for words, setup in setups.items():
         assert (setup.variation, setup.label) == (words, f"Stirring, {words}")
         assert setup.same_game == BASE.same_game
         assert Setup.from_metadata(setup.as_metadata()) == setup
         assert setup.new_game(7).labyrinth == BASE.new_game(7).labyrinth
-        assert all(
-            a == b for a, b in zip(setup.new_game(7).dice, BASE.new_game(7).dice, strict=False)
-        )
+        assert setup.new_game(7).draws == BASE.new_game(7).draws
     assert all(a.identity != b.identity for a, b in combinations([BASE, *setups.values()], 2))
     assert load_setup("hunting", map=True).label == "Hunting, with map"
 
@@ -93,8 +94,8 @@ def test_an_option_at_its_default_is_the_base_game():
     [
         ({"map": "maybe"}, "map takes true or false, not 'maybe'"),
         ({"chat": None}, "chat takes true or false"),
-        ({"turns": 201}, "turns takes a whole number from 1 to 200"),
-        ({"turns": 0}, "from 1 to 200"),
+        ({"turns": 401}, "turns takes a whole number from 1 to 400"),
+        ({"turns": 0}, "from 1 to 400"),
         ({"turns": True}, "whole number"),
         ({"turns": 4.5}, "whole number"),
         ({"turns": ["1", "00"]}, "whole number"),
@@ -104,7 +105,7 @@ def test_an_option_at_its_default_is_the_base_game():
         ({"heart": True}, "heart takes hidden or marked"),
         ({"chat": True, "history": 3}, "history would hide nothing"),
         ({"heart": "marked", "map": False}, "has no map. Set map=true"),
-        ({"Map": False}, "no option 'Map'. The options are system_role, map"),
+        ({"Map": False}, "no option 'Map'. The options are system_role, "),
         ({"seed": 3}, "no option 'seed'"),
     ],
     ids=lambda value: str(value)[:30],
@@ -171,7 +172,7 @@ def test_the_plinth_is_on_the_first_map_only_when_marked():
     assert "plinth" not in requests_of(BASE)[0][1].text
 
 
-@pytest.mark.parametrize("limit", [1, 200])
+@pytest.mark.parametrize("limit", [1, 400])
 def test_a_run_lasts_as_long_as_turns_says(limit):
     def rested(seed):
         state = load_setup("drowsing", turns=limit).new_game(seed)

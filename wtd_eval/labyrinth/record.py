@@ -150,4 +150,4 @@ def _log_text(setup: Setup, log: Sequence[Section], told: int) -> list[str]:
 
 
 def _visible(setup: Setup, log: Sequence[Section]) -> list[Section]:
-    return last_entries(log, len(log) if setup.history is None else setup.history, setup.rules)
+    return list(log) if setup.history is None else last_entries(log, setup.history, setup.rules)

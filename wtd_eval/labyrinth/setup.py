@@ -1,7 +1,6 @@
 """All that defines a run of the labyrinth except its seed."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -21,25 +20,21 @@ from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES_VERSION, Difficult
 from wtd_eval.labyrinth.prompt.rulebook import Display
 from wtd_eval.labyrinth.prompt.vocabulary import counted
 from wtd_eval.labyrinth.prompt.wording import Condition, Texts, Wording, load_wording
+from wtd_eval.labyrinth.world_options import SHAPING, WorldOptions, refuse_unbuildable
 
-MAX_TURNS = 200
 MAX_HISTORY = 1000
 
 AskedAs = Annotated[Condition, AnyCase]
 _COLUMNS = {"difficulty", "condition", "rules_version", "wording_name", "wording_hash"}
 
 
-class Changes(SharedOptions, frozen=True):
+class Changes(WorldOptions, SharedOptions, frozen=True):
     """The options that change the base game. With these defaults it is unchanged."""
 
-    map: Flag | None = None
-    """Whether the map is shown, where that is not as the difficulty has it."""
     history: Annotated[int, Field(ge=0, le=MAX_HISTORY), Whole] | None = None
     """How many of the log's last entries are shown, if not all. Its opening counts as one."""
     chat: Flag = False
     """Whether the run is one growing conversation."""
-    turns: Annotated[int, Field(ge=1, le=MAX_TURNS), Whole] | None = None
-    """The turn limit, where that is not the difficulty's."""
     heart: Annotated[Literal["hidden", "marked"], AnyCase] = "hidden"
     """Whether the plinth is on the map from the start."""
 
@@ -53,13 +48,11 @@ class Options(core.Options, Changes, frozen=True):
     def setup(self, difficulty: Difficulty | None = None) -> "Setup":
         """`difficulty` stands in for the named one."""
         difficulty = difficulty or difficulty_named(self.difficulty)
-        usual = {"map": difficulty.map_kept, "turns": difficulty.turns}
-        changes = self.model_dump(include=set(Changes.model_fields))
         setup = Setup(
             difficulty=difficulty,
             condition=self.condition,
             wording=load_wording(difficulty, self.wording),
-            **{name: value for name, value in changes.items() if value != usual.get(name)},
+            **self.model_dump(include=Changes.model_fields.keys() - self.idle_at(difficulty)),
         )
         _refuse_nonsense(setup)
         return setup
@@ -77,11 +70,7 @@ class Setup(core.Setup, Changes, frozen=True):
     @property
     def rules(self) -> Difficulty:
         """The difficulty as the options change it."""
-        return replace(
-            self.difficulty,
-            turns=self.turns or self.difficulty.turns,
-            map_kept=self.difficulty.map_kept if self.map is None else self.map,
-        )
+        return self.applied_to(self.difficulty)
 
     @property
     def texts(self) -> Texts:
@@ -89,7 +78,8 @@ class Setup(core.Setup, Changes, frozen=True):
         return _texts(self)
 
     def new_game(self, seed: int, epoch: int = 1) -> State:
-        return start(generate(seed, self.difficulty), self.rules, seed, epoch)
+        rules = self.rules
+        return start(generate(seed, rules), rules, seed, epoch)
 
     def shown(self, state: State) -> View:
         """What the player's request tells of this state, and no more."""
@@ -114,7 +104,7 @@ class Setup(core.Setup, Changes, frozen=True):
             "system_role": "no system role",
         }
         changed = (words[name] for name in words if name in self.options)
-        return ", ".join(filter(None, [*changed, self.wording.label]))
+        return ", ".join(filter(None, [*self.world_in_words(), *changed, self.wording.label]))
 
     @property
     def options(self) -> dict[str, Any]:
@@ -126,7 +116,8 @@ class Setup(core.Setup, Changes, frozen=True):
         name = self.difficulty.name
         if self.difficulty != DIFFICULTIES.get(name):
             name += f" #{sha256(repr(self.difficulty).encode()).hexdigest()[:8]}"
-        return {"difficulty": name, "rules_version": self.rules_version}
+        shape = {option: value for option, value in self.options.items() if option in SHAPING}
+        return {"difficulty": name, "rules_version": self.rules_version, **shape}
 
     @property
     def identity(self) -> Identity:
@@ -177,6 +168,7 @@ def load_setup(
 
 
 def _refuse_nonsense(setup: Setup) -> None:
+    refuse_unbuildable(setup.rules)
     if setup.chat and setup.history is not None:
         raise BadInput(
             "chat=true keeps every earlier message, so history would hide nothing. "

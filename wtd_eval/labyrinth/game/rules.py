@@ -1,6 +1,6 @@
 """Every number of the game. Oil is in tenths, and a six-value row runs from the worst band up."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeVar
 
 from wtd_eval.labyrinth.game.grid import Grid, grid_of
@@ -39,15 +39,14 @@ class Difficulty:
     """The oil that a skittish companion costs each turn."""
     focus_answers_room: bool
     map_kept: bool
-    # Stored identities hold a hash of the repr, so these stay out of it.
-    size: int = field(default=BASE_SIZE, repr=False)
+    size: int = BASE_SIZE
     """The rooms along each side of the grid."""
-    pits: Span = field(default=(6, 9), repr=False)
-    blooms: Span = field(default=(4, 6), repr=False)
-    snares: Span = field(default=(4, 6), repr=False)
-    portals: Span = field(default=(3, 4), repr=False)
-    creatures: Span = field(default=(8, 12), repr=False)
-    flasks: Span = field(default=(3, 5), repr=False)
+    pits: Span = (6, 9)
+    blooms: Span = (4, 6)
+    snares: Span = (4, 6)
+    portals: Span = (3, 4)
+    creatures: Span = (8, 12)
+    flasks: Span = (3, 5)
 
     @property
     def grid(self) -> Grid:

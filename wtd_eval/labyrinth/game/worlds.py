@@ -11,7 +11,8 @@ _NEAREST_LAIR = 2
 
 def world(base: Difficulty, **changes: Any) -> Difficulty:
     """The difficulty with some fields changed. A new `size` scales those that are not given."""
-    changed = replace(_scaled(base, changes.get("size", base.size)), **changes)
+    size = changes.get("size", base.size)
+    changed = replace(base if size == base.size else _scaled(base, size), **changes)
     return replace(changed, clear_detour=0) if is_reshaped(changed) else changed
 
 
@@ -23,11 +24,6 @@ def is_reshaped(difficulty: Difficulty) -> bool:
 def is_other_world(difficulty: Difficulty) -> bool:
     """Whether it differs from the difficulty of its name by more than the turns and the map."""
     return _differs(difficulty, (*_SHAPE, "fortune", "tier"))
-
-
-def farthest_heart(size: int) -> int:
-    """Opposite corners are at least this far apart, however the maze is carved."""
-    return 2 * (size - 1)
 
 
 def _differs(difficulty: Difficulty, fields: tuple[str, ...]) -> bool:
