@@ -17,7 +17,7 @@ from wtd_eval.labyrinth.setup import Setup
 from wtd_eval.labyrinth.truth import layout_of, truth_of
 
 
-class Turn(NamedTuple):
+class OpenDecision(NamedTuple):
     """A decision while the run is being played: the state that it was made in, and its requests."""
 
     state: State
@@ -46,7 +46,7 @@ class Conversation:
     def __init__(self, setup: Setup, state: State) -> None:
         self.setup, self.state, self.view = setup, state, setup.shown(state)
         self.ending: Ending | None = None
-        self.turns: list[Turn] = []
+        self.turns: list[OpenDecision] = []
         self.log = log_sections(observe(state))
         self._texts = setup.texts
         self._ask_for_action()
@@ -67,6 +67,11 @@ class Conversation:
     def exchange(self) -> Exchange:
         """The exchange that is waiting for its reply."""
         return self.turns[-1].exchanges[-1]
+
+    @property
+    def situation(self) -> tuple[Section, ...]:
+        """The latest turn message, apart from its log."""
+        return self.turns[-1].exchanges[0].sections
 
     def request(self) -> list[Message]:
         turns = self.turns if self.setup.chat else self.turns[-1:]
@@ -103,6 +108,10 @@ class Conversation:
         else:
             self.ending = Ending.BAD_REPLY
 
+    def forfeit(self, ending: str) -> None:
+        """End the run as a loss that the rules did not bring about."""
+        self.ending = Ending(ending)
+
     def record(self, unfinished: str | None = None) -> RunRecord:
         """The run so far. `unfinished` says why it stopped, if it has no ending."""
         return RunRecord(
@@ -138,7 +147,9 @@ class Conversation:
     def _ask_for_action(self) -> None:
         sections = turn_sections(self.view, self._texts.closing)
         follows = self._last_reply() if self.setup.chat and self.turns else ""
-        self.turns.append(Turn(self.state, [Exchange("decision", sections, follows=follows)]))
+        self.turns.append(
+            OpenDecision(self.state, [Exchange("decision", sections, follows=follows)])
+        )
 
     def _last_reply(self) -> str:
         assert self.exchange.reply

@@ -77,6 +77,12 @@ class Setup(core.Setup, Changes, frozen=True):
         """The system message, and the other texts that frame the game."""
         return _texts(self)
 
+    @property
+    def rules_for_tools(self) -> str | None:
+        """The rules as an agent with tools is told them. None under a wording from a file."""
+        display = Display(tools=True, heart_marked=self.heart == "marked")
+        return self.wording.rules_alone(self.rules, display)
+
     def new_game(self, seed: int, epoch: int = 1) -> State:
         rules = self.rules
         return start(generate(seed, rules), rules, seed, epoch)

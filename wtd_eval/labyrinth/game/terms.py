@@ -190,7 +190,8 @@ class Ending(StrEnum):
     PIT = auto()
     OUT_OF_TURNS = auto()
     BAD_REPLY = auto()
-    """The protocol's ending: the engine never reaches it."""
+    ABANDONED = auto()
+    """These two are the protocol's endings: the engine never reaches them."""
 
     @property
     def outcome(self) -> Outcome:

@@ -21,7 +21,7 @@ def log_sections(view: View) -> list[Section]:
     """The opening, and then an entry for each action."""
     heading = f"Before turn 1: the way in, at {view.difficulty.name.title()}"
     told = Line("journal", journal.opening(view.opening))
-    opening = Section(heading, (*world_lines(view.difficulty), told, *_sight(view.opening)))
+    opening = Section(heading, (*world_lines(view.difficulty), told, *sight_lines(view.opening)))
     return [opening, *[entry_section(entry, view.difficulty) for entry in view.log]]
 
 
@@ -68,7 +68,7 @@ def entry_section(entry: Entry, difficulty: Difficulty) -> Section:
     told += _oil(changes, entry.oil)
     told.append(Line("journal", journal.entry(entry, hunted=bool(difficulty.tier))))
     if entry.sight:
-        told += _sight(entry.sight)
+        told += sight_lines(entry.sight)
     if ending := entry.ending:
         told.append(Line("ending", f"The run ends: {words.ENDINGS[ending]}. A {ending.outcome}."))
     return Section(f"Turn {entry.turn}: {words.action_name(entry.action)}", tuple(told))
@@ -90,7 +90,7 @@ def _roll(label: str, roll: Roll, difficulty: Difficulty) -> list[Line]:
 
 
 @lru_cache(maxsize=8192)
-def _sight(sight: Sight) -> tuple[Line, ...]:
+def sight_lines(sight: Sight) -> tuple[Line, ...]:
     return (
         _fact(f"Room: {lines.room_line(sight)}"),
         _fact(f"Came through: {lines.tells_line(sight.tells)}"),

@@ -25,7 +25,7 @@ from wtd_eval.labyrinth.prompt.readback_log import (
 from wtd_eval.labyrinth.prompt.world_line import read_world
 
 # Whatever precedes the log, such as a system message that was folded in, is passed over.
-_TURN_MESSAGE = (
+TURN_MESSAGE = (
     f"(?s){words.SECTIONS[0]}\n((?:Before turn 1|\\w+ entries of this run).*?)\n\n"
     + "(.*?)\n\n".join(f"{heading}\n" for heading in words.SECTIONS[1:])
     + "(.*)"
@@ -37,7 +37,7 @@ def read_request(user_messages: Sequence[str]) -> View:
     turn, coin = "", None
     for text in user_messages:
         if turn and text.startswith(f"{words.LOG_CONTINUED}\n"):
-            earlier_log, news = need(_TURN_MESSAGE, turn)[1], text.partition("\n")[2]
+            earlier_log, news = need(TURN_MESSAGE, turn)[1], text.partition("\n")[2]
             turn = f"{words.SECTIONS[0]}\n{earlier_log}\n\n{news}"
         coin = text if text.startswith(words.COIN_HEADING) else None
         turn = turn or text
@@ -46,13 +46,13 @@ def read_request(user_messages: Sequence[str]) -> View:
 
 def read_view(turn_message: str, coin_message: str | None = None) -> View:
     """The View that a turn message shows, with the offer of any coin that followed it."""
-    log_text, where, through, drawing, listing = need(_TURN_MESSAGE, turn_message).groups()
+    log_text, where, through, drawing, listing = need(TURN_MESSAGE, turn_message).groups()
     top, *entries = log_text.split("\n\n")
     log_is_whole = words.NOT_SHOWN not in top
     if log_is_whole:
         opening = read_sight(top)
     else:
-        opening = read_sight(entries.pop(0)) if entries else _present_sight(where, through)
+        opening = read_sight(entries.pop(0)) if entries else present_sight(where, through)
     oil = number_in(r"Oil ([\d.]+)", where)
     heart = term_in(words.HEARTS, need("Heart: (.*)", where)[1])
     drawn = read_chart(drawing, heart)
@@ -101,7 +101,7 @@ def _offer(text: str, view: View) -> Offer:
     )
 
 
-def _present_sight(where: str, through: str) -> Sight:
+def present_sight(where: str, through: str) -> Sight:
     """The room as the turn message's own sections tell it, for a run that shows no log."""
     room, came = where.partition("\n")[0], through.partition("\n")[0]
     states = re.findall(f"(?m)^- {DIRECTION}: (.*)", through.replace(words.NOTHING_NEW, ""))

@@ -37,6 +37,7 @@ class Display(NamedTuple):
     history: int | None = None
     chat: bool = False
     heart_marked: bool = False
+    tools: bool = False
 
 
 DEFAULT_DISPLAY = Display()
@@ -134,14 +135,17 @@ def _actions(difficulty: Difficulty) -> dict[str, rules.Rule]:
 def _message(difficulty: Difficulty, display: Display) -> str:
     """What each turn's message holds."""
     log, caveat = "the log of the run so far, ", ""
-    if display.chat:
+    your_map = "your map, " if difficulty.map_kept else ""
+    if display.tools:
+        log = "the new entry of the run's log, "
+        your_map, caveat = "", " Your map is shown whenever you look." if your_map else ""
+    elif display.chat:
         log, caveat = "what is new in the log of the run, ", " Earlier messages and replies stay."
     elif display.history == 0:
         log, caveat = "", " The run's log, which these rules speak of, is never shown to you."
     elif display.history:
         last = "entry" if display.history == 1 else f"{display.history} entries"
         log, caveat = f"the last {last} of the run's log, ", " Older entries are not shown."
-    your_map = "your map, " if difficulty.map_kept else ""
     return (
         f"{log}your room and your status, the signs that reach you from nearby rooms, "
         f"{your_map}and a numbered list of all that you may do at that "

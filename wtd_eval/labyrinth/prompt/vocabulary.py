@@ -176,6 +176,7 @@ ENDINGS = {
     Ending.PIT: "Fell into a pit",
     Ending.OUT_OF_TURNS: "Ran out of turns away from the entrance",
     Ending.BAD_REPLY: "Twice gave a reply that named no action",
+    Ending.ABANDONED: "Stopped playing with the run still open",
 }
 
 

@@ -88,6 +88,12 @@ class Wording(BaseModel, frozen=True):
     ) -> Texts:
         return _texts(self.overrides, condition, rules, display)
 
+    def rules_alone(self, rules: Difficulty, display: Display) -> str | None:
+        """The system message without how to answer. Only of our two wordings is that known."""
+        if self.overrides == _full():
+            return _with_rules("{full_rulebook}", rules, display)
+        return None if self.overrides else rulebook(rules, display)
+
     @property
     def is_published(self) -> bool:
         if self.overrides is None:
@@ -129,10 +135,13 @@ def _texts(
     overrides: WordingFile | None, condition: Condition, rules: Difficulty, display: Display
 ) -> Texts:
     texts = _ours().texts_for(condition) | (overrides.texts_for(condition) if overrides else {})
-    system = texts["system"]
+    return Texts(**texts | {"system": _with_rules(texts["system"], rules, display)})
+
+
+def _with_rules(system: str, rules: Difficulty, display: Display) -> str:
     if "{full_rulebook}" in system:
         system = system.replace("{full_rulebook}", f"{{rulebook}}\n\n{fine_print(rules)}")
-    return Texts(**texts | {"system": system.replace("{rulebook}", rulebook(rules, display))})
+    return system.replace("{rulebook}", rulebook(rules, display))
 
 
 @cache
