@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any, NamedTuple
 
-from pydantic import BaseModel
-
 from wtd_eval.core.panels import Panel
 
 Facts = Mapping[str, Any]
@@ -74,8 +72,6 @@ class References:
     """Programs that play the same games as the logs hold, to give the scores a scale."""
 
     players: tuple[str, ...]
-    play: Callable[[Any, str, int, int], BaseModel]
-    """Plays a run to its end and gives its record, from the setup, player, seed and epoch."""
     why_absent: Callable[[Any, str], str | None] = lambda setup, player: None
     """A sentence on why a player cannot play a setup, or None if it can."""
     games: int = 100

@@ -19,7 +19,7 @@ from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES
 from wtd_eval.labyrinth.measures.skills import SKILLS
 from wtd_eval.labyrinth.players import PLAYERS
 from wtd_eval.labyrinth.prompt.wording import Condition
-from wtd_eval.labyrinth.self_play import play_run, why_absent
+from wtd_eval.labyrinth.self_play import why_absent
 from wtd_eval.labyrinth.setup import Setup
 
 _CUTS = {"max_tokens": "lost to a cut-off reply", "content_filter": "lost to a content filter"}
@@ -125,7 +125,7 @@ REPORT = ReportSpec(
     read=_result,
     endings=tuple(ending.value for ending in Ending),
     panels=_PANELS,
-    references=References(PLAYERS, play_run, _why_absent),
+    references=References(PLAYERS, _why_absent),
     control=Condition.BASELINE.value,
     order=_hardness,
 )

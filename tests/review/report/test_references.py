@@ -6,6 +6,7 @@ import pytest
 from made_logs import group_of, sample, write
 
 from wtd_eval import games
+from wtd_eval.core import parallel
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH
 from wtd_eval.review.report import reference_cache
@@ -19,13 +20,10 @@ SHORT = load_setup(turns=4)
 def played(monkeypatch, tmp_path_factory):
     """Each run that is played, by players that have an empty cache and at most two games."""
     monkeypatch.setenv("WTD_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-    runs, references = [], LABYRINTH.report.references
-
-    def play(*job):
-        runs.append(job[1:])
-        return references.play(*job)
-
-    report = replace(LABYRINTH.report, references=replace(references, play=play, games=2))
+    runs, play = [], reference_cache._play
+    monkeypatch.setattr(reference_cache, "_play", lambda job: runs.append(job[1:]) or play(job))
+    monkeypatch.setattr(parallel, "cores", lambda: 1)
+    report = replace(LABYRINTH.report, references=replace(LABYRINTH.report.references, games=2))
     games.GAMES[0] = replace(LABYRINTH, report=report)
     yield runs
     games.GAMES[0] = LABYRINTH
@@ -110,7 +108,7 @@ def test_several_cores_give_the_same_runs_as_one(tmp_path, monkeypatch):
     results = []
     for cores in (1, 2):
         monkeypatch.setenv("WTD_CACHE_DIR", str(tmp_path / str(cores)))
-        monkeypatch.setattr(reference_cache, "cores", lambda count=cores: count)
+        monkeypatch.setattr(parallel, "cores", lambda count=cores: count)
         results.append(scores_of(jobs))
     assert results[0] == results[1]
 

@@ -7,7 +7,7 @@ import json
 import os
 import platform
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -20,7 +20,7 @@ from pydantic import TypeAdapter
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.outputs import write_whole
-from wtd_eval.core.parallel import cores, workers
+from wtd_eval.core.parallel import in_parallel
 from wtd_eval.core.progress_bar import tracked
 from wtd_eval.core.reporting import Facts
 from wtd_eval.core.setup import Setup
@@ -30,8 +30,6 @@ Scores = list[tuple[Facts, Facts]]
 """The metadata and the value that each of the game's measures gives a run."""
 
 _PACKAGE = Path(__file__).parents[2]
-_RUNS_PER_WORKER = 12
-"""Fewer than this would not repay the start of a process."""
 
 
 class Job(NamedTuple):
@@ -48,7 +46,9 @@ def scores_of(jobs: Sequence[Job]) -> list[Scores]:
     places = [(path, f"{job.seed} {job.epoch}") for path, job in zip(paths, jobs, strict=True)]
     missing = {at: job for at, job in zip(places, jobs, strict=True) if at[1] not in kept[at[0]]}
     try:
-        played = tracked(_play_all(list(missing.values())), "Reference players", len(missing))
+        played = tracked(
+            in_parallel(_play, missing.values(), chunk=3), "Reference players", len(missing)
+        )
         for (path, name), scores in zip(missing, played, strict=True):
             kept[path][name] = list(map(tuple, json.loads(scores)))
     finally:  # What was played before a Ctrl-C is kept too.
@@ -58,18 +58,9 @@ def scores_of(jobs: Sequence[Job]) -> list[Scores]:
     return [kept[path][name] for path, name in places]
 
 
-def _play_all(jobs: list[Job]) -> Iterator[str]:
-    if (count := min(cores(), len(jobs) // _RUNS_PER_WORKER)) <= 1:
-        yield from map(_play, jobs)
-        return
-    with workers(count) as pool:
-        yield from pool.imap(_play, jobs)
-
-
 def _play(job: Job) -> str:
     game = game_named(job.setup.game)
-    assert game.report.references
-    record = game.report.references.play(*job)
+    record = game.demonstration(*job)
     said = [measure.judge(record) for measure in game.measures.values()]
     return json.dumps([(each.metadata, each.value) for each in said])
 
