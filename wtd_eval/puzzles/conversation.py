@@ -12,8 +12,9 @@ from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.game import Action
 from wtd_eval.labyrinth.prompt.lines import action_line
 from wtd_eval.labyrinth.prompt.replies import read_number
+from wtd_eval.labyrinth.prompt.vocabulary import action_name
 from wtd_eval.labyrinth.prompt.wording import Condition
-from wtd_eval.puzzles.puzzle import ForcedMove, Puzzle, puzzle_for
+from wtd_eval.puzzles.puzzle import ForcedMove, Puzzle, in_one_piece, puzzle_for
 from wtd_eval.puzzles.record import Asked, PuzzleRecord
 from wtd_eval.puzzles.setup import Setup
 from wtd_eval.puzzles.skills import kind_of
@@ -122,10 +123,10 @@ def _move(puzzle: Puzzle, forced: ForcedMove, condition: Condition) -> _Part:
         return actions.index(choice) + 1 if isinstance(choice, Action) else None
 
     asked = Asked(
-        # No later turn will begin with this log, so it is not cut into pieces for a cache.
-        messages=[Message(message.role, (message.text,)) for message in game.request()],
+        messages=in_one_piece(game.request()),
         correction=game.setup.texts.correction_for(len(actions)),
         text="\n".join(f"{number}. {action_line(it)}" for number, it in enumerate(actions, 1)),
+        choices=[*map(action_name, actions)],
         answer=actions.index(forced.action) + 1,
         proof=forced.proof,
     )

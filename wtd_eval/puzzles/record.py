@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from wtd_eval.core.formats import Fields, Format
 from wtd_eval.core.messages import Message
 from wtd_eval.core.reply import Reply
 from wtd_eval.puzzles.setup import Setup
@@ -21,6 +22,8 @@ class Asked(BaseModel):
     """What is sent after a reply that cannot be read."""
     text: str
     """The question, or the turn's list of actions."""
+    choices: list[str] = []
+    """The name of each action on that list."""
     answer: int
     proof: str
     replies: list[Reply] = []
@@ -45,7 +48,7 @@ class Asked(BaseModel):
 
 
 class PuzzleRecord(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     setup: Setup
     seed: int
     skill: str
@@ -56,3 +59,14 @@ class PuzzleRecord(BaseModel):
     """The same position as the game's own turn, where just one action will do."""
     unfinished: str | None = None
     """Why, if it is."""
+
+
+def _with_choices(fields: Fields) -> Fields:
+    """Format 1 kept a turn's actions only as the lines of its list."""
+    if not (move := fields.get("move")):
+        return fields
+    names = [line.partition(". ")[2].partition(" (")[0] for line in move["text"].split("\n")]
+    return fields | {"move": move | {"choices": names}}
+
+
+RECORD = Format(PuzzleRecord, {1: _with_choices})

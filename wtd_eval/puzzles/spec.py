@@ -1,13 +1,12 @@
 """The puzzles, as all that is outside them sees them."""
 
 from wtd_eval.core.estimating import EstimateSpec
-from wtd_eval.core.formats import Format
 from wtd_eval.core.spec import GameSpec
 from wtd_eval.labyrinth.conditions import TASK_SUFFIXES, reply_tokens
 from wtd_eval.puzzles.conversation import Conversation
 from wtd_eval.puzzles.environment import ENV
 from wtd_eval.puzzles.exporting import demonstrate, dialogue_of
-from wtd_eval.puzzles.record import PuzzleRecord
+from wtd_eval.puzzles.record import RECORD
 from wtd_eval.puzzles.reporting import REPORT
 from wtd_eval.puzzles.setup import Options, Setup
 from wtd_eval.puzzles.skills import DEFAULT_SEEDS
@@ -21,7 +20,7 @@ PUZZLES = GameSpec(
     start=Conversation,
     rewards={"win": lambda run: float(run.ending == "right")},
     demonstrate=demonstrate,
-    record=Format(PuzzleRecord),
+    record=RECORD,
     store_key="wtd_eval:puzzle",
     measures={"solved": SOLVED},
     report=REPORT,

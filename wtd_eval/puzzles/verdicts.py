@@ -5,6 +5,7 @@ from math import nan
 from wtd_eval.core.markdown import escaped, verbatim
 from wtd_eval.core.spec import Measure, Measurement, Narration
 from wtd_eval.puzzles.conversation import Conversation, ending_of
+from wtd_eval.puzzles.puzzle import puzzle_for
 from wtd_eval.puzzles.record import Asked, PuzzleRecord
 
 KNEW_BUT_MISSED = "knew_but_missed"
@@ -49,13 +50,12 @@ SOLVED = Measure(("correct",), judge)
 
 def narrate(conversation: Conversation) -> Narration:
     """The turn or the question that has just been answered."""
-    question, move = conversation.question, conversation.move
+    move = conversation.move
     if move and not conversation.ending:
         told = f"{verbatim(move.text)}\n\n{escaped(_move_verdict(move))}"
         return Narration("The game's own turn", told)
-    assert question
-    plan, fence, words = question.text.rpartition("```")
-    return Narration("The question", f"{plan}{fence}\n{escaped(words.strip())}")
+    question = puzzle_for(conversation.seed).question
+    return Narration("The question", f"{question.drawing}\n{escaped(question.prose)}")
 
 
 def _verdict(question: Asked) -> str:
@@ -72,6 +72,6 @@ def _move_verdict(move: Asked) -> str:
     elif move.given is None:
         did = "no action could be read from either reply"
     else:
-        name = move.text.split("\n")[move.given - 1].partition(". ")[2].partition(" (")[0]
+        name = move.choices[move.given - 1]
         did = f'the reply chose "{name}", which is {"right" if move.is_right else "wrong"}'
     return f"Asked as the game's own turn, {did}. {move.proof}"
