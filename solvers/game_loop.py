@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from anyio.to_thread import run_sync
+from inspect_ai.event import SpanBeginEvent
 from inspect_ai.log import transcript
 from inspect_ai.solver import TaskState
 from inspect_ai.util import span
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.markdown import escaped
-from wtd_eval.core.spec import AnyGame, Conversation, Narration
+from wtd_eval.core.spec import AnyGame, Conversation
 from wtd_eval.games import game_of
 from wtd_eval.solvers.batch_health import noting_faults
 from wtd_eval.solvers.sender import Answer, Sender
@@ -35,25 +36,29 @@ async def play_run(state: TaskState, answer: Answer) -> None:
         # One JSON text, since Inspect is slow to log a deep structure.
         record = conversation.record(*faults)
         state.store.set(game.store_key, record.model_dump_json())
-        await _tell(Narration("How it ended", escaped(game.verdict(record).explanation or "")))
+        async with span("How it ended", type="story"):
+            transcript().info(escaped(game.verdict(record).explanation or ""))
 
 
 async def _play_turn(game: AnyGame, conversation: Conversation, sender: Sender) -> None:
-    """Send all the requests of one action, and then tell what came of it."""
+    """Send all the requests of one action, and tell what came of it, under one heading.
+
+    The span is the turn's line in the viewer's outline. The viewer's own "turn" counts requests.
+    """
     played = conversation.played
-    while conversation.played == played and not conversation.ending:
-        reply = await sender.ask(conversation.turn, conversation.request())
-        await _call(game, conversation.answer, reply)
-    if game.narrate and conversation.played > played:
-        await _tell(game.narrate(conversation))
-
-
-async def _tell(narration: Narration) -> None:
-    """The span gives the entry a line in the viewer's outline. Its own "turn" counts requests."""
-    async with span(narration.title, type="story"):
-        transcript().info(narration.markdown)
-        if narration.map:
-            transcript().info(narration.map, source="the map")
+    async with span(f"Turn {conversation.turn}", type="story"):
+        heading = transcript().history.last_event
+        while conversation.played == played and not conversation.ending:
+            reply = await sender.ask(conversation.turn, conversation.request())
+            await _call(game, conversation.answer, reply)
+        if game.narrate and conversation.played > played:
+            narration = game.narrate(conversation)
+            # The action is not known until the calls are made, and Inspect writes the log later.
+            if isinstance(heading, SpanBeginEvent):
+                heading.name = narration.title
+            transcript().info(narration.markdown, source=narration.title)
+            if narration.map:
+                transcript().info(narration.map, source="the map")
 
 
 async def _call(game: AnyGame, function: Callable[..., T], *arguments: object) -> T:

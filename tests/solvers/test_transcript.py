@@ -1,5 +1,7 @@
 """What a run leaves in the transcript for Inspect's viewer."""
 
+import re
+
 import pytest
 from inspect_ai.log import resolve_sample_attachments
 from inspect_ai.model import ModelOutput
@@ -10,6 +12,7 @@ from replays import explorer, logged
 from wtd_eval.core.markdown import escaped, verbatim
 from wtd_eval.labyrinth.spec import LABYRINTH
 
+SEEDS = "2,3,9"
 HOSTILE = [
     "# *a* _b_ `c` [d](http://e.invalid) <img src=x> &amp; $f$ ~~g~~",
     "1. one\n- two\n> three\n===",
@@ -29,22 +32,43 @@ def story(sample):
     ]
 
 
-def test_each_turn_has_an_entry_and_the_last_says_how_the_run_ended(tmp_path):
-    (sample,) = logged(tmp_path, "stirring", explorer, task_args={"seeds": 3}).samples
-    *turns, ending = story(sample)
-    entries = LABYRINTH.record_in(sample.store).log[1:]
-    assert [title for title, _ in turns] == [entry.heading for entry in entries]
-    for (_, text), entry in zip(turns, entries, strict=True):
-        assert all(line.text in text for line in entry.lines)
-        assert "[@]" in text
-    assert ending == ("How it ended", escaped(sample.scores["outcome"].explanation))
+@pytest.fixture(scope="module")
+def samples(tmp_path_factory):
+    log = logged(tmp_path_factory.mktemp("logs"), "stirring", explorer, task_args={"seeds": SEEDS})
+    return [resolve_sample_attachments(sample) for sample in log.samples]
 
 
-@pytest.mark.slow
-def test_the_entries_charge_the_blunders_that_the_scorer_counts(tmp_path):
-    log = logged(tmp_path, "stirring", explorer, task_args={"seeds": "1-20"})
-    counted = [sample.scores["diagnosis"].value["blunders"] for sample in log.samples]
-    told = [sum(text.count("**Blunder:**") for _, text in story(it)) for it in log.samples]
+def test_each_turn_has_an_entry_and_the_last_says_how_the_run_ended(samples):
+    for sample in samples:
+        *turns, ending = story(sample)
+        entries = LABYRINTH.record_in(sample.store).log[1:]
+        assert [title for title, _ in turns] == [entry.heading for entry in entries]
+        for (_, text), entry in zip(turns, entries, strict=True):
+            assert all(line.text in text for line in entry.lines)
+        assert ending == ("How it ended", escaped(sample.scores["outcome"].explanation))
+
+
+def test_each_call_stands_under_its_own_turn(samples):
+    for sample in samples:
+        titles = {event.id: event.name for event in sample.events if event.event == "span_begin"}
+        for call in (event for event in sample.events if event.event == "model"):
+            turn = re.search(r"\nTurn (\d+) / ", call.input[1].text)[1]
+            assert re.match(rf"Turn {turn}\b", titles[call.span_id])
+
+
+def test_a_map_shows_the_player_in_no_more_rows_than_the_viewer_leaves_unfolded(samples):
+    events = [event for sample in samples for event in sample.events if event.event == "info"]
+    maps = [event.data for event in events if event.source == "the map"]
+    assert len(maps) == sum(len(story(sample)) - 1 for sample in samples)
+    assert all("[@]" in drawn for drawn in maps)
+    assert max(len(re.findall(r"(?m)^ ?\d+ ", drawn)) for drawn in maps) == 5
+    calls = [event for sample in samples for event in sample.events if event.event == "model"]
+    assert max(len(re.findall(r"(?m)^[ \d]\d +[\[(]", it.input[1].text)) for it in calls) == 10
+
+
+def test_the_entries_charge_the_blunders_that_the_scorer_counts(samples):
+    counted = [sample.scores["diagnosis"].value["blunders"] for sample in samples]
+    told = [sum(text.count("**Blunder:**") for _, text in story(it)) for it in samples]
     assert told == counted
     assert any(told)
 
@@ -52,7 +76,8 @@ def test_the_entries_charge_the_blunders_that_the_scorer_counts(tmp_path):
 def test_an_unfinished_run_says_why(tmp_path):
     overflow = ModelOutput.from_content("m", "Too long.", stop_reason="model_length")
     (sample,) = logged(tmp_path, "stirring", lambda _: overflow, task_args={"seeds": 3}).samples
-    ((title, text),) = story(sample)
+    turn, (title, text) = story(sample)
+    assert turn == ("Turn 1", "")
     assert title == "How it ended"
     assert "context overflow" in text
     assert sample.scores["how_the_run_ended"].value == "context overflow"

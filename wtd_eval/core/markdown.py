@@ -7,7 +7,7 @@ from wtd_eval.core.terminal import printable
 
 def verbatim(text: str) -> str:
     """The text in a code block that nothing in it can close."""
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+    fence = "`" * max((len(run) + 1 for run in re.findall("```+", text)), default=3)
     return f"{fence}\n{printable(text)}\n{fence}"
 
 

@@ -6,9 +6,13 @@ from wtd_eval.core.markdown import verbatim
 from wtd_eval.core.spec import Narration
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Call, Choice, step
-from wtd_eval.labyrinth.game.terms import Coin
+from wtd_eval.labyrinth.game.terms import Coin, Mark
+from wtd_eval.labyrinth.game.view import Chart
 from wtd_eval.labyrinth.measures.blunders import charges
-from wtd_eval.labyrinth.prompt import chart
+from wtd_eval.labyrinth.prompt.chart import drawn
+
+MOST_ROWS = 5
+"""The viewer folds away a map of any more."""
 
 _STYLES = {"journal": "*{}*", "ending": "**{}**"}
 
@@ -18,7 +22,8 @@ def narrate(conversation: Conversation) -> Narration:
     entry = conversation.log[-1]
     told = [_STYLES.get(line.kind, "{}").format(line.text) for line in entry.lines]
     told += [f"**Blunder:** {charge}" for charge in _blunders(conversation)]
-    return Narration(entry.heading, "  \n".join(told), _map(conversation))
+    chart = conversation.view.chart
+    return Narration(entry.heading, "  \n".join(told), _map(chart) if chart else "")
 
 
 def _blunders(conversation: Conversation) -> Iterator[str]:
@@ -33,9 +38,12 @@ def _blunders(conversation: Conversation) -> Iterator[str]:
             state = step(state, choice)
 
 
-def _map(conversation: Conversation) -> str:
-    """The rows that are still dark are left out. Where the map is withheld, there is none."""
-    drawn = chart.drawn(conversation.view.chart)
-    grid = "".join(line.text for line in drawn if line.kind == "grid")
-    lit = [row for row in grid.split("\n") if row[len(chart.MARGINS[0]) :]]
-    return verbatim("\n".join(lit)) if lit else ""
+def _map(chart: Chart) -> str:
+    """The rows that are not dark or, of too many, those that are nearest the player."""
+    rows = {room // chart.size for room in chart.marks}
+    here = next(room // chart.size for room, mark in chart.marks.items() if mark is Mark.YOU)
+    first = max(min(rows), min(here - MOST_ROWS // 2, max(rows) + 1 - MOST_ROWS))
+    last = min(max(rows), first + MOST_ROWS - 1)
+    ruler, *lines = next(line.text for line in drawn(chart) if line.kind == "grid").split("\n")
+    # A line of doorways lies between each two rows.
+    return verbatim("\n".join([ruler, *lines[2 * first : 2 * last + 1]]))
