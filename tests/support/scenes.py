@@ -1,9 +1,11 @@
 """Hand-made positions, loaded dice and random games, for testing the rules."""
 
 from collections import deque
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
+from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.messages import text_of
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import dice, menu, new_game, observe, rules, step
@@ -20,6 +22,7 @@ from wtd_eval.labyrinth.setup import load_setup
 
 CF, F, M, S, SS, CS = Band
 DIFFICULTIES = list(rules.DIFFICULTIES)
+ANY_WORLD = "any world"
 OPEN = Maze(east=sum(1 << room for room in range(100) if room % 10 < 9), south=2**90 - 1)
 
 
@@ -111,7 +114,11 @@ def conversation_in(state, condition=Condition.BASELINE):
 
 def random_game(seed, difficulty, epoch=1):
     """Every state of a game that is played at random, but seldom left early."""
-    chance, state = Random(seed), new_game(seed, difficulty, epoch)
+    chance = Random(seed)
+    if difficulty == ANY_WORLD:
+        state = random_world(seed).new_game(seed, epoch)
+    else:
+        state = new_game(seed, difficulty, epoch)
     yield state
     while not state.ending:
         weights = [_WEIGHTS.get(getattr(choice, "verb", None), 1) for choice in state.choices]
@@ -151,6 +158,21 @@ def random_options(chance, difficulty):
     if load_setup(difficulty, **options).rules.map_kept and chance.random() < 0.5:
         options["heart"] = "marked"
     return options
+
+
+def random_world(seed):
+    """A setup with any size, contents and other options, so long as they are not refused."""
+    chance = Random(f"world {seed}")
+    while True:
+        difficulty, size = (
+            chance.choice(DIFFICULTIES),
+            chance.choice([3, 4, 10, chance.randint(5, 20)]),
+        )
+        most = dict.fromkeys(rules.COUNTS, size**2 // 5) | {"fortune": 6, "thing": 4}
+        world = {name: chance.choice([None, 0, chance.randint(1, it)]) for name, it in most.items()}
+        world |= {"size": size, "distance": chance.choice([None, chance.randint(1, 2 * size)])}
+        with suppress(BadInput):
+            return load_setup(difficulty, **world, **random_options(chance, difficulty))
 
 
 def wild_choice(chance, view):

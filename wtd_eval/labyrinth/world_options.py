@@ -50,10 +50,10 @@ class WorldOptions(Declared, frozen=True):
     """The Fortune points at the start."""
     thing: Annotated[int, Field(ge=0, le=len(TIERS)), Whole] | None = None
     """The thing's tier at the start, or 0 for a world without it."""
-    turns: Annotated[int, Field(ge=1, le=MAX_TURNS), Whole] | None = None
-    """The turn limit."""
     map: Flag | None = None
     """Whether the map is shown."""
+    turns: Annotated[int, Field(ge=1, le=MAX_TURNS), Whole] | None = None
+    """The turn limit."""
 
     def applied_to(self, base: Difficulty) -> Difficulty:
         return _world(base, **{name: getattr(self, name) for name in _NAMES})

@@ -259,5 +259,5 @@ def test_each_ending_has_its_outcome():
     assert {outcome: [it for it in Ending if it.outcome is outcome] for outcome in Outcome} == {
         "win": ["escaped"],
         "retreat": ["left", "waited"],
-        "loss": ["caught", "pit", "out_of_turns", "bad_reply"],
+        "loss": ["caught", "pit", "out_of_turns", "bad_reply", "abandoned"],
     }

@@ -93,3 +93,11 @@ def test_a_critical_failure_is_not_called_louder_where_it_lays_no_scent():
     crossed = do(portal(), CROSS, CF, LANDING=0)
     assert "louder" not in message(do(crossed, "Rest", CF))
     assert "louder" in message(do(portal(), "Rest", CF))
+
+
+@pytest.mark.parametrize("band", [F, M])
+def test_a_portal_with_no_room_to_land_in_is_spent_where_it_stands(band):
+    pits = {room: Hazard.PIT for room in range(100) if room not in (0, 9, 44, 99)}
+    after = do(portal(hazards=pits), CROSS, band)
+    assert (after.room, after.log[-1].landing, sight(after).mark) == (44, 44, Mark.HARMLESS)
+    assert CROSS not in names(after)

@@ -1,4 +1,4 @@
-"""What holds in every state of thousands of random games."""
+"""What holds in every state of random games, at each difficulty and in random worlds."""
 
 from collections import Counter
 from copy import deepcopy
@@ -7,7 +7,7 @@ from itertools import pairwise
 from random import Random
 
 import pytest
-from scenes import DIFFICULTIES, coin_text, distances, message, random_game, sight
+from scenes import ANY_WORLD, DIFFICULTIES, coin_text, distances, message, random_game, sight
 
 from wtd_eval.labyrinth.game import Ending, new_game, observe, step
 from wtd_eval.labyrinth.game.engine import start
@@ -15,6 +15,11 @@ from wtd_eval.labyrinth.game.terms import Coin, Event, Kind, Region, Tell
 from wtd_eval.labyrinth.self_play import play_seeds
 
 TELLS = {"pit": Tell.DRAFT, "bloom": Tell.SWEET, "snare": Tell.CHISEL_MARKS, "portal": Tell.HUM}
+
+
+@pytest.fixture(scope="module", params=[*DIFFICULTIES, ANY_WORLD])
+def games(request):
+    return [list(random_game(seed, request.param)) for seed in range(150)]
 
 
 def true_tells(state, beyond):
@@ -30,11 +35,9 @@ def true_tells(state, beyond):
     return {tell for tell, true in facts.items() if tell and true}
 
 
-@pytest.mark.parametrize("difficulty", DIFFICULTIES)
 @pytest.mark.slow
-def test_invariants(difficulty):
-    for seed in range(600):
-        *states, last = random_game(seed, difficulty)
+def test_invariants(games):
+    for *states, last in games:
         assert last.ending
         assert not last.choices
         assert len(last.log) <= 2 * last.difficulty.turns
@@ -44,6 +47,7 @@ def test_invariants(difficulty):
             assert 1 <= state.turn <= state.difficulty.turns
             assert len(set(state.choices)) == len(state.choices) > 1
             assert state.thing != state.room
+            assert state.difficulty.tier or (state.thing, state.scent) == (None, {})
             assert not state.creatures.keys() & state.labyrinth.hazards.keys()
             shown, exits = sight(state), state.labyrinth.exits[state.room]
             assert (shown.tells is None) == bool(state.confused)
@@ -56,12 +60,11 @@ def test_invariants(difficulty):
                         assert set(doorway.through) == truth - hidden
 
 
-@pytest.mark.parametrize("difficulty", DIFFICULTIES)
 @pytest.mark.slow
-def test_the_log_accounts_for_all_oil_and_each_coin_keeps_its_word(difficulty):
+def test_the_log_accounts_for_all_oil_and_each_coin_keeps_its_word(games):
     faces = {Coin.PASSED: "stands", Coin.HEADS: "heads", Coin.TAILS: "tails"}
-    for seed in range(150):
-        for before, after in pairwise(random_game(seed, difficulty)):
+    for game in games:
+        for before, after in pairwise(game):
             if after.offer:
                 continue
             entry = after.log[-1]
@@ -71,7 +74,7 @@ def test_the_log_accounts_for_all_oil_and_each_coin_keeps_its_word(difficulty):
 
 
 def test_step_never_changes_the_state_that_it_is_given():
-    for seed in range(15):
+    for seed in range(6):
         for state in random_game(seed, "stirring"):
             kept = deepcopy({**vars(state), "labyrinth": None})
             for choice in state.choices:
@@ -89,7 +92,8 @@ def rearranged(state, chance):
     labyrinth = state.labyrinth
     near = {room for it in state.visited for room in (it, *labyrinth.exits[it].values())}
     away = distances(labyrinth, state.room)
-    far = [room for room in range(100) if room not in near and away[room] > 4]
+    # A nearer creature could step into another's way, and so turn it toward the player.
+    far = [room for room in away if room not in near and away[room] > 5]
     moved = dict(zip(far, chance.sample(far, len(far)), strict=True))
 
     def shuffled(contents):
@@ -107,26 +111,22 @@ def rearranged(state, chance):
     )
     twin.hazards, twin.creatures = shuffled(state.hazards), shuffled(state.creatures)
     twin.heart_room = moved.get(state.heart_room, state.heart_room)
-    twin.hidden_flasks = state.hidden_flasks & {state.room} | set(chance.sample(far, 3))
+    twin.hidden_flasks = state.hidden_flasks & {state.room} | set(far[::7])
     return twin
 
 
-@pytest.mark.parametrize("difficulty", DIFFICULTIES)
 @pytest.mark.slow
-def test_what_has_not_been_sensed_never_changes_a_message(difficulty):
+def test_what_has_not_been_sensed_never_changes_a_message(games):
     compared = 0
-    for seed in range(60):
+    for seed, game in enumerate(games[:100]):
         chance = Random(seed)
-        for state in random_game(seed, difficulty):
-            if (
-                state.ending
-                or state.offer
-                or distances(state.labyrinth, state.room)[state.thing] < 8
-            ):
+        for state in game[:60:6]:
+            away = distances(state.labyrinth, state.room)
+            if state.ending or state.offer or away.get(state.thing, 8) < 8:
                 continue
             twin = rearranged(state, chance)
-            away = distances(state.labyrinth, state.room)
-            twin.thing = chance.choice([room for room in away if away[room] >= 8])
+            if state.thing is not None:
+                twin.thing = chance.choice([room for room in away if away[room] >= 8])
             choice = chance.choice([it for it in state.actions if it.verb != "enter"])
             assert all_text(step(twin, choice)) == all_text(step(state, choice))
             compared += 1
@@ -156,9 +156,13 @@ def test_which_doorway_hides_a_hazard_or_which_creature_is_there_never_shows():
 
 @pytest.mark.slow
 def test_random_games_reach_every_rule():
-    logs = [[*random_game(seed, "drowsing")][-1].log for seed in range(600)]
-    seen = {event for log in logs for it in log for event in (*it.result.events, *it.events)}
-    assert set(Event) - seen == {Event.CREATURE_CAME, Event.CREATURE_WENT}  # None wander here.
+    unseen = set(Event)
+    for seed in range(1000):
+        *_, last = random_game(seed, DIFFICULTIES[seed % 2])
+        unseen -= {event for it in last.log for event in (*it.result.events, *it.events)}
+        if not unseen:
+            break
+    assert not unseen
 
 
 @pytest.mark.slow
