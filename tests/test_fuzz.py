@@ -10,11 +10,11 @@ from random import Random
 import pytest
 
 import wtd_eval.labyrinth.prompt
-from wtd_eval.adventure.achievements import load_achievements
+from wtd_eval.adventure.achievements import load_achievements, shown_in
 from wtd_eval.adventure.commands import MAX_COMMAND, read_command
+from wtd_eval.adventure.hints import load_hints
 from wtd_eval.adventure.prompts import load_template
 from wtd_eval.adventure.storyfile import BUNDLED, load_story
-from wtd_eval.adventure.tables import load_hints
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.seeds import MAX_SEED, parse_seeds
@@ -127,7 +127,7 @@ FILES = {
     ),
     "achievements": (
         BUNDLED.with_name("achievements.toml").read_bytes(),
-        lambda path: load_achievements(path, load_story()).shown_in("A lamp (lit).", ["x lamp"]),
+        lambda path: shown_in("A lamp (lit).", load_achievements(path, load_story()), ["x lamp"]),
     ),
     "hints": (
         b'1 = "Look."\n3 = ["Go north.", "Dig."]\n',

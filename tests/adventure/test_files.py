@@ -1,12 +1,12 @@
 import pytest
 import yaml
 
-from wtd_eval.adventure.achievements import Achievements, load_achievements
+from wtd_eval.adventure.achievements import load_achievements, shown_in
+from wtd_eval.adventure.hints import Hint
 from wtd_eval.adventure.options import load_setup
 from wtd_eval.adventure.prompts import BUILT_IN, Template, load_template
 from wtd_eval.adventure.scores import score_in
 from wtd_eval.adventure.storyfile import load_story
-from wtd_eval.adventure.tables import Hint
 from wtd_eval.core.inputs import BadInput
 
 OPTIONS = {"story": None, "turns": 20, "prompt": "guided", "achievements": None, "hints": None}
@@ -43,7 +43,7 @@ def test_our_prompts_put_the_fixed_part_first_and_show_no_command(name):
     ],
 )
 def test_only_the_game_s_own_words_earn(text, output, typed, earned):
-    assert bool(Achievements({"it": ["other", text]}).shown_in(output, typed)) == earned
+    assert bool(shown_in(output, {"it": ["other", text]}, typed)) == earned
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -111,8 +111,8 @@ def test_a_bad_option_is_a_clear_error(given, message):
 
 
 def test_only_the_bundled_story_has_achievements_of_its_own(awkward):
-    assert len(load_achievements(None, load_story()).texts) == 10
-    assert not load_achievements(None, load_story(awkward)).texts
+    assert len(load_achievements(None, load_story())) == 10
+    assert not load_achievements(None, load_story(awkward))
 
 
 @pytest.mark.parametrize(
@@ -137,13 +137,16 @@ def test_a_game_s_score_is_read_whole(text, score):
     ],
 )
 def test_an_editor_s_punctuation_matches_the_story_s(text, output):
-    assert Achievements({"it": [text]}).shown_in(output) == ["it"]
-    assert Achievements({"it": [output]}).shown_in(text) == ["it"]
+    assert shown_in(output, {"it": [text]}) == ["it"]
+    assert shown_in(text, {"it": [output]}) == ["it"]
 
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
-    [("{3: Wait, then look}", "A comma ends a hint"), ("3: Try door #2", "a # ends a hint")],
+    [
+        ("{3: Wait, then look}", "at 'then look'.*in double quotes"),
+        ("3: Try door #2", "a # ends a hint"),
+    ],
 )
 def test_an_inline_hint_that_yaml_would_cut_is_refused(monkeypatch, typed, cause):
     monkeypatch.setattr("sys.argv", ["inspect", "eval", "-T", f"hints={typed}"])

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from wtd_eval.adventure.achievements import load_achievements
+from wtd_eval.adventure.achievements import load_achievements, shown_in
 from wtd_eval.adventure.game import Game
 from wtd_eval.adventure.storyfile import BUNDLED, load_story
 
@@ -34,9 +34,9 @@ def test_each_achievement_is_ten_of_the_game_s_own_points(walkthrough):
     achievements = load_achievements(None, game.story)
     for command in walkthrough:
         scene = game.send(command)
-        earned += achievements.shown_in(scene.output, game.typed)
+        earned += shown_in(scene.output, achievements, game.typed)
         assert not scene.game_score or scene.game_score.points == 10 * len(earned)
-    assert sorted(earned) == sorted(achievements.texts)
+    assert sorted(earned) == sorted(achievements)
 
 
 def test_the_door_opens_only_by_being_opened():

@@ -42,7 +42,7 @@ def test_the_walkthrough_earns_everything(run, puppet, walkthrough):
     assert (summary.looping_turns, summary.rejected_commands, summary.longest_stall) == (0, 0, 7)
 
     sent = "".join(text for request in puppet.requests for _, text in request)
-    assert not [name for name in load_achievements(None, load_story()).texts if name in sent]
+    assert not [name for name in load_achievements(None, load_story()) if name in sent]
     again = score(log, progress(), action="overwrite", display="none")
     assert score_of(again) == score_of(read_eval_log(log.location))
 

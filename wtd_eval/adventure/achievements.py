@@ -1,11 +1,8 @@
 """Achievements: names, each with the game text that earns it. The model never sees them."""
 
-import hashlib
-import json
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from wtd_eval.adventure.catalogue import look_up
@@ -25,29 +22,15 @@ _PLAIN = str.maketrans(
 )
 
 
-@dataclass(frozen=True)
-class Achievements:
-    texts: dict[str, list[str]]
-    """By name. Any one of a name's texts earns it."""
-
-    @property
-    def sha256(self) -> str | None:
-        """The hash of the content, so that comments and line ends make no difference."""
-        return hashlib.sha256(json.dumps(self.texts).encode()).hexdigest() if self.texts else None
-
-    def shown_in(self, output: str, typed: Sequence[str] = ()) -> list[str]:
-        """The names whose text the story itself has printed, given all the lines typed so far."""
-        said = _plain(output)
-        return [
-            name
-            for name, texts in self.texts.items()
-            if any(_is_said(_plain(text), said, typed) for text in texts)
-        ]
+def shown_in(output: str, texts: Mapping[str, list[str]], typed: Sequence[str] = ()) -> list[str]:
+    """The names of which the story itself has printed a text, given all the lines typed so far."""
+    said = _plain(output)
+    return [name for name in texts if any(_is_said(_plain(it), said, typed) for it in texts[name])]
 
 
 def load_achievements(
     path: str | Path | None, story: Story, catalogue: str | Path | None = None
-) -> Achievements:
+) -> dict[str, list[str]]:
     """Those in this file. With no file, those that come with the story or are in the catalogue."""
     if path is None and story.sha256 == BUNDLED_SHA256:
         path = BUNDLED.with_name("achievements.toml")
@@ -60,7 +43,7 @@ def load_achievements(
         raise BadInput(f"{path or catalogue} has more than {MAX_ACHIEVEMENTS} achievements.")
     if blank := [name for name in texts if not all(map(_plain, texts[name]))]:
         raise BadInput(f"In {path or catalogue}, {blank[0]!r} needs a text that can be seen.")
-    return Achievements(texts)
+    return texts
 
 
 def _is_said(text: str, said: str, typed: Sequence[str]) -> bool:

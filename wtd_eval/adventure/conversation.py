@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from wtd_eval.adventure import prompts
+from wtd_eval.adventure.achievements import shown_in
 from wtd_eval.adventure.commands import read_command
 from wtd_eval.adventure.game import Game, starting_score
 from wtd_eval.adventure.record import (
@@ -52,9 +53,8 @@ class Conversation:
 
     @property
     def ending(self) -> Ending | None:
-        return self.checkpoint.ending or (
-            "out_of_turns" if self.played == self.setup.turns else None
-        )
+        is_last = self.played == self.setup.turns
+        return self.checkpoint.ending or ("out_of_turns" if is_last else None)
 
     @property
     def turn(self) -> int:
@@ -127,7 +127,7 @@ class Conversation:
 
     def _open(self) -> Scene:
         opening = self._game.begin()
-        if free := self.setup.goals.shown_in(opening.output):
+        if free := shown_in(opening.output, self.setup.achievement_texts):
             raise BadInput(
                 f"The achievement {free[0]!r} is earned by the story's opening, before any "
                 f"command is typed into {self.setup.story}. Give it a text that appears only later."
@@ -139,7 +139,7 @@ class Conversation:
 
     def _send(self, command: str) -> Scene:
         scene = self._game.send(command)
-        shown = self.setup.goals.shown_in(scene.output, self._game.typed)
+        shown = shown_in(scene.output, self.setup.achievement_texts, self._game.typed)
         return scene.model_copy(
             update={
                 "earned": [name for name in shown if name not in self.checkpoint.earned],

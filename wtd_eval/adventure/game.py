@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from itertools import chain
 
-from wtd_eval.adventure.achievements import Achievements
+from wtd_eval.adventure.achievements import shown_in
 from wtd_eval.adventure.catalogue import Facts
 from wtd_eval.adventure.english import events_in, has_banner, is_pause, offers_restart
 from wtd_eval.adventure.frotz import Frotz, StoryError
@@ -141,7 +141,7 @@ class Game(AbstractContextManager["Game"]):
         events = [*events_in(prose), *(e for e in events_in(output) if e != "rejected")]
         if any(text in prose for text in self._facts.rejected):
             events.append("rejected")
-        won = Achievements({"victory": self._facts.victory}).shown_in(output, self.typed)
+        won = shown_in(output, {"victory": self._facts.victory}, self.typed)
         return [*events, "victory"] if won else events
 
     def _is_full_marks(self, output: str, scored: bool) -> bool:

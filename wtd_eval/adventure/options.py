@@ -9,12 +9,12 @@ from pydantic import Field
 from wtd_eval.adventure.achievements import load_achievements
 from wtd_eval.adventure.catalogue import look_up
 from wtd_eval.adventure.frotz import MAX_SEED
+from wtd_eval.adventure.hints import load_hints
 from wtd_eval.adventure.preflight import try_out, warn_of
 from wtd_eval.adventure.prompts import load_template
-from wtd_eval.adventure.setup import Setup
+from wtd_eval.adventure.setup import Setup, hash_of
 from wtd_eval.adventure.storyfile import load_story
 from wtd_eval.adventure.suite import suite_batch, suite_files
-from wtd_eval.adventure.tables import load_hints
 from wtd_eval.core import setup as core
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.options import AnyCase, Text, Whole, as_typed
@@ -54,9 +54,9 @@ class Options(core.Options, frozen=True):
             prompt=template.name,
             prompt_sha256=template.sha256,
             prompt_text=template.text,
-            achievements=list(goals.texts),
-            achievements_sha256=goals.sha256,
-            achievement_texts=goals.texts,
+            achievements=list(goals),
+            achievements_sha256=hash_of(goals) if goals else None,
+            achievement_texts=goals,
             turns=self.turns,
             hints=load_hints(self.hints, self.turns),
             facts=look_up(story, self.catalogue).facts,
@@ -69,7 +69,7 @@ class Options(core.Options, frozen=True):
             raise BadInput(f"Bad seeds: {max(seeds)} is above Frotz's largest seed, {MAX_SEED}.")
         if (files := suite_files(self.story)) is None:
             setup = self.setup()
-            warn_of({setup.story: try_out(setup, seeds[0])})
+            warn_of([try_out(setup, seeds[0])])
             return Batch(setup, [GameSample.of(setup, seed) for seed in seeds])
         if self.achievements is not None or self.hints is not None:
             raise BadInput(

@@ -8,11 +8,10 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
-from wtd_eval.adventure.achievements import Achievements
 from wtd_eval.adventure.catalogue import Facts
+from wtd_eval.adventure.hints import Hint
 from wtd_eval.adventure.prompts import Memory, Template
 from wtd_eval.adventure.storyfile import BUNDLED_SHA256, Story, load_story
-from wtd_eval.adventure.tables import Hint
 from wtd_eval.core import setup as core
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.setup import Identity, Named
@@ -54,10 +53,6 @@ class Setup(core.Setup, frozen=True):
     @property
     def template(self) -> Template:
         return Template(self.prompt, self.prompt_text)
-
-    @property
-    def goals(self) -> Achievements:
-        return Achievements(self.achievement_texts)
 
     @property
     def knows_victory(self) -> bool:
@@ -120,8 +115,13 @@ class Setup(core.Setup, frozen=True):
 
     @property
     def _hints_sha256(self) -> str | None:
-        hints = json.dumps([hint.model_dump() for hint in self.hints], sort_keys=True)
-        return sha256(hints.encode()).hexdigest() if self.hints else None
+        hints = [{"text": hint.text, "turn": hint.turn} for hint in self.hints]
+        return hash_of(hints) if hints else None
+
+
+def hash_of(content: object) -> str:
+    """The hash of what a file says, so that its comments and line ends make no difference."""
+    return sha256(json.dumps(content).encode()).hexdigest()
 
 
 @lru_cache(maxsize=64)

@@ -1,16 +1,14 @@
 """A suite of stories, from a folder or a list."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Sequence
-from hashlib import sha256
 from logging import getLogger
 from pathlib import Path
 
 from wtd_eval.adventure.catalogue import Facts
 from wtd_eval.adventure.frotz import StoryError
-from wtd_eval.adventure.preflight import Doubts, try_out, warn_of
-from wtd_eval.adventure.setup import Member, Setup
+from wtd_eval.adventure.preflight import Trial, try_out, warn_of
+from wtd_eval.adventure.setup import Member, Setup, hash_of
 from wtd_eval.adventure.storyfile import BadStory
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.options import as_typed
@@ -27,24 +25,22 @@ def suite_batch(
     files: list[Path], setup_of: Callable[[Path], Setup], seeds: Sequence[int]
 ) -> Batch:
     """Each story that can be played, on each seed."""
-    playable: dict[str, Setup] = {}
-    doubts: dict[str, Doubts] = {}
+    playable: dict[str, Trial] = {}
     left_out: dict[str, str] = {}
     for file in files:
         try:
             setup = setup_of(file)
             if twin := playable.get(setup.story_sha256):
-                raise BadStory(f"The story {file} is a copy of {twin.story}.")
-            doubts[setup.story] = try_out(setup, seeds[0])
-            playable[setup.story_sha256] = setup
+                raise BadStory(f"The story {file} is a copy of {twin.setup.story}.")
+            playable[setup.story_sha256] = try_out(setup, seeds[0])
         except (BadStory, StoryError) as error:
             left_out[file.name] = error.message
     if not playable:
         raise BadInput(f"No story in the suite can be played. {next(iter(left_out.values()))}")
     for reason in left_out.values():
         logger.warning(f"{reason} It is left out of the suite.")
-    warn_of(doubts)
-    setups = list(playable.values())
+    warn_of(list(playable.values()))
+    setups = [trial.setup for trial in playable.values()]
     stems = [Path(setup.story).stem for setup in setups]
     names = stems if len(set(stems)) == len(stems) else [setup.story for setup in setups]
     named = zip(names, setups, strict=True)
@@ -86,17 +82,14 @@ def suite_files(story: str | Sequence[str] | None) -> list[Path] | None:
 
 
 def _suite_of(setups: list[Setup], left_out: dict[str, str]) -> Setup:
-    def hash_of(values: list[object]) -> str:
-        return sha256(json.dumps(sorted(values, key=str)).encode()).hexdigest()
-
     scoring = [(s.story_sha256, s.achievements_sha256, s.facts.sha256) for s in setups]
     return setups[0].model_copy(
         update={
             "story": "1 story" if len(setups) == 1 else f"{len(setups)} stories",
-            "story_sha256": hash_of([setup.story_sha256 for setup in setups]),
+            "story_sha256": hash_of(sorted(setup.story_sha256 for setup in setups)),
             "story_path": None,
             "achievements": [],
-            "achievements_sha256": hash_of([*scoring]),
+            "achievements_sha256": hash_of(sorted(scoring)),
             "achievement_texts": {},
             "facts": Facts(),
             "stories": [Member(name=setup.story, sha256=setup.story_sha256) for setup in setups],
