@@ -10,6 +10,7 @@ from wtd_eval.core.parallel import in_parallel
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import State, View, observe, step
+from wtd_eval.labyrinth.game.rules import RULES_VERSION
 from wtd_eval.labyrinth.milestones import Milestones, milestones_of
 from wtd_eval.labyrinth.players import Player, player_named, random
 from wtd_eval.labyrinth.prompt.replies import reply_for
@@ -19,6 +20,11 @@ from wtd_eval.labyrinth.setup import Setup, load_setup
 
 def why_absent(setup: Setup, player_name: str) -> str | None:
     """Why this player is no yardstick under this setup, as a sentence. None if it is one."""
+    if setup.rules_version != RULES_VERSION:
+        return (
+            f"These runs are under rules {setup.rules_version}, and this release plays rules "
+            f"{RULES_VERSION}."
+        )
     forgets = setup.history is not None and setup.history < setup.rules.turns
     if forgets and not setup.rules.map_kept and player_named(player_name) is not random.choose:
         return (
