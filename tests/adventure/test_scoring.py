@@ -136,10 +136,18 @@ def test_a_score_that_is_first_given_with_the_first_points_starts_at_0(tiny):
     assert judged(setup, "gain").value["progress"] == 0.5
 
 
-def judged(setup, *commands):
+@pytest.mark.parametrize("ending", ["bad_reply", "abandoned"])
+def test_a_forfeit_is_a_finished_run_that_keeps_its_progress(tiny, ending):
+    result = judged(load_setup(story=tiny(SCORE)), "gain", "gain", forfeit=ending)
+    assert (result.value, result.answer) == ({"progress": 1, "victory": 0}, ending)
+
+
+def judged(setup, *commands, forfeit=None):
     with closing(Conversation(setup, 1)) as run:
         for command in commands:
             run.answer(Reply(text=f"COMMAND: {command}"))
+        if forfeit:
+            run.forfeit(forfeit)
         return progress_of(run.record())
 
 

@@ -76,7 +76,7 @@ class Conversation:
         if self.setup.memory == "scratchpad":
             notes = _joined([at.scratchpad, *hints])
             request = self.setup.template.fill(shown, notes)
-        self._coming = TurnRecord(
+        self.coming = TurnRecord(
             number=self.turn,
             hints=list(hints),
             request=request,
@@ -86,14 +86,14 @@ class Conversation:
         )
 
     def request(self) -> list[Message]:
-        return request_of(self.setup, self.turns, self._coming, len(self._coming.attempts))
+        return request_of(self.setup, self.turns, self.coming, len(self.coming.attempts))
 
     def answer(self, reply: Reply) -> None:
         """Play the reply's command. A turn's first bad reply gets a reminder instead.
 
         There is never a default command. If the story fails, the checkpoint stays as it was.
         """
-        reading, turn, at = read_command(reply), self._coming, self.checkpoint
+        reading, turn, at = read_command(reply), self.coming, self.checkpoint
         if reading.fault and not turn.attempts:
             reminder = prompts.REMINDERS[reading.fault]
             turn.attempts.append(Attempt(reply=reply, fault=reading.fault, reminder=reminder))
@@ -111,6 +111,10 @@ class Conversation:
         outcome = {"scratchpad": at.scratchpad, "command": reading.command, "scene": scene}
         self.turns.append(turn.model_copy(update={"attempts": attempts, **outcome}))
         self.begin_turn(self.setup.hints_for(self.turn))
+
+    def forfeit(self, ending: Ending) -> None:
+        """End the run, for a player that will not go on. What it has earned stands."""
+        self.checkpoint.ending = ending
 
     def record(self, unfinished: str | None = None) -> Record:
         return Record(

@@ -10,6 +10,10 @@ from wtd_eval.core.spec import Measure, Measurement
 
 _MAX_RISES = 70
 """So many fit in a sample's summary."""
+_FORFEITS = {
+    "bad_reply": "The run ended at a second unreadable command in a row.",
+    "abandoned": "The player stopped with the game still open.",
+}
 
 
 def progress_of(record: Record) -> Measurement:
@@ -33,6 +37,8 @@ def progress_of(record: Record) -> Measurement:
             told += f" They count from the story's starting score of {run.starting_game_score}."
     else:
         told = f"{'Won' if won else 'Did not win'} in {run.turns} turns. There is no maximum score."
+    if record.ending in _FORFEITS:
+        told += f" {_FORFEITS[record.ending]}"
     return Measurement(
         value={
             "progress": min(points / run.out_of, 1.0) if run.out_of else nan,
@@ -48,7 +54,7 @@ def _won(record: Record, run: Summary) -> bool | None:
     """None if the run may have been won in words that we do not know."""
     if record.ending in ("victory", "all_achievements"):
         return True
-    if record.setup.knows_victory:
+    if record.setup.knows_victory or record.ending in _FORFEITS:
         return False
     # With nothing left to earn, or nothing to earn at all, a story may be won with no ending shown.
     short_of_the_goal = run.out_of and run.points_by(run.turns) < run.out_of

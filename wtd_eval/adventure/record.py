@@ -15,7 +15,8 @@ from wtd_eval.adventure.setup import Setup
 from wtd_eval.core.messages import Message
 from wtd_eval.core.reply import Reply
 
-Ending = Literal["victory", "all_achievements", "quit", "out_of_turns"]
+Ending = Literal["victory", "all_achievements", "quit", "out_of_turns", "bad_reply", "abandoned"]
+"""Only play by tools reaches the last two."""
 
 Event = Literal[
     "rejected",  # The story's parser did not understand the command.
