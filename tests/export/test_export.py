@@ -77,7 +77,7 @@ def test_puzzles_are_answered_by_their_proofs(exported):
 
 def test_a_failure_leaves_the_old_file_and_no_draft(here):
     def jobs():
-        yield from generated.from_player("random", "stirring", {}, 1).jobs
+        yield from generated.demonstrated("stirring", {}, "wtd/random", 1).jobs
         raise BadInput("The log broke.")
 
     (path := here / "rows.jsonl").write_text("old")
@@ -106,7 +106,7 @@ def test_being_told_to_stop_leaves_nothing(here):
 
 @pytest.mark.slow
 def test_memory_does_not_grow_with_the_file(here):
-    source = generated.from_player("random", "stirring", {"turns": "4"}, 400)
+    source = generated.demonstrated("stirring", {"turns": "4"}, "wtd/random", 400)
     tracemalloc.start()
     try:
         write_export(source, here / "rows.jsonl", jobs=2)
@@ -122,7 +122,7 @@ def test_memory_does_not_grow_with_the_file(here):
         ([], "Give exactly one of"),
         (["logs", "--player=random"], "Give exactly one of"),
         (["logs", "--games=5"], "--games goes only with --player"),
-        (["--puzzles=1", "-T", "map=no"], "The puzzles' are skill, level"),
+        (["--puzzles=1", "-T", "map=no"], "There is no option 'map'"),
         (["gone"], "gone cannot be opened"),
         (["--player=planner", "-T", "map=no", "-T", "history=1"], "needs the map or the whole log"),
         (["--player=random", "--games=1", "--outcome=win"], "Nothing was written"),

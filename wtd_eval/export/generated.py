@@ -6,10 +6,8 @@ from typing import Any
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.setup import Setup
-from wtd_eval.export.rows import Run, Source
+from wtd_eval.export.rows import RUNS_PER_JOB, Episode, Source, requests_in
 from wtd_eval.games import game_named, game_with_task
-
-_SEEDS_PER_JOB = 4
 
 
 def demonstrated(
@@ -20,12 +18,13 @@ def demonstrated(
     if reason := game.why_absent(setup, player):
         raise BadInput(reason)
     split, numbers = setup.split(game.training_seeds), range(skip, skip + count)
-    starts = range(0, count, _SEEDS_PER_JOB)
-    batches = (list(map(split.nth, numbers[at : at + _SEEDS_PER_JOB])) for at in starts)
+    starts = range(0, count, RUNS_PER_JOB)
+    batches = (list(map(split.nth, numbers[at : at + RUNS_PER_JOB])) for at in starts)
     jobs = (partial(map, partial(_played, setup, player), seeds) for seeds in batches)
     return Source(jobs, len(starts))
 
 
-def _played(setup: Setup, player: str, seed: int) -> Run:
+def _played(setup: Setup, player: str, seed: int) -> Episode:
     game = game_named(setup.game)
-    return Run(game.dialogue(game.demonstration(setup, player, seed)), 1, player)
+    dialogue = game.dialogue(game.demonstration(setup, player, seed))
+    return Episode(dialogue, 1, player, requests_in(dialogue))

@@ -3,20 +3,17 @@
 import gzip
 import json
 import re
-from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections import Counter
 from functools import partial
-from multiprocessing.pool import AsyncResult
 from pathlib import Path
 from typing import NamedTuple
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.outputs import writing_whole
-from wtd_eval.core.parallel import cores, workers
+from wtd_eval.core.parallel import in_parallel
 from wtd_eval.core.progress_bar import tracked
 from wtd_eval.export.rows import Job, Source
 
-_JOBS_TO_PAY_FOR_A_PROCESS = 5
 _LOG_NAME = re.compile(r"\.eval$|^\d{4}-\d\d-\d\dT.*\.json$", re.IGNORECASE)
 
 
@@ -37,7 +34,7 @@ def write_export(
     encode = partial(_encode, outcomes, path.suffix.lower() == ".gz")
     counts: Counter[str] = Counter()
     with writing_whole(path, "export") as file:
-        for batch in tracked(_in_order(encode, source, jobs), "Exporting", source.size):
+        for batch in tracked(in_parallel(encode, source.jobs, jobs), "Exporting", source.size):
             file.write(batch.data)
             counts += batch.counts
         if not counts["rows"]:
@@ -47,22 +44,6 @@ def write_export(
                 f"reply{wanted}."
             )
     return counts
-
-
-def _in_order(encode: Callable[[Job], Batch], source: Source, jobs: int | None) -> Iterator[Batch]:
-    count = min(jobs or cores(), source.size // _JOBS_TO_PAY_FOR_A_PROCESS)
-    if count <= 1:
-        yield from map(encode, source.jobs)
-        return
-    # `imap` would let the workers run ahead of a slow disk, and fill the memory.
-    waiting: deque[AsyncResult[Batch]] = deque()
-    with workers(count) as pool:
-        for job in source.jobs:
-            waiting.append(pool.apply_async(encode, (job,)))
-            if len(waiting) > 3 * count:
-                yield waiting.popleft().get()
-        while waiting:
-            yield waiting.popleft().get()
 
 
 def _encode(outcomes: tuple[str, ...], compress: bool, job: Job) -> Batch:
