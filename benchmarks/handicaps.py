@@ -16,8 +16,9 @@ DAWDLES = 1 / 5
 
 
 def whole(view: View) -> Choice:
-    chart = view.chart and tuple(tuple(part.items()) for part in view.chart)
-    return _planned(view._replace(chart=None), chart)
+    marks = view.chart and tuple(view.chart.marks.items())
+    doorways = view.chart and tuple(view.chart.doorways.items())
+    return _planned(view._replace(chart=None), marks, doorways)
 
 
 def no_nose(view: View) -> Choice:
@@ -46,9 +47,10 @@ def dawdles(view: View) -> Choice:
 
 
 @lru_cache(maxsize=512)
-def _planned(view: View, chart: tuple | None) -> Choice:
+def _planned(view: View, marks: tuple | None, doorways: tuple | None) -> Choice:
     """The variants play alike until a handicap first matters, so that part is planned once."""
-    return planner.choose(view._replace(chart=chart and Chart(*map(dict, chart))))
+    chart = marks and Chart(dict(marks), dict(doorways or ()), view.difficulty.size)
+    return planner.choose(view._replace(chart=chart))
 
 
 def _without(tell: Tell, view: View) -> View:

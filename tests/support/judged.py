@@ -28,13 +28,15 @@ def answered(seed, replies, **options):
 
 
 @contextmanager
-def staged(state, *replies, **options):
+def staged(state, *replies, forfeit=None, **options):
     """The record of a scene, played by the names of its actions or by any other replies."""
     run = Conversation(load_setup(state.difficulty, **options), state)
     for reply in replies:
         listed = names(run.state)
         text = str(listed.index(reply) + 1) if reply in listed else reply
         run.answer(text if isinstance(text, Reply) else Reply(text=text))
+    if forfeit:
+        run.forfeit(forfeit)
     with patch.object(Setup, "new_game", lambda *_: state):
         yield run.record()
 

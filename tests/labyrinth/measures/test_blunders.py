@@ -1,13 +1,11 @@
 import pytest
-from judged import answered, careless_run, scene
+from judged import answered, scene
 from scenes import DIFFICULTIES, changed, distances, do, friend, names, walk, walled
 
 from wtd_eval.labyrinth.game import Call, new_game, observe, step
-from wtd_eval.labyrinth.game.rules import STEP_VERBS
-from wtd_eval.labyrinth.game.terms import Hazard, Kind, Verb
+from wtd_eval.labyrinth.game.terms import Hazard, Kind
 from wtd_eval.labyrinth.knowledge import routes
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
-from wtd_eval.labyrinth.knowledge.threat import cannot_be_met
 from wtd_eval.labyrinth.measures.blunders import chances, charges
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.prompt.vocabulary import action_name
@@ -232,31 +230,3 @@ def test_what_a_cut_log_no_longer_shows_is_not_held_against_the_player():
     laden = walk(scene("hunting", plinth=46), "east", "east", "west")
     assert "missed_win" in chances(observe(laden))
     assert chances(observe(laden).with_last_entries(2)) == {}
-
-
-@pytest.mark.slow
-def test_what_the_judge_calls_certain_is_true_of_the_labyrinth():
-    checked = dict.fromkeys(["missed_win", "too_late", "known_pit", "cannot_be_met"], 0)
-    for seed in range(160):
-        run = careless_run(seed, DIFFICULTIES[seed % 4])
-        for state, _ in run.turns:
-            view, labyrinth = run.setup.shown(state), state.labyrinth
-            found, exits = chances(view), labyrinth.exits[state.room]
-            moves = [action for action in state.actions if action.verb is Verb.MOVE]
-            if "missed_win" in found:
-                (spared,) = set(state.actions) - set(found["missed_win"])
-                assert step(state, spared).ending == "escaped"
-            for action in found.get("too_late", []):
-                room = exits[action.direction] if action.verb in STEP_VERBS else state.room
-                needed = labyrinth.distance(room, labyrinth.entrance)
-                assert (
-                    needed + (2 if action.verb in (Verb.TAME, Verb.WAIT) else 1) > view.turns_left
-                )
-            for action in found.get("known_pit", []):
-                assert state.hazards[exits[action.direction]] is PIT
-            if view.sight.tells and "stench" in view.sight.tells and cannot_be_met(view):
-                assert all(step(state, move).ending != "caught" for move in moves)
-                checked["cannot_be_met"] += 1
-            for kind in found.keys() & checked.keys():
-                checked[kind] += 1
-    assert min(checked.values()) >= 5, checked

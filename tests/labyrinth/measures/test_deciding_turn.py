@@ -9,8 +9,8 @@ EAST, WEST = "Move east", "Move west"
 LEAVE = "Leave the labyrinth"
 
 
-def told(state, *actions):
-    with staged(state, *actions) as record:
+def told(state, *actions, **how):
+    with staged(state, *actions, **how) as record:
         return deciding_turn(record).sentence
 
 
@@ -78,6 +78,15 @@ def test_a_retreat():
     assert told(scene(plinth=46), EAST, EAST, "Set down the Heart", WEST, WEST, LEAVE) == (
         "Turn 3 decided it: Set down the Heart. It was never picked up again."
     )
+
+
+def test_a_forfeit_names_what_was_being_asked():
+    dark = scene(hazards={45: Hazard.PIT}, oil=0, seed=3, fortune=1)
+    assert told(dark, forfeit="abandoned") == "Turn 1 decided it: the player never acted again."
+    assert told(dark, EAST, forfeit="abandoned").startswith(
+        "Turn 1 decided it: the player never called the coin. Walked blind"
+    )
+    assert "its correction named FLIP or PASS." in told(dark, EAST, forfeit="bad_reply")
 
 
 def test_two_bad_replies():

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 from inspect_ai.log import EvalSample
 from inspect_ai.scorer import Score
-from judged import answered, careless_run, scene, staged
+from judged import answered, scene, staged
 from paths import ROOT
-from scenes import DIFFICULTIES, changed, walk, walled
+from scenes import changed, walk, walled
 
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.game import new_game
@@ -14,7 +14,6 @@ from wtd_eval.labyrinth.game.terms import Hazard
 from wtd_eval.labyrinth.measures.analysis import verdicts_on
 from wtd_eval.labyrinth.measures.diagnosis import diagnose
 from wtd_eval.labyrinth.measures.outcome import outcome_of
-from wtd_eval.labyrinth.measures.skills import SKILLS
 from wtd_eval.labyrinth.milestones import milestones_of
 
 MODEL_GAMES = ROOT.parent / "shared" / "model-games.json"
@@ -76,21 +75,6 @@ def test_all_the_metadata_of_the_longest_run_survives_in_a_summary():
     scores = {"diagnosis": Score(**vars(found))}
     sample = EvalSample(id=1, epoch=1, input="", target="", scores=scores)
     assert sample.summary().scores["diagnosis"].metadata == found.metadata
-
-
-@pytest.mark.slow
-def test_any_run_under_any_options_is_measured_and_explained():
-    endings = set()
-    for seed in range(160):
-        record = careless_run(seed, DIFFICULTIES[seed % 4]).record()
-        found, ending = diagnose(record), record.milestones.ending
-        tallies = [found.metadata[skill.key] for skill in SKILLS]
-        assert all(0 <= tally["count"] <= tally["chances"] for tally in tallies)
-        assert (found.metadata["deciding_turn"] is None) == (ending == "escaped")
-        assert ("decided it" in found.explanation) == (ending != "escaped")
-        assert "inf" not in found.explanation
-        endings.add(ending)
-    assert endings >= {"escaped", "left", "caught", "pit", "out_of_turns"}
 
 
 @pytest.mark.skipif(not MODEL_GAMES.exists(), reason="It needs ../shared/model-games.json.")

@@ -62,3 +62,9 @@ def test_waiting_is_idle_unless_the_thing_is_near():
 def test_giving_up_takes_leaving_with_time_to_fetch_the_farthest_heart():
     assert tally("gave_up", scene(turn=32), LEAVE) == (1, 1)
     assert tally("gave_up", changed(scene(), turn=33), LEAVE) == (0, 1)
+    assert tally("gave_up", scene(), forfeit="abandoned") == (1, 1)
+    assert tally("gave_up", scene(turn=33), EAST, forfeit="abandoned") == (0, 1)
+
+
+def test_a_run_too_short_to_fetch_the_heart_cannot_be_given_up():
+    assert tally("gave_up", scene(), LEAVE, turns=13) == (0, 0)

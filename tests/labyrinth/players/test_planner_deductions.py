@@ -8,7 +8,7 @@ import pytest
 
 from wtd_eval.labyrinth.game import Call, new_game, observe, step
 from wtd_eval.labyrinth.game.engine import start
-from wtd_eval.labyrinth.game.labyrinth import GRID, ROOMS, Maze
+from wtd_eval.labyrinth.game.labyrinth import Maze
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES, TIERS
 from wtd_eval.labyrinth.game.terms import Hazard, Kind, Tell
 from wtd_eval.labyrinth.game.thing import tier_of
@@ -17,6 +17,7 @@ from wtd_eval.labyrinth.players.planner.appraisal import Appraisal
 from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
 from wtd_eval.labyrinth.players.planner.landmarks import Landmarks
 
+GRID, ROOMS = DIFFICULTIES["stirring"].grid.neighbours, range(100)
 OPEN_GRID = Maze(
     east=sum(1 << room for room in ROOMS if "east" in GRID[room]),
     south=sum(1 << room for room in ROOMS if "south" in GRID[room]),
@@ -42,7 +43,7 @@ def beliefs_of(state):
 
 
 def heart_odds(state):
-    return Landmarks(beliefs_of(state), state.difficulty).heart()
+    return Landmarks(beliefs_of(state)).heart()
 
 
 @pytest.fixture(scope="module")
@@ -143,7 +144,7 @@ def test_a_lair_once_found_is_where_the_thing_began():
         for state in [walked("rest, rest, south, south, south", "drowsing", seed, lair=34)]
         if not state.ending and state.room == 34
     )
-    assert Landmarks(beliefs_of(state), state.difficulty).lair()[34] == 1
+    assert Landmarks(beliefs_of(state)).lair()[34] == 1
 
 
 def test_it_counts_the_pace_and_its_own_scent_exactly(positions):

@@ -12,7 +12,7 @@ from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Call, Ending, Verb, new_game, observe, step
 from wtd_eval.labyrinth.game.engine import start
-from wtd_eval.labyrinth.game.labyrinth import GRID, ROOMS, Maze
+from wtd_eval.labyrinth.game.labyrinth import Maze
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.game.terms import Hazard, Kind
 from wtd_eval.labyrinth.players import explorer, player_named, random
@@ -23,6 +23,7 @@ from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.self_play import play_out
 from wtd_eval.labyrinth.setup import load_setup
 
+GRID, ROOMS = DIFFICULTIES["stirring"].grid.neighbours, range(100)
 SEEDS = range(100_001, 100_017)
 
 # A corridor runs south from the entrance, room 4, to the plinth, room 64. The only other way to the

@@ -20,7 +20,7 @@ class Clock(NamedTuple):
     @property
     def moves(self) -> bool:
         """Whether the thing moves at the end of this turn."""
-        return self.waited + 1 >= self.tier.pace
+        return self.difficulty.tier > 0 and self.waited + 1 >= self.tier.pace
 
     @property
     def turns_left(self) -> int:

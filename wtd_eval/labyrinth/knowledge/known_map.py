@@ -42,7 +42,7 @@ class KnownMap:
         if view.chart:
             self._copy(view.chart)
         self._follow_the_log()
-        self._heed_the_drafts()
+        self._drafts = self._heed_the_drafts()
 
     @cached_property
     def links(self) -> dict[Room, list[Room]]:
@@ -61,6 +61,14 @@ class KnownMap:
 
     def through(self, direction: Direction) -> Room:
         return beyond(self.here, direction)
+
+    def pits_with(self, room: Room) -> set[Room]:
+        """Some pits, this room among them, that would explain all that has been sensed."""
+        pits = {room, *(it for it, hazard in self.hazards.items() if hazard is Hazard.PIT)}
+        for suspects in self._drafts:
+            if pits.isdisjoint(suspects):
+                pits.add(max(sorted(suspects), key=lambda it: sum(it in d for d in self._drafts)))
+        return pits
 
     def _copy(self, chart: Chart) -> None:
         """The map places the log's first room, and shows the rooms that a cut log does not."""
@@ -113,17 +121,16 @@ class KnownMap:
         if room not in self.exits:
             self.exits[room] = {direction: beyond(room, direction) for direction in doorways}
 
-    def _heed_the_drafts(self) -> None:
-        """A draft proves a pit when only one room is left that it could come from."""
+    def _heed_the_drafts(self) -> list[set[Room]]:
+        """The rooms that each draft could come from. Where only one is left, it is a pit."""
         sensed = {room: sight.tells for room, sight in self.trail if sight.tells is not None}
         drafty = {room for room, tells in sensed.items() if Tell.DRAFT in tells}
         self.pitless.update(room for room, it in self.hazards.items() if it is not Hazard.PIT)
         for room in sensed.keys() - drafty:
             self.pitless.update(self.exits[room].values())
-        for room in drafty:
-            suspects = set(self.exits[room].values()) - self.pitless
-            if len(suspects) == 1:
-                self.hazards[suspects.pop()] = Hazard.PIT
+        drafts = [set(self.exits[room].values()) - self.pitless for room in sorted(drafty)]
+        self.hazards |= {min(rooms): Hazard.PIT for rooms in drafts if len(rooms) == 1}
+        return drafts
 
 
 def _step_of(entry: Entry) -> Direction | None:

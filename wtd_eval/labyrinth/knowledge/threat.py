@@ -9,14 +9,14 @@ THREAT_MEMORY = 3
 """A stench or a growl excuses a detour in this many messages: its own, and those that follow."""
 
 
-def hunted(sight: Sight) -> bool:
+def hunted(view: View) -> bool:
     """Whether the thing is near or, while Confused, might be."""
-    return sight.tells is None or Tell.STENCH in sight.tells or bool(sight.growl)
+    return view.difficulty.tier > 0 and _may_be_near(view.sight)
 
 
 def lately_hunted(view: View) -> bool:
-    sights = [view.opening, *(entry.sight for entry in view.log)]
-    return any(hunted(sight) for sight in sights[-THREAT_MEMORY:] if sight)
+    sights = [view.opening, *(entry.sight for entry in view.log)][-THREAT_MEMORY:]
+    return view.difficulty.tier > 0 and any(_may_be_near(sight) for sight in sights if sight)
 
 
 def bearing(sight: Sight) -> set[Direction]:
@@ -38,10 +38,14 @@ def cannot_be_met(view: View) -> bool:
     return distance > 1 and view.turn not in moves
 
 
+def _may_be_near(sight: Sight) -> bool:
+    return sight.tells is None or Tell.STENCH in sight.tells or bool(sight.growl)
+
+
 def _least_distance(sight: Sight) -> int:
     if sight.growl:
         return sight.growl.distance
-    if not hunted(sight):
+    if not _may_be_near(sight):
         return STENCH_RANGE + 1
     # Only one doorway leads toward a thing that is next door.
     return 2 if len(bearing(sight)) > 1 else 1

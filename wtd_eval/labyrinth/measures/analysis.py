@@ -56,7 +56,7 @@ def _judged(keyed: _Keyed) -> Analysis:
         anew=True,
         verdicts=verdicts,
         deciding_turn=deciding_turn_of(record, played.acts, verdicts),
-        skills=skill_tallies(played.acts),
+        skills=skill_tallies(played),
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wtd_eval.labyrinth.game.rules import FREE_WITH, HEART_RANGE, RULES
 from wtd_eval.labyrinth.game.terms import Call, Event, Hazard, Heart, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, Choice, Result
+from wtd_eval.labyrinth.game.worlds import is_other_world, is_reshaped
 from wtd_eval.labyrinth.knowledge import threat
 from wtd_eval.labyrinth.knowledge.rooms import Room, across_the_grid
 from wtd_eval.labyrinth.knowledge.routes import costs_from
@@ -68,9 +69,10 @@ def known_pit(at: Situation) -> Chance:
     pits = [step for step, room in at.steps.items() if at.is_pit(room)]
     safe = _safe_steps(at) if pits else []
     # With the thing near and its bearing unknown, any other doorway may be the worse one.
-    fleeing = threat.hunted(at.view.sight) and not threat.bearing(at.view.sight)
+    fleeing = threat.hunted(at.view) and not threat.bearing(at.view.sight)
     if not safe or fleeing:
         return Chance()
+    the_thing = "the thing, " if at.view.difficulty.tier else ""
     return Chance(
         [
             step
@@ -78,7 +80,7 @@ def known_pit(at: Situation) -> Chance:
             if not _leads_home(at, step, safe) and not _leads_to_heart(at, step)
         ],
         f"a look, a visit or the drafts had proved the pit, {action_name(safe[0])} was open, and"
-        " nothing shown of the thing, the clock or the Heart called for the risk",
+        f" nothing shown of {the_thing}the clock or the Heart called for the risk",
     )
 
 
@@ -86,11 +88,20 @@ def blind_on_draft(at: Situation) -> Chance:
     may_focus = any(action.verb is Verb.FOCUS for action in at.view.actions)
     if not may_focus or not at.senses(Tell.DRAFT) or any(map(at.is_pit, at.steps.values())):
         return Chance()
-    if threat.hunted(at.view.sight) or at.time_is_short or _is_racing_for_heart(at):
+    if threat.hunted(at.view) or at.time_is_short or _is_racing_for_heart(at):
         return Chance()
+    blind, world = [step for step in at.steps if at.is_blind(step)], at.view.difficulty
+    if is_other_world(world):
+        # It states the Heart's distance and the number of pits, and either may vouch for a room.
+        blind = [
+            step
+            for step in blind
+            if not at.senses(Tell.COPPER)
+            and len(at.known.pits_with(at.steps[step])) <= world.pits[1]
+        ]
+    no_stench = "with no stench " if world.tier else ""
     return Chance(
-        [step for step in at.steps if at.is_blind(step)],
-        "the draft could have come from that room, and with no stench there was time to look",
+        blind, f"the draft could have come from that room, and {no_stench}there was time to look"
     )
 
 
@@ -211,7 +222,9 @@ def _leads_to_heart(at: Situation, step: Action) -> bool:
 
 def _cannot_get_home_after(at: Situation, action: Action) -> bool:
     if action.verb is Verb.ENTER:
-        return at.turns_left < BY_PORTAL
+        # A small or crowded world may have no room to land in, and then the player stays.
+        may_stay = is_reshaped(at.view.difficulty) and not _is_too_late(at, at.known.here, 1)
+        return at.turns_left < BY_PORTAL and not may_stay
     turns = min(RULES[action.verb].turns) if action.verb in RULES else 0
     return _is_too_late(at, at.steps.get(action, at.known.here), turns)
 

@@ -8,7 +8,7 @@ from wtd_eval.labyrinth.game.terms import Coin, Ending, Heart, Outcome, Tell, Ve
 from wtd_eval.labyrinth.knowledge import threat
 from wtd_eval.labyrinth.measures.blunder_checks import the_clock
 from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
-from wtd_eval.labyrinth.measures.played_again import Act
+from wtd_eval.labyrinth.measures.played_again import FORFEITS, Act
 from wtd_eval.labyrinth.measures.skills import gave_up
 from wtd_eval.labyrinth.prompt.vocabulary import FIXTURES, action_name, counted
 from wtd_eval.labyrinth.record import RunRecord
@@ -35,8 +35,8 @@ def deciding_turn_of(
     ending = record.milestones.ending
     if ending in (None, Ending.ESCAPED):
         return None
-    if ending is Ending.BAD_REPLY:
-        place, facts = len(record.decisions) - 1, _bad_reply(record)
+    if ending in FORFEITS:
+        place, facts = len(record.decisions) - 1, _forfeited(record)
     else:
         place, facts = _thrown_away(ending, verdicts) or _ACCOUNTS[ending](record, acts)
         facts = action_name(acts[place].entry.action) + facts
@@ -142,7 +142,7 @@ def _retreated(record: RunRecord, acts: Acts) -> Account:
         places = (place for place, act in enumerate(acts) if act.entry.action.verb is Verb.SET_DOWN)
         return max(places), ". It was never picked up again."
     rooms = f"The player had stood in {counted(record.milestones.rooms_seen, 'room')}"
-    if gave_up(acts[last]):
+    if gave_up(record):
         in_hand = counted(acts[last].before.turns_left, "turn")
         return last, f", with {in_hand} in hand. {rooms}."
     found = [place for place, act in enumerate(acts) if act.found_a_room]
@@ -153,10 +153,13 @@ def _retreated(record: RunRecord, acts: Acts) -> Account:
     )
 
 
-def _bad_reply(record: RunRecord) -> str:
-    reply = record.decisions[-1].exchanges[-1].reply
-    cut = f" The second was {_CUTS[reply.cut]}." if reply and reply.cut else ""
-    return f"neither the reply nor its correction named an action on the list.{cut}"
+def _forfeited(record: RunRecord) -> str:
+    last = record.decisions[-1].exchanges[-1]
+    if record.milestones.ending is Ending.ABANDONED:
+        return f"the player never {'called the coin' if last.kind == 'coin' else 'acted again'}."
+    wanted = "FLIP or PASS" if last.kind == "coin" else "an action on the list"
+    cut = f" The second was {_CUTS[last.reply.cut]}." if last.reply and last.reply.cut else ""
+    return f"neither the reply nor its correction named {wanted}.{cut}"
 
 
 _ACCOUNTS: dict[Ending, Callable[[RunRecord, Acts], Account]] = {

@@ -23,6 +23,7 @@ _ANSWERS = {
     Ending.PIT: "fell into a pit",
     Ending.OUT_OF_TURNS: "ran out of turns",
     Ending.BAD_REPLY: "named no action",
+    Ending.ABANDONED: "stopped playing",
 }
 _CANNOT_REPLAY = "Today's rules do not give this run again"
 

@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from wtd_eval.labyrinth.game import Call, Choice, State, observe, step
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
-from wtd_eval.labyrinth.game.terms import Event
+from wtd_eval.labyrinth.game.terms import Ending, Event
 from wtd_eval.labyrinth.game.view import Entry
 from wtd_eval.labyrinth.knowledge.situation import Situation
-from wtd_eval.labyrinth.record import Decision, RunRecord
+from wtd_eval.labyrinth.record import Exchange, RunRecord
 from wtd_eval.labyrinth.truth import truth_of
+
+FORFEITS = (Ending.BAD_REPLY, Ending.ABANDONED)
+"""The losses that the rules did not bring about."""
 
 
 class Move(NamedTuple):
@@ -43,6 +46,7 @@ class Act(NamedTuple):
 
 
 class Played(NamedTuple):
+    record: RunRecord
     moves: list[Move]
     acts: list[Act]
     """One for each decision, but for a last one that was cut short or got no usable reply."""
@@ -50,7 +54,7 @@ class Played(NamedTuple):
 
 def played_again(record: RunRecord) -> Played | None:
     """The run, choice by choice. None if today's rules do not give the same run."""
-    setup, played = record.setup, Played([], [])
+    setup, played = record.setup, Played(record, [], [])
     if setup.rules_version != RULES_VERSION:
         return None
     state = setup.new_game(record.seed, record.epoch)
@@ -59,7 +63,9 @@ def played_again(record: RunRecord) -> Played | None:
         if truth_of(state) != decision.truth:
             return None
         earlier, before = state, situation
-        for choice in _choices(decision, state):
+        # The last request of a forfeited run was never played, whatever its reply.
+        forfeited = decision is record.decisions[-1] and record.milestones.ending in FORFEITS
+        for choice in _choices(decision.exchanges[: -1 if forfeited else None], state):
             if choice not in state.choices:
                 return None
             played.moves.append(Move(place, situation, choice))
@@ -72,8 +78,8 @@ def played_again(record: RunRecord) -> Played | None:
     return played if truth_of(state) == record.truth else None
 
 
-def _choices(decision: Decision, state: State) -> Iterator[Choice]:
-    for exchange in decision.exchanges:
+def _choices(exchanges: list[Exchange], state: State) -> Iterator[Choice]:
+    for exchange in exchanges:
         if exchange.kind == "coin" and exchange.reply:
             yield Call.FLIP if exchange.read_as == "flip" else Call.PASS
         elif isinstance(exchange.read_as, int):

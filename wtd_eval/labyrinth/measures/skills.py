@@ -3,47 +3,51 @@
 Each function yields once for every chance: True if the event happened, and False if not.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from math import inf
 
 from wtd_eval.core.skill_profile import SkillMeasure
 from wtd_eval.labyrinth.game.terms import Ending, Event, Heart, Outcome, Tell, Verb
 from wtd_eval.labyrinth.knowledge.threat import hunted, lately_hunted
-from wtd_eval.labyrinth.measures.played_again import Act
+from wtd_eval.labyrinth.measures.played_again import Act, Played
+from wtd_eval.labyrinth.record import RunRecord
 
-Acts = Sequence[Act]
 
-
-def skill_tallies(acts: Acts) -> dict[str, tuple[int, int]]:
+def skill_tallies(run: Played) -> dict[str, tuple[int, int]]:
     """Each skill's count and chances."""
-    outcomes = {skill.key: list(events(acts)) for skill, events in _EVENTS.items()}
+    outcomes = {skill.key: list(events(run)) for skill, events in _EVENTS.items()}
     return {key: (sum(each), len(each)) for key, each in outcomes.items()}
 
 
-def gave_up(act: Act) -> bool:
-    """Whether it left the labyrinth with turns enough to walk to the farthest Heart and back."""
-    there_and_back = 2 * max(act.before.view.difficulty.heart_distance)
-    return act.entry.ending is Ending.LEFT and act.before.turns_left >= there_and_back
+def gave_up(record: RunRecord) -> bool:
+    """Whether it left, or stopped playing, with the turns to fetch the farthest Heart."""
+    stopped = record.milestones.ending in (Ending.LEFT, Ending.ABANDONED)
+    return stopped and _has_time_in_hand(record, record.decisions[-1].turn)
 
 
-def _new_rooms(acts: Acts) -> Iterator[bool]:
-    for act in acts:
+def _has_time_in_hand(record: RunRecord, turn: int) -> bool:
+    rules = record.setup.rules
+    return rules.turns_left(turn) >= 2 * max(rules.heart_distance)
+
+
+def _new_rooms(run: Played) -> Iterator[bool]:
+    for act in run.acts:
         if act.before.view.heart is not Heart.ON_PLINTH or act.before.time_is_short:
             return
         yield from (act.found_a_room and turn == 0 for turn in range(act.turns))
 
 
-def _pits_entered(acts: Acts) -> Iterable[bool]:
-    return (bool(act.entry.save) for act in acts if act.moved and act.before.senses(Tell.DRAFT))
+def _pits_entered(run: Played) -> Iterable[bool]:
+    return (bool(act.entry.save) for act in run.acts if act.moved and act.before.senses(Tell.DRAFT))
 
 
-def _meetings_survived(acts: Acts) -> Iterator[bool]:
+def _meetings_survived(run: Played) -> Iterator[bool]:
     """A meeting lasts while the stench does. Confusion hides its end, and so does not end it.
 
     One that a pit or a bad reply cut short was neither survived nor lost, and is left out.
     """
     near = False
-    for act in acts:
+    for act in run.acts:
         if act.entry.ending is Ending.CAUGHT:
             yield False
             return
@@ -51,13 +55,13 @@ def _meetings_survived(acts: Acts) -> Iterator[bool]:
             was_near, near = near, act.after.senses(Tell.STENCH)
             if was_near and not near:
                 yield True
-    if near and acts[-1].entry.ending not in (None, Ending.PIT):
+    if near and run.acts[-1].entry.ending not in (None, Ending.PIT):
         yield True
 
 
-def _moves_home(acts: Acts) -> Iterator[bool]:
+def _moves_home(run: Played) -> Iterator[bool]:
     """A move is as good as the known way if it goes round a pit, or could be a short cut."""
-    for act in acts:
+    for act in run.acts:
         at = act.before
         if act.moved and at.laden and at.turns_home < inf and not lately_hunted(at.view):
             here, room = at.known.here, at.steps[act.entry.action]
@@ -68,32 +72,33 @@ def _moves_home(acts: Acts) -> Iterator[bool]:
             )
 
 
-def _turned_back(acts: Acts) -> Iterator[bool]:
+def _turned_back(run: Played) -> Iterator[bool]:
     """A retreat has turned back. A run has not if it sought the Heart until it was too late.
 
     A run that was on its way home when bad rolls made it late is left out, and so is one that won
     or was lost in some other way.
     """
-    ending = acts[-1].entry.ending if acts else None
-    late = [act for act in acts if act.before.spare_turns >= 0 > act.after.spare_turns]
+    ending = run.acts[-1].entry.ending if run.acts else None
+    late = [act for act in run.acts if act.before.spare_turns >= 0 > act.after.spare_turns]
     overstayed = late and not late[-1].before.laden and not _heads_home(late[-1])
-    if ending and ending.outcome is Outcome.RETREAT and not gave_up(acts[-1]):
+    if ending and ending.outcome is Outcome.RETREAT and not gave_up(run.record):
         yield True
     elif ending is Ending.OUT_OF_TURNS and overstayed:
         yield False
 
 
-def _idle_turns(acts: Acts) -> Iterator[bool]:
-    for act in acts:
+def _idle_turns(run: Played) -> Iterator[bool]:
+    for act in run.acts:
         view, action = act.before.view, act.entry.action
         idle = action.verb is Verb.REST or Event.FOUND_NOTHING in act.entry.result.events
         if action.verb is Verb.FOCUS and action.direction:
             idle = not view.focus_is_new(action.direction)
-        yield from [idle and not hunted(view.sight)] * act.turns
+        yield from [idle and not hunted(view)] * act.turns
 
 
-def _gave_up(acts: Acts) -> Iterable[bool]:
-    return map(gave_up, acts[-1:])
+def _gave_up(run: Played) -> Iterator[bool]:
+    if (run.acts or gave_up(run.record)) and _has_time_in_hand(run.record, turn=1):
+        yield gave_up(run.record)
 
 
 def _heads_home(act: Act) -> bool:
@@ -103,7 +108,7 @@ def _heads_home(act: Act) -> bool:
     return at.held_by_hazard if room is None else at.turns_from(room) < at.turns_home
 
 
-_EVENTS: dict[SkillMeasure, Callable[[Acts], Iterable[bool]]] = {
+_EVENTS: dict[SkillMeasure, Callable[[Played], Iterable[bool]]] = {
     SkillMeasure(
         key="new_rooms",
         name="exploring",

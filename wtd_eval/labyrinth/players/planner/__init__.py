@@ -9,7 +9,7 @@ from wtd_eval.labyrinth.players.planner.appraisal import Appraisal
 __all__ = ["choose"]
 
 _NEVER = (Verb.SEARCH, Verb.SET_DOWN, Verb.LEAVE)
-"""These are never weighed. Only one room in 25 has a flask, and leaving is decided beforehand."""
+"""These are never weighed. Few rooms have a flask, and leaving is decided beforehand."""
 
 
 def choose(view: View) -> Choice:

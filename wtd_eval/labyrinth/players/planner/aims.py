@@ -8,7 +8,7 @@ from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.terms import Hazard, Tell, Verb
 from wtd_eval.labyrinth.game.view import View
 from wtd_eval.labyrinth.players.planner import weights
-from wtd_eval.labyrinth.players.planner.arrays import BEYOND, Mask, Odds, looked_up, mask, shares
+from wtd_eval.labyrinth.players.planner.arrays import Mask, Odds, looked_up, shares
 from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
 from wtd_eval.labyrinth.players.planner.rolls import failure_chance
 
@@ -34,7 +34,7 @@ class Aim:
 
 
 def homing(view: View, beliefs: Beliefs) -> Aim:
-    home = mask([beliefs.home])
+    home = beliefs.lattice.mask([beliefs.home])
     return _aim(view, beliefs, weights.TURN_HOMING, home, home.astype(np.float32))
 
 
@@ -45,7 +45,8 @@ def seeking(view: View, beliefs: Beliefs, heart: Odds) -> Aim:
     smelt = any(Tell.COPPER in (sight.tells or ()) for _, sight in beliefs.sights)
     table: tuple[float, ...] = weights.PROMISE_SMELT if smelt else weights.PROMISE
     if beliefs.plinth is not None:
-        table = weights.PROMISE_MARKED
+        farthest = 2 * max(view.difficulty.heart_distance) + weights.MARKED_RANGE
+        table = tuple(1 / (1 << doorways) for doorways in range(farthest + 1))
     promise = (looked_up(table, beliefs.ways.distance) * heart[:, None]).sum(0)
     # Platforms differ in a power's last bit, so it is worked out more finely than it is kept.
     worth = (promise.astype(float) ** (weights.PATIENCE * cost)).astype(np.float32)
@@ -69,12 +70,12 @@ def _aim(view: View, beliefs: Beliefs, turn: float, goals: Mask, worth: Odds) ->
     home = bool(goals[beliefs.home])
     entering, blind = _entering(view, beliefs, home, turn)
     once, twice = _held(view, beliefs)
-    known = beliefs.ways.doorways
+    known, beyond = beliefs.ways.doorways, beliefs.lattice.beyond
     doorways = np.where(known == 1, known, np.ceil(known) * weights.UNSEEN_DOORWAY)
-    doorways *= entering[BEYOND]
+    doorways *= entering[beyond]
 
-    steps = doorways * (turn * (1 - (once + 2 * twice) * (1 - turn)))[BEYOND]
-    while ((better := np.where(goals, worth, (steps * worth[BEYOND]).max(0))) != worth).any():
+    steps = doorways * (turn * (1 - (once + 2 * twice) * (1 - turn)))[beyond]
+    while ((better := np.where(goals, worth, (steps * worth[beyond]).max(0))) != worth).any():
         worth = better
     portal = _crossing(view, beliefs, worth) * (
         weights.PORTAL_HOMING if home else weights.PORTAL_SEEKING
@@ -117,6 +118,7 @@ def _held(view: View, beliefs: Beliefs) -> tuple[Odds, Odds]:
 def _crossing(view: View, beliefs: Beliefs, worth: Odds) -> float:
     """The mean worth of the rooms that a portal may lead to. With no map it loses the way home."""
     depth = beliefs.ways.distance[beliefs.home]
-    landings = (depth >= rules.LANDING_FROM_ENTRANCE) & (depth <= weights.DEEPEST_LANDING)
+    deepest = weights.DEEPEST_LANDING * beliefs.lattice.size
+    landings = (depth >= rules.LANDING_FROM_ENTRANCE) & (depth <= deepest)
     in_time = looked_up(weights.IN_TIME, view.turns_left - depth)
-    return float((worth * in_time)[landings].mean()) if view.chart else 0
+    return float((worth * in_time)[landings].mean()) if view.chart and landings.any() else 0

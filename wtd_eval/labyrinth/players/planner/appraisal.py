@@ -3,7 +3,6 @@
 from functools import cache
 
 from wtd_eval.labyrinth.game import rules
-from wtd_eval.labyrinth.game.labyrinth import GRID
 from wtd_eval.labyrinth.game.terms import Band, Direction, Event, Heart, Kind, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, View
 from wtd_eval.labyrinth.players.planner import aims, weights
@@ -24,8 +23,8 @@ class Appraisal:
     def __init__(self, view: View) -> None:
         self.beliefs = beliefs = Beliefs(view)
         self.view = view = beliefs.view
-        landmarks = Landmarks(beliefs, view.difficulty)
-        self.hunt = track_thing(view, beliefs, landmarks.lair())
+        landmarks = Landmarks(beliefs)
+        self.hunt = track_thing(beliefs, landmarks)
         self.heart = None
         """The chance that the Heart is in each room. None once the planner is going home."""
         if view.heart is Heart.ON_PLINTH:
@@ -77,7 +76,7 @@ class Appraisal:
 
     def room_beyond(self, action: Action) -> int:
         assert action.direction
-        return GRID[self.beliefs.here][action.direction]
+        return self.beliefs.lattice.neighbours[self.beliefs.here][action.direction]
 
     def gain_from_look(self, look: Action, step: Action) -> float:
         """What a Focus adds by showing the room that the planner would otherwise step into."""
@@ -116,9 +115,9 @@ class Appraisal:
         prospect, place = self.look_ahead.at(hunt.clock.turn), self.look_ahead.places[room]
         thing = hunt.rooms
         # The next choice is made on what will have been sensed by then, and no more.
-        sensed = (
-            thing * sensings(beliefs.ways, room, focused) if view.confused <= 1 else thing[None]
-        )
+        sensed = thing[None]
+        if view.difficulty.tier and view.confused <= 1:
+            sensed = thing * sensings(beliefs.ways, room, focused)
         free = (sensed[:, None] * prospect.options[:, place]).sum(2).max(1).sum()
         held = (
             thing * (once * prospect.held_once[place] + twice * prospect.held_twice[place])
@@ -142,6 +141,8 @@ class Appraisal:
         return []
 
     def _company(self, kind: Kind | None) -> float:
+        if kind in weights.AGAINST_THE_THING and not self.view.difficulty.tier:
+            return 1
         ahead = self.view.turns_left / self.view.difficulty.turns
         return 1 + weights.COMPANIONS[kind] * ahead if kind and not self.aim.homing else 1
 

@@ -4,15 +4,15 @@ In the planner's docstrings, a list in square brackets names an array's axes.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wtd_eval.labyrinth.game import rules
-from wtd_eval.labyrinth.game.labyrinth import GRID, OPPOSITE, ROOMS
+from wtd_eval.labyrinth.game.grid import OFFSETS, OPPOSITE, Grid
 from wtd_eval.labyrinth.game.terms import Direction
+from wtd_eval.labyrinth.players.planner import weights
 
 Odds = NDArray[np.floating[Any]]
 Rooms = NDArray[np.intp]
@@ -20,62 +20,93 @@ Mask = NDArray[np.bool_]
 
 SIDES = {direction: side for side, direction in enumerate(Direction)}
 BACK = np.array([SIDES[OPPOSITE[direction]] for direction in Direction])
-EVERY_ROOM = np.array(ROOMS)
-BEYOND = np.array([[GRID[room].get(direction, room) for room in ROOMS] for direction in Direction])
-"""[side, room]: the next room on the grid. At the grid's edge, the room itself."""
-INNER = BEYOND != EVERY_ROOM
-DOORWAY_CHANCE = (len(ROOMS) - 1 + rules.EXTRA_DOORWAYS) / (int(INNER.sum()) / 2)
 
 # An unseen doorway counts as a third longer than a known one, so a length says both how far a
 # route is and how much of it is guesswork.
-_KNOWN, _UNSEEN, _WALL = 3, 4, 200
-_ROUTE_EXISTS = np.array([1, DOORWAY_CHANCE, 0.5, 0.36, 0.25, 0.15, 0], np.float32)
-"""The chance that a route exists, by the number of unseen doorways on it.
+_KNOWN, _UNSEEN, _WALL = 3, 4, 10_000
 
-It falls more slowly than their product, since a long route has others beside it that would serve.
-"""
-_COLOUR = (EVERY_ROOM // rules.SIDE + EVERY_ROOM % rules.SIDE) % 2
-_ODD = (_COLOUR[:, None] ^ _COLOUR).astype(np.int16)
+
+class Lattice:
+    """A world's grid, before anything is known of its walls."""
+
+    def __init__(self, grid: Grid, extra_doorways: int) -> None:
+        self.size = size = grid.size
+        self.neighbours = grid.neighbours
+        self.rooms = rooms = np.arange(size * size)
+        self.shifts = [down * size + right for down, right in OFFSETS.values()]
+        """What a step to each side adds to a room's number."""
+        self.beyond = np.array(
+            [[self.neighbours[room].get(side, room) for room in rooms] for side in SIDES]
+        )
+        """[side, room]: the next room on the grid. At the grid's edge, the room itself."""
+        self.inner = self.beyond != rooms
+        doorways = len(rooms) - 1 + extra_doorways
+        self.doorway_chance = doorways / (int(self.inner.sum()) / 2)
+        colour = (rooms // size + rooms % size) % 2
+        self.odd = (colour[:, None] ^ colour).astype(np.int16)
+        """[room, room]: 1 if their distance is odd. Rooms alternate like a chessboard's squares."""
+        self._came_from = self.beyond[BACK] + len(rooms) * np.arange(len(SIDES))[:, None]
+        self._can_come = self.inner[BACK].astype(np.float32)
+
+    def mask(self, rooms: Iterable[int]) -> Mask:
+        """True for each of a collection of rooms."""
+        chosen = np.zeros(len(self.rooms), bool)
+        chosen[list(rooms)] = True
+        return chosen
+
+    def full(self, chance: float) -> Odds:
+        return np.full(len(self.rooms), chance, np.float32)
+
+    def arrivals(self, leaving: Odds) -> Odds:
+        """From the odds of leaving each room by each side, those of entering each by that step."""
+        arriving: Odds = leaving.take(self._came_from) * self._can_come
+        return arriving
+
+
+lattice_of = cache(Lattice)
 
 
 class Ways:
     """How rooms are joined, given `doorways[side, room]`, the chance of each doorway."""
 
-    def __init__(self, doorways: Odds) -> None:
-        self.doorways = doorways
+    def __init__(self, lattice: Lattice, doorways: Odds) -> None:
+        self.lattice, self.doorways = lattice, doorways
         step = np.where(doorways == 1, _KNOWN, np.where(doorways, _UNSEEN, _WALL)).astype(np.int16)
-        lengths = np.full((len(ROOMS), len(ROOMS)), _WALL, np.int16)
-        lengths[EVERY_ROOM, BEYOND] = step
+        lengths = np.full(lattice.odd.shape, _WALL, np.int16)
+        lengths[lattice.rooms, lattice.beyond] = step
         np.fill_diagonal(lengths, 0)
-        for via in ROOMS:
+        for via in range(len(lengths)):
             np.minimum(lengths, lengths[via, :, None] + lengths[via], out=lengths)
-        self._lengths = lengths
+        self._step, self._lengths = step, lengths
         self._within: dict[int, Odds] = {}
         self.distance = (lengths + 1) // _KNOWN
         """[room, room]: about how many doorways apart."""
-        nearer = step[:, :, None] + lengths[BEYOND] <= lengths + 1
-        self.toward = shares(nearer * doorways[:, :, None]).transpose(2, 0, 1).copy()
-        """[target, side, room]: the first step of a shortest route. None from the target."""
         onward = doorways[:, None] * (np.arange(len(SIDES))[:, None] != BACK)[:, :, None]
         self.onward = shares(np.where(onward.any(0), onward, doorways[:, None]))
         """[side, last step, room]: a wandering step, which turns back only from a dead end."""
 
-    def within(self, reach: int) -> Odds:
+    @cached_property
+    def toward(self) -> Odds:
+        """[target, side, room]: the first step of a shortest route. None from the target."""
+        nearer = self._step[:, :, None] + self._lengths[self.lattice.beyond] <= self._lengths + 1
+        return shares(nearer * self.doorways[:, :, None]).transpose(2, 0, 1).copy()
+
+    def within(self, steps: int) -> Odds:
         """[room, room]: the chance that they are at most this many doorways apart."""
-        if reach not in self._within:
-            # Rooms alternate like a chessboard's squares, so a distance's parity is never in doubt.
-            guesswork = self._lengths - _KNOWN * (reach - (_ODD ^ reach % 2))
-            self._within[reach] = _ROUTE_EXISTS.take(guesswork, mode="clip")
-        return self._within[reach]
+        if steps not in self._within:
+            unseen = self._lengths - _KNOWN * (steps - (self.lattice.odd ^ steps % 2))
+            exists = (1, self.lattice.doorway_chance, *weights.ROUTE_EXISTS)
+            self._within[steps] = looked_up(exists, unseen)
+        return self._within[steps]
 
 
-def ways_of(doorways: Odds) -> Ways:
-    return _ways_of(doorways.tobytes())
+def ways_of(lattice: Lattice, doorways: Odds) -> Ways:
+    return _ways_of(lattice, doorways.tobytes())
 
 
-@lru_cache(maxsize=32)
-def _ways_of(doorways: bytes) -> Ways:
-    return Ways(np.frombuffer(doorways, np.float32).reshape(BEYOND.shape))
+@lru_cache(maxsize=16)
+def _ways_of(lattice: Lattice, doorways: bytes) -> Ways:
+    return Ways(lattice, np.frombuffer(doorways, np.float32).reshape(lattice.beyond.shape))
 
 
 def shares(amounts: Odds) -> Odds:
@@ -87,10 +118,3 @@ def shares(amounts: Odds) -> Odds:
 def looked_up(table: Sequence[float], counts: NDArray[Any]) -> Odds:
     """The table's first and last values serve for any count beyond them."""
     return np.array(table, np.float32).take(counts, mode="clip")
-
-
-def mask(rooms: Iterable[int]) -> Mask:
-    """True for each of a collection of rooms."""
-    chosen = np.zeros(len(ROOMS), bool)
-    chosen[list(rooms)] = True
-    return chosen

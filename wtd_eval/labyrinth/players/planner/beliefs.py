@@ -5,29 +5,20 @@ from statistics import fmean
 
 import numpy as np
 
-from wtd_eval.labyrinth.game import rules
-from wtd_eval.labyrinth.game.labyrinth import GRID, ROOMS
 from wtd_eval.labyrinth.game.senses import HAZARD_MARKS, HAZARD_TELLS
-from wtd_eval.labyrinth.game.terms import Direction, Hazard, Mark, Tell
+from wtd_eval.labyrinth.game.terms import Hazard, Mark, Tell
 from wtd_eval.labyrinth.game.view import View
 from wtd_eval.labyrinth.knowledge.known_map import MARKED, KnownMap
 from wtd_eval.labyrinth.knowledge.rooms import Room
 from wtd_eval.labyrinth.players.planner import weights
 from wtd_eval.labyrinth.players.planner.arrays import (
     BACK,
-    BEYOND,
-    DOORWAY_CHANCE,
-    INNER,
     SIDES,
+    Lattice,
     Odds,
-    mask,
+    lattice_of,
     ways_of,
 )
-
-_HAZARD_PRIORS = {kind: fmean(count) / len(ROOMS) for kind, count in rules.HAZARD_COUNTS.items()}
-CREATURE_PRIOR = fmean(rules.CREATURE_COUNT) / len(ROOMS) / (1 - fsum(_HAZARD_PRIORS.values()))
-"""The chance that a room with no hazard has a creature."""
-_BORDER = [room for room in ROOMS if len(GRID[room]) < len(Direction)]
 
 
 class Beliefs:
@@ -36,10 +27,12 @@ class Beliefs:
     def __init__(self, view: View) -> None:
         known = KnownMap(view)
         self.view = view = known.view
-        origin = -rules.SIDE - 1 if view.chart else _likeliest_entrance(known)
+        difficulty = view.difficulty
+        self.lattice = lattice = lattice_of(difficulty.grid, difficulty.extra_doorways)
+        origin = -lattice.size - 1 if view.chart else _likeliest_entrance(known, lattice)
 
         def number(room: Room) -> int:
-            return origin + room[0] * rules.SIDE + room[1]
+            return origin + room[0] * lattice.size + room[1]
 
         self.home, self.here = number(known.home), number(known.here)
         self.plinth = None if known.plinth is None else number(known.plinth)
@@ -54,27 +47,36 @@ class Beliefs:
         if self.plinth is not None:
             self.marks[self.plinth] = Mark.PLINTH
         self._sensed = [
-            (sight.tells, {GRID[room][way.direction]: way.through for way in sight.doorways})
+            (
+                sight.tells,
+                {lattice.neighbours[room][way.direction]: way.through for way in sight.doorways},
+            )
             for room, sight in self.sights
             if sight.tells is not None
         ]
-        self.visited = mask(self._stood_in)
-        self.ways = ways_of(self._doorways())
-        self.hazards = {kind: self._odds_of(kind) for kind in Hazard}
+        self.visited = lattice.mask(self._stood_in)
+        self.ways = ways_of(lattice, self._doorways())
+        rooms = len(lattice.rooms)
+        priors = {kind: fmean(count) / rooms for kind, count in difficulty.hazard_counts.items()}
+        self.creature_prior = fmean(difficulty.creatures) / rooms / (1 - fsum(priors.values()))
+        """The chance that a room with no hazard has a creature."""
+        self.hazards = {kind: self._odds_of(kind, prior) for kind, prior in priors.items()}
         """The chance that each room holds each hazard, or once did."""
         self.hazardous = np.minimum(sum(self.hazards.values(), np.float32(0)), 1)
-        spent = mask(room for room, mark in self.marks.items() if mark is Mark.HARMLESS)
+        spent = lattice.mask(room for room, mark in self.marks.items() if mark is Mark.HARMLESS)
         self.live = {kind: odds * ~spent for kind, odds in self.hazards.items()}
         self.creatures = self._creatures() * (1 - self.hazardous)
 
     def _doorways(self) -> Odds:
-        rooms = list(self._stood_in)
+        lattice, rooms = self.lattice, list(self._stood_in)
         opens = np.zeros((len(SIDES), len(rooms)), np.float32)
         for place, directions in enumerate(self._stood_in.values()):
             for direction in directions:
                 opens[SIDES[direction], place] = 1
-        doorways: Odds = (INNER * DOORWAY_CHANCE).astype(np.float32)
-        doorways[BACK[:, None], BEYOND[:, rooms]] = np.where(INNER[:, rooms], opens, 0)
+        doorways: Odds = (lattice.inner * lattice.doorway_chance).astype(np.float32)
+        doorways[BACK[:, None], lattice.beyond[:, rooms]] = np.where(
+            lattice.inner[:, rooms], opens, 0
+        )
         doorways[:, rooms] = opens
         return doorways
 
@@ -94,8 +96,7 @@ class Beliefs:
                     without.add(room)
         return without, clues
 
-    def _odds_of(self, kind: Hazard) -> Odds:
-        prior = _HAZARD_PRIORS[kind]
+    def _odds_of(self, kind: Hazard, prior: float) -> Odds:
         without, clues = self.clues_to(HAZARD_TELLS[kind])
         # A hazard that has been disarmed still explains the tells that it gave.
         found = {room for room, sight in self.sights if sight.mark is HAZARD_MARKS[kind]}
@@ -103,7 +104,7 @@ class Beliefs:
         without = (without | self.marks.keys()) - found
         suspects = [clue - without for clue in clues]
         found.update(*(rooms for rooms in suspects if len(rooms) == 1))
-        odds = np.full(len(ROOMS), prior, np.float32)
+        odds = self.lattice.full(prior)
         odds[list(without)] = 0
         for rooms in suspects:
             if rooms and not rooms & found:
@@ -115,12 +116,12 @@ class Beliefs:
 
     def _creatures(self) -> Odds:
         """The chance of a creature in each room. They wander, so only recent sights count."""
-        odds = np.full(len(ROOMS), CREATURE_PRIOR, np.float32)
+        odds = self.lattice.full(self.creature_prior)
         for room, sight in self.sights[-weights.CREATURE_MEMORY :]:
-            odds += (CREATURE_PRIOR - odds) * weights.CREATURE_LEAVES
+            odds += (self.creature_prior - odds) * weights.CREATURE_LEAVES
             odds[room] = sight.creature is not None
             for way in sight.doorways if sight.tells is not None else ():
-                other = GRID[room][way.direction]
+                other = self.lattice.neighbours[room][way.direction]
                 if way.through is not None or Tell.SKITTERING not in (sight.tells or ()):
                     odds[other] = Tell.SKITTERING in (way.through or ())
                 else:
@@ -129,14 +130,15 @@ class Beliefs:
         return odds
 
 
-def _likeliest_entrance(known: KnownMap) -> int:
+def _likeliest_entrance(known: KnownMap, lattice: Lattice) -> int:
     """The room on the border that best explains the walls seen, for a run with no map."""
+    size, border = lattice.size, known.view.difficulty.grid.border
     opens = np.array([[side in exits for exits in known.exits.values()] for side in SIDES])
-    starts = np.array([divmod(room, rules.SIDE) for room in _BORDER])
+    starts = np.array([divmod(room, size) for room in border])
     cells = starts[:, None] + np.array(list(known.exits))
-    on_grid = ((cells >= 0) & (cells < rules.SIDE)).all((1, 2))
-    edges = ~INNER.take(cells[..., 0] * rules.SIDE + cells[..., 1], axis=1, mode="clip")
+    on_grid = ((cells >= 0) & (cells < size)).all((1, 2))
+    edges = ~lattice.inner.take(cells[..., 0] * size + cells[..., 1], axis=1, mode="clip")
     fits = on_grid & ~(edges & opens[:, None]).any((0, 2))
     # Between equals, the one that leaves most space on every side.
-    off_centre = np.abs(cells.min(1) + cells.max(1) - (rules.SIDE - 1)).sum(1)
-    return _BORDER[int(np.where(fits, 4 * edges.sum((0, 2)) - off_centre, -np.inf).argmax())]
+    off_centre = np.abs(cells.min(1) + cells.max(1) - (size - 1)).sum(1)
+    return border[int(np.where(fits, 4 * edges.sum((0, 2)) - off_centre, -np.inf).argmax())]

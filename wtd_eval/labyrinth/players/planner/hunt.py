@@ -6,22 +6,19 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from wtd_eval.labyrinth.game import rules
-from wtd_eval.labyrinth.game.labyrinth import GRID
 from wtd_eval.labyrinth.game.terms import Band, Event, Heart, Kind, Mark, Verb
 from wtd_eval.labyrinth.game.thing import smell_range
 from wtd_eval.labyrinth.game.view import Action, Entry, View
 from wtd_eval.labyrinth.knowledge.clock import Clock
-from wtd_eval.labyrinth.players.planner.arrays import BACK, BEYOND, INNER, SIDES, Odds, Ways
+from wtd_eval.labyrinth.players.planner.arrays import SIDES, Odds, Ways
 from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
+from wtd_eval.labyrinth.players.planner.landmarks import Landmarks
 from wtd_eval.labyrinth.players.planner.smells import likelihood
 
 TAMINGS = (Event.TAMED_SKITTISH, Event.TAMED_STEADY, Event.TAMED_BRAVE)
 
 _FLOOR = np.float32(1e-7)
 """Left in every room, since the model is inexact and a sight must never rule out everything."""
-_ANYWHERE: Odds = np.ones(len(GRID), np.float32)
-_CAME_FROM = BEYOND[BACK] + len(GRID) * np.arange(len(SIDES))[:, None]
-_CAN_COME = INNER[BACK].astype(np.float32)
 
 
 class Hunt(NamedTuple):
@@ -31,7 +28,10 @@ class Hunt(NamedTuple):
     home: int
     clock: Clock
     odds: Odds
-    """The chance of each of the thing's last steps and rooms, indexed [last step, room]."""
+    """The chance of each of the thing's last steps and rooms, indexed [last step, room].
+
+    In a world with no thing there is one room, which is nowhere.
+    """
     scent: Mapping[int, float]
     plinth: int | None = None
     summoned: Odds | None = None
@@ -47,8 +47,10 @@ class Hunt(NamedTuple):
     def after(self, action: Action, band: Band, room: int) -> Self:
         """Once an action has been rolled, has left the player in `room`, and its turns are over."""
         rule, scent = rules.RULES[action.verb], dict(self.scent)
+        if not self.clock.difficulty.tier:
+            return self._replace(clock=self.clock._replace(turn=self.clock.turn + rule.turns[band]))
         if action.verb is Verb.SEND and action.direction:
-            lured = GRID[room][action.direction]
+            lured = self.ways.lattice.neighbours[room][action.direction]
             scent[lured] = scent.get(lured, 0) + rules.LURE_SCENT[rule.effect[band]]
         cover = rules.PORTAL_COVER + 1 if action.verb is Verb.ENTER else self.cover
         if not cover:
@@ -71,7 +73,7 @@ class Hunt(NamedTuple):
             clock=self.clock._replace(taken_on=self.clock.turn),
             scent={**self.scent, room: rules.HEART_TAKING_SCENT},
             plinth=room,
-            summoned=_ANYWHERE,
+            summoned=self.ways.lattice.full(1),
         )
 
     def seen(self, fit: Odds) -> Self:
@@ -102,7 +104,7 @@ class Hunt(NamedTuple):
     def _following_scent(self) -> tuple[Odds, Odds]:
         """For each room, the chance that scent draws it each way, and that it smells none."""
         tier, ways = self.clock.tier, self.ways
-        heading, unsmelt = np.zeros(BEYOND.shape, np.float32), _ANYWHERE
+        heading, unsmelt = np.zeros_like(ways.doorways), ways.lattice.full(1)
         if not tier.shies:
             for room, amount in sorted(self.scent.items(), key=lambda it: (-it[1], it[0])):
                 smelt = unsmelt * ways.within(smell_range(tier, amount))[room]
@@ -118,17 +120,21 @@ class Hunt(NamedTuple):
             if self.clock.tier.guards_entrance:
                 heading += (idle - summoned) * ways.toward[self.home]
         wandering = np.maximum(1 - heading.sum(0), 0) * (ways.onward * self.odds).sum(1)
-        odds = arrivals(heading * rooms + wandering)
+        odds = ways.lattice.arrivals(heading * rooms + wandering)
         if summoned is not None:
-            summoned = arrivals(answering * rooms).sum(0) / (odds.sum(0) + _FLOOR)
+            summoned = ways.lattice.arrivals(answering * rooms).sum(0) / (odds.sum(0) + _FLOOR)
         return odds, summoned
 
 
-def track_thing(view: View, beliefs: Beliefs, lair: Odds) -> Hunt:
+def track_thing(beliefs: Beliefs, landmarks: Landmarks) -> Hunt:
     """The whole log is gone over each time, as doorways found since shed light on old smells."""
-    ways = beliefs.ways
-    odds = np.tile((lair if view.log_is_whole else _ANYWHERE) / len(SIDES), (len(SIDES), 1))
-    hunt = Hunt(ways=ways, home=beliefs.home, clock=Clock(view.difficulty), odds=odds, scent={})
+    view, ways = beliefs.view, beliefs.ways
+    if not view.difficulty.tier:
+        nowhere = np.ones((1, 1), np.float32)
+        return Hunt(ways, beliefs.home, Clock(view.difficulty, view.turn), nowhere, scent={})
+    began = landmarks.lair() if view.log_is_whole else ways.lattice.full(1)
+    odds = np.tile(began / len(SIDES), (len(SIDES), 1))
+    hunt = Hunt(ways, beliefs.home, Clock(view.difficulty), odds, scent={})
     companion = None
     if not view.log_is_whole:
         if view.companion and not any(entry.action.verb is Verb.TAME for entry in view.log):
@@ -158,12 +164,6 @@ def _joined_late(hunt: Hunt, view: View, beliefs: Beliefs, companion: Kind | Non
     hunt = hunt._replace(clock=clock, plinth=plinth, quiet=companion is Kind.QUIET_ONE)
     hunt = hunt._replace(scent={room: hunt.loudness * rules.SCENT_FADE})
     return hunt.seen(likelihood(beliefs.ways, room, view.opening, companion is Kind.GRELLHOUND))
-
-
-def arrivals(leaving: Odds) -> Odds:
-    """From the odds of leaving each room by each side, those of entering each by such a step."""
-    arriving: Odds = leaving.take(_CAME_FROM) * _CAN_COME
-    return arriving
 
 
 def _companion_after(entry: Entry, companion: Kind | None) -> Kind | None:

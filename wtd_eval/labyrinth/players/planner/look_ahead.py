@@ -4,12 +4,12 @@ It is worked backward from a horizon. Within the stench the player is taken to k
 is, and to dodge. Beyond it the player takes the one step that is best on the whole.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from wtd_eval.labyrinth.game import rules
-from wtd_eval.labyrinth.game.labyrinth import ROOMS
 from wtd_eval.labyrinth.game.rules import Tier
 from wtd_eval.labyrinth.game.terms import Hazard
 from wtd_eval.labyrinth.game.thing import smell_range
@@ -17,15 +17,13 @@ from wtd_eval.labyrinth.knowledge.clock import Clock
 from wtd_eval.labyrinth.players.planner import weights
 from wtd_eval.labyrinth.players.planner.aims import Aim
 from wtd_eval.labyrinth.players.planner.arrays import (
-    BEYOND,
-    EVERY_ROOM,
     Odds,
     Rooms,
     looked_up,
     shares,
 )
 from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
-from wtd_eval.labyrinth.players.planner.hunt import Hunt, arrivals
+from wtd_eval.labyrinth.players.planner.hunt import Hunt
 
 
 class Prospect(NamedTuple):
@@ -43,21 +41,26 @@ class LookAhead:
         self._ways, self._aim, self._hunt = beliefs.ways, aim, hunt
         horizon = weights.HORIZON_HOMING if aim.homing else weights.HORIZON_SEEKING
         self._rooms = rooms = _rooms_in_play(beliefs, aim, horizon)
-        self.places = np.zeros(len(ROOMS), int)
+        self.places = np.zeros_like(beliefs.lattice.rooms)
         """Where each room in play is on the player's axis."""
         self.places[rooms] = range(len(rooms))
 
-        self._beyond = self.places[BEYOND[:, rooms]]
-        in_play = rooms[self._beyond] == BEYOND[:, rooms]
+        beyond = beliefs.lattice.beyond[:, rooms]
+        self._beyond = self.places[beyond]
+        in_play = rooms[self._beyond] == beyond
         self._doorways = (aim.doorways[:, rooms] * in_play)[:, :, None]
         self._held = [odds[rooms, None] for odds in aim.held]
         self._goals = np.flatnonzero(aim.goals[rooms])
         self._portals = np.flatnonzero(beliefs.live[Hazard.PORTAL][rooms] == 1)
 
-        self._apart = rooms[:, None] != EVERY_ROOM
-        self._aware = self._ways.within(rules.STENCH_RANGE)[rooms]
+        if hunt.clock.difficulty.tier:
+            self._distance = self._ways.distance[rooms]
+            self._aware = self._ways.within(rules.STENCH_RANGE)[rooms]
+        else:
+            self._distance = np.full((len(rooms), 1), len(self.places), np.int16)
+            self._aware = np.zeros((len(rooms), 1), np.float32)
+        self._apart = self._distance > 0
         self._turn = aim.turn * (1 - self._aware * (1 - weights.CLOSE_CALL)) * self._apart
-        self._idling = _idling(hunt)
         self._headings: dict[Tier, Odds] = {}
         self._prospects = self._worked_backward(horizon)
 
@@ -70,11 +73,13 @@ class LookAhead:
         clocks, drifts = [self._hunt.clock], [self._hunt.rooms]
         while len(clocks) <= horizon and clocks[-1].turns_left > 0:
             drift = drifts[-1]
-            drifts.append(arrivals(self._idling * drift).sum(0) if clocks[-1].moves else drift)
+            if clocks[-1].moves:
+                drift = self._ways.lattice.arrivals(self._idling * drift).sum(0)
+            drifts.append(drift)
             clocks.append(clocks[-1].next())
 
         safety = weights.SAFETY_HOMING if aim.homing else weights.SAFETY_SEEKING
-        stopping = aim.worth[rooms, None] * looked_up(safety, distance[rooms])
+        stopping = aim.worth[rooms, None] * looked_up(safety, self._distance)
         last = stopping.copy()
         if aim.homing:
             last[distance[self._hunt.home, rooms] > clocks[-1].turns_left] *= weights.TOO_LATE
@@ -93,7 +98,7 @@ class LookAhead:
         )
         worths = np.array([entered, later.free, later.held_once]) * self._turn
         if clock.moves:
-            worths = _after_step(worths, self._heading(clock.tier))
+            worths = _after_step(worths, self._heading(clock.tier), self._ways.lattice.shifts)
         entering, staying, staying_twice = worths
         if self._aim.homing:
             entering[self._goals] = self._aim.turn  # Whoever is there.
@@ -108,39 +113,37 @@ class LookAhead:
     def _heading(self, tier: Tier) -> Odds:
         """[side, player's room, thing's room]: the chance that the thing steps that way."""
         if tier not in self._headings:
-            ways, reach = self._ways, smell_range(tier, self._hunt.loudness)
-            smelt = ways.within(reach)[self._rooms]
-            smelt = smelt + (ways.within(reach + 1)[self._rooms] - smelt) * weights.TRAIL
+            ways, smell = self._ways, smell_range(tier, self._hunt.loudness)
+            smelt = ways.within(smell)[self._rooms]
+            smelt = smelt + (ways.within(smell + 1)[self._rooms] - smelt) * weights.TRAIL
             smelt = smelt[:, None] * (not tier.shies)
             chasing = ways.toward[self._rooms]
             heading = (smelt * chasing + (1 - smelt) * self._idling) * self._apart[:, None]
             self._headings[tier] = heading.transpose(1, 0, 2).copy()
         return self._headings[tier]
 
+    @cached_property
+    def _idling(self) -> Odds:
+        """[side, room]: how the thing steps when it smells nothing."""
+        hunt, wandering = self._hunt, shares(self._ways.doorways)
+        if hunt.summoned is None:
+            return wandering
+        answering = self._ways.toward[hunt.plinth] * (hunt.summoned * hunt.rooms).sum()
+        idling: Odds = answering + (1 - answering.sum(0)) * wandering
+        return idling
 
-def _after_step(worths: Odds, heading: Odds) -> Odds:
+
+def _after_step(worths: Odds, heading: Odds, shifts: list[int]) -> Odds:
     """The worths before the thing's step, from those after it."""
     # In a flat array a step is a shift. What a shift wraps round is behind a wall, and counts 0.
     flat = worths.reshape(len(worths), -1)
     total = np.zeros_like(flat)
-    for chance, shift in zip(
-        heading.reshape(len(heading), -1), (-rules.SIDE, 1, rules.SIDE, -1), strict=True
-    ):
+    for chance, shift in zip(heading.reshape(len(heading), -1), shifts, strict=True):
         if shift > 0:
             total[:, :-shift] += flat[:, shift:] * chance[:-shift]
         else:
             total[:, -shift:] += flat[:, :shift] * chance[-shift:]
     return total.reshape(worths.shape)
-
-
-def _idling(hunt: Hunt) -> Odds:
-    """[side, room]: how the thing steps when it smells nothing."""
-    wandering = shares(hunt.ways.doorways)
-    if hunt.summoned is None:
-        return wandering
-    answering = hunt.ways.toward[hunt.plinth] * (hunt.summoned * hunt.rooms).sum()
-    idling: Odds = answering + (1 - answering.sum(0)) * wandering
-    return idling
 
 
 def _rooms_in_play(beliefs: Beliefs, aim: Aim, horizon: int) -> Rooms:

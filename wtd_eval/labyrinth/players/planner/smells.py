@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wtd_eval.labyrinth.game.labyrinth import GRID
 from wtd_eval.labyrinth.game.rules import GROWL_RANGE, STENCH_RANGE
 from wtd_eval.labyrinth.game.terms import Direction, Tell
 from wtd_eval.labyrinth.game.view import Sight
@@ -25,7 +24,7 @@ def likelihood(ways: Ways, room: int, sight: Sight, hound: bool) -> Odds:
     if growl := sight.growl:
         odds *= ways.within(growl.distance)[room] - ways.within(growl.distance - 1)[room]
         if growl.direction:
-            odds *= ways.within(0)[GRID[room][growl.direction]]
+            odds *= ways.within(0)[ways.lattice.neighbours[room][growl.direction]]
     elif hound:
         odds *= 1 - ways.within(GROWL_RANGE)[room]
     return odds
@@ -43,5 +42,5 @@ def sensings(ways: Ways, room: int, focused: Iterable[Direction]) -> Odds:
 
 def _through(ways: Ways, room: int, direction: Direction) -> Odds:
     """For each room, the chance that a stench from it comes through this doorway."""
-    odds: Odds = ways.within(STENCH_RANGE - 1)[GRID[room][direction]]
+    odds: Odds = ways.within(STENCH_RANGE - 1)[ways.lattice.neighbours[room][direction]]
     return odds

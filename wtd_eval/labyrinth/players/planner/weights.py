@@ -28,6 +28,11 @@ FORTUNE = (0.0, 0.05, 0.02, 0.01, 0.005)
 # Rooms.
 UNSEEN_DOORWAY = 0.88
 """The factor for counting on a doorway that may turn out to be a wall."""
+ROUTE_EXISTS = (0.5, 0.36, 0.25, 0.15, 0)
+"""The chance that a route exists, with 2, 3, 4... unseen doorways on it.
+
+It falls more slowly than their product, since a long route has others beside it that would serve.
+"""
 HELD_TURNS = {Hazard.BLOOM: (0.3, 0.7), Hazard.SNARE: (0.95, 0.05)}
 """The chances that a hazard holds the player for one turn, and for two."""
 HAZARD_SEEKING = {Hazard.PIT: 0.6, Hazard.BLOOM: 0.92, Hazard.SNARE: 0.97}
@@ -42,8 +47,8 @@ DISARMED = 1.05
 """The factor for removing a hazard, which then will not be there on the way back."""
 PORTAL_SEEKING = 0.75
 PORTAL_HOMING = 0.8
-DEEPEST_LANDING = 8
-"""About how many doorways from the entrance the nearer half of the rooms ends."""
+DEEPEST_LANDING = 0.8
+"""About how many doorways from the entrance the nearer half of the rooms ends, over the size."""
 
 # Creatures.
 CREATURE = 0.97
@@ -52,13 +57,15 @@ CREATURE_MEMORY, CREATURE_LEAVES = 6, 0.2
 """How many sights tell where they are, and how much of that is lost with each action."""
 COMPANIONS = {Kind.LUMEWING: 0.2, Kind.GRELLHOUND: 0.15, Kind.QUIET_ONE: 0.04, Kind.GOBLIN: 0.02}
 """What each kind of companion adds to the worth, with the whole run ahead."""
+AGAINST_THE_THING = (Kind.GRELLHOUND, Kind.QUIET_ONE)
+"""These add nothing in a world with no thing."""
 
 # The Heart.
 PROMISE = (1.0, 0.9, 0.8, 0.5, 0.3, 0.18, 0.1, 0.05, 0.03, 0.02, 0.01)
 PROMISE_SMELT = (1.0, 0.4, 0.16, 0.06, 0.025, 0.01, 0.004, 0.002, 0.0007, 0.0003)
 """What a room gains from the Heart's being 0, 1, 2... doorways off, before and after copper."""
-PROMISE_MARKED = tuple(1 / (1 << doorways) for doorways in range(19))
-"""The same when the map marks the plinth: it halves with each doorway."""
+MARKED_RANGE = 4
+"""A marked plinth's promise halves with each doorway, this far beyond twice its distance."""
 PATIENCE = 4.5
 """It walks this many turns farther for a room of 2.7 times the promise."""
 CLEAR_ROUTE_SLACK = 10
