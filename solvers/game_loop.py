@@ -1,6 +1,7 @@
 """Plays one sample's run, of any game, one request at a time."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from anyio.to_thread import run_sync
@@ -19,18 +20,17 @@ from wtd_eval.solvers.sender import Answer, Sender
 T = TypeVar("T")
 
 
-async def play_run(state: TaskState, answer: Answer) -> None:
-    """Play to the end, and leave the record in the sample's store even if the run is stopped."""
+@asynccontextmanager
+async def sample_run(state: TaskState) -> AsyncIterator[tuple[AnyGame, Conversation]]:
+    """Start a sample's game, and leave its record in the store even if the run is stopped."""
     if not (found := game_of(state.metadata)):
         raise BadInput("This sample is not from a wtd_eval task, so it holds no game to play.")
     game, setup = found
-    conversation = await _call(game, game.start, setup, state.metadata["seed"], state.epoch)
+    conversation = await call(game, game.start, setup, state.metadata["seed"], state.epoch)
     faults: list[str] = []
     try:
         with noting_faults(faults.append):
-            sender = Sender(state, answer)
-            while not conversation.ending:
-                await _play_turn(game, conversation, sender)
+            yield game, conversation
     finally:
         conversation.close()
         # One JSON text, since Inspect is slow to log a deep structure.
@@ -38,6 +38,13 @@ async def play_run(state: TaskState, answer: Answer) -> None:
         state.store.set(game.store_key, record.model_dump_json())
         async with span("How it ended", type="story"):
             transcript().info(escaped(game.verdict(record).explanation or ""))
+
+
+async def play_run(state: TaskState, answer: Answer) -> None:
+    async with sample_run(state) as (game, conversation):
+        sender = Sender(state, answer)
+        while not conversation.ending:
+            await _play_turn(game, conversation, sender)
 
 
 async def _play_turn(game: AnyGame, conversation: Conversation, sender: Sender) -> None:
@@ -50,16 +57,24 @@ async def _play_turn(game: AnyGame, conversation: Conversation, sender: Sender) 
         heading = transcript().history.last_event
         while conversation.played == played and not conversation.ending:
             reply = await sender.ask(conversation.turn, conversation.request())
-            await _call(game, conversation.answer, reply)
-        if game.narrate and conversation.played > played:
-            narration = game.narrate(conversation)
-            # The action is not known until the calls are made, and Inspect writes the log later.
-            if isinstance(heading, SpanBeginEvent):
-                heading.name = narration.title
-            transcript().info(narration.markdown, source=narration.title)
-            if narration.map:
-                transcript().info(narration.map, source="the map")
+            await call(game, conversation.answer, reply)
+        title = tell_turn(game, conversation) if conversation.played > played else None
+        # The action is not known until the calls are made, and Inspect writes the log later.
+        if title and isinstance(heading, SpanBeginEvent):
+            heading.name = title
 
 
-async def _call(game: AnyGame, function: Callable[..., T], *arguments: object) -> T:
+def tell_turn(game: AnyGame, conversation: Conversation) -> str | None:
+    """Tell the turn that has just been played, in the transcript. Gives its title."""
+    if not game.narrate:
+        return None
+    narration = game.narrate(conversation)
+    transcript().info(narration.markdown, source=narration.title)
+    if narration.map:
+        transcript().info(narration.map, source="the map")
+    return narration.title
+
+
+async def call(game: AnyGame, function: Callable[..., T], *arguments: object) -> T:
+    """Call on a game, in a thread if it waits on another program."""
     return await run_sync(function, *arguments) if game.blocks else function(*arguments)

@@ -4,6 +4,7 @@ from typing import Any
 
 from inspect_ai.model import (
     ChatMessage,
+    ChatMessageTool,
     ChatMessageUser,
     GenerateConfig,
     ModelAPI,
@@ -12,8 +13,11 @@ from inspect_ai.model import (
 from inspect_ai.tool import ToolChoice, ToolInfo
 
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.tool_play import GAME_OVER
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
+from wtd_eval.labyrinth.prompt.readback_tools import read_results
+from wtd_eval.labyrinth.prompt.replies import reply_for
 from wtd_eval.puzzles.by_text import reply_to
 
 
@@ -38,10 +42,29 @@ class ReferencePlayer(ModelAPI):
     ) -> ModelOutput:
         asked = [message.text for message in input if isinstance(message, ChatMessageUser)]
         try:
+            if {"act", "look"} <= {tool.name for tool in tools}:
+                return self._by_tools(asked[0], input, tools)
             reply = self._solve(asked) or reply_from(self.player, asked)
         except ValueError as error:
             raise BadInput(f"wtd/{self.model_name} plays only the labyrinth. {error}") from error
         return ModelOutput.from_content(self.model_name, reply)
+
+    def _by_tools(
+        self, opening: str, input: list[ChatMessage], tools: list[ToolInfo]
+    ) -> ModelOutput:
+        """It looks before each choice, since only `look` shows the map."""
+        results = [message for message in input if isinstance(message, ChatMessageTool)]
+        if results and results[-1].text.endswith(GAME_OVER):
+            if any(tool.name == "submit" for tool in tools):
+                return self._call("submit", answer=GAME_OVER)
+            return ModelOutput.from_content(self.model_name, GAME_OVER)
+        if not results or results[-1].function != "look":
+            return self._call("look")
+        view = read_results(opening, [result.text for result in results])
+        return self._call("act", choice=reply_for(self.player(view), view))
+
+    def _call(self, tool: str, **arguments: str) -> ModelOutput:
+        return ModelOutput.for_tool_call(self.model_name, tool, arguments, content="")
 
     def _solve(self, asked: list[str]) -> str | None:
         """The answer to a puzzle, or None if the request is a turn."""

@@ -41,7 +41,7 @@ def test_the_adventure_scores_as_it_did():
     path, scorers = ADVENTURE, [progress]
 
     def scores(log):
-        added = {"metadata": {"game_overs"}}
+        added = {"metadata": {"game_overs", "starting_game_score"}}
         every = (it for sample in log.samples for it in sample.scores.values())
         return [it.model_dump_json(exclude=added) for it in every]
 

@@ -12,8 +12,11 @@ def wtd() -> type[ModelAPI]:
     return ReferencePlayer
 
 
-@modelapi(name="human")
-def human() -> type[ModelAPI]:
-    from wtd_eval.labyrinth.human.log import ScriptedModel
+def _scripted() -> type[ModelAPI]:
+    from wtd_eval.saves.log import ScriptedModel
 
     return ScriptedModel
+
+
+human = modelapi(name="human")(_scripted)
+mcp = modelapi(name="mcp")(_scripted)

@@ -20,11 +20,11 @@ from wtd_eval.adventure.storyfile import BUNDLED
 from wtd_eval.cli import main
 from wtd_eval.core.estimating import Sizes
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.power import detectable_gap
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.splits import TRAINING_SEEDS
 from wtd_eval.estimate import sample as sampling
 from wtd_eval.estimate.bill import Order, Prices
-from wtd_eval.estimate.power import detectable_gap
 from wtd_eval.estimate.sample import Sample, Usage, count_run, largest_request, usage_of, variation
 from wtd_eval.estimate.tokens import count_exactly, count_roughly, have_vocabulary
 from wtd_eval.labyrinth.conversation import Conversation

@@ -2,6 +2,7 @@
 
 from math import isnan
 
+from wtd_eval.adventure.by_tools import AdventureByTools
 from wtd_eval.adventure.conversation import Conversation
 from wtd_eval.adventure.estimating import ESTIMATE, demonstrate
 from wtd_eval.adventure.exporting import dialogue_of
@@ -39,5 +40,6 @@ ADVENTURE = GameSpec(
     narrate=narrate,
     dialogue=dialogue_of,
     estimate=ESTIMATE,
+    tools=AdventureByTools,
     blocks=True,
 )

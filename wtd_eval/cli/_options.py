@@ -1,5 +1,7 @@
 """Options that several subcommands take."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 import click
@@ -44,6 +46,22 @@ class ListsOptions(click.Command):
                 formatter.write_dl(rows)
 
 
+def _log_dir(_context: object, _option: object, given: str | None) -> Path:
+    from dotenv import find_dotenv, load_dotenv
+
+    load_dotenv(find_dotenv(usecwd=True))
+    folder = given or os.environ.get("INSPECT_LOG_DIR") or "logs"
+    if "://" in folder:
+        raise click.UsageError("Saves are kept on this machine. Give a local --log-dir.")
+    return Path(folder).expanduser()
+
+
+log_dir_option = click.option(
+    "--log-dir",
+    type=click.Path(file_okay=False),
+    callback=_log_dir,
+    help="For the logs and the saves. [default: $INSPECT_LOG_DIR, or logs]",
+)
 task_options = click.option(
     "-T",
     "options",

@@ -1,7 +1,9 @@
 """From the options that a user gives to the setups and the samples that are played."""
 
+import json
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from typing import Any, ClassVar, NamedTuple, Self
 
 from wtd_eval.core.options import SharedOptions
@@ -52,6 +54,12 @@ class Setup(SharedOptions, frozen=True):
     def asked(self) -> Named:
         """How the player is asked. Each way gets a row of its own in the same table."""
         return Named("", "")
+
+    @property
+    def digest(self) -> str:
+        """A short text that is the same where both the `identity` and the way of asking are."""
+        defining = json.dumps([self.identity, self.asked.key], sort_keys=True)
+        return sha256(defining.encode()).hexdigest()[:16]
 
     def split(self, seeds: range) -> Split:
         """Those of some seeds that this setup plays."""

@@ -10,8 +10,9 @@ from pydantic import BaseModel
 
 from wtd_eval.core.estimating import Sizes
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.intervals import Z
+from wtd_eval.core.power import detectable_gap
 from wtd_eval.core.seeds import MAX_SEEDS
-from wtd_eval.estimate.power import Z, detectable_gap
 from wtd_eval.estimate.sample import Sample, Usage, variation
 from wtd_eval.estimate.tokens import count_roughly
 

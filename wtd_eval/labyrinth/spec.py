@@ -3,6 +3,7 @@
 from wtd_eval.core.estimating import EstimateSpec
 from wtd_eval.core.spec import GameSpec
 from wtd_eval.core.splits import BENCHMARK_SEEDS
+from wtd_eval.labyrinth.by_tools import LabyrinthByTools
 from wtd_eval.labyrinth.conditions import TASK_SUFFIXES, reply_tokens
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.environment import ENV, REWARDS
@@ -45,4 +46,5 @@ LABYRINTH = GameSpec(
     dialogue=dialogue_of,
     estimate=EstimateSpec(reply_tokens, "win rates", by_player=True, growing_turns=_growing_turns),
     env=ENV,
+    tools=LabyrinthByTools,
 )

@@ -21,12 +21,13 @@ from replays import requests_of
 from wtd_eval.cli import main
 from wtd_eval.core import locks
 from wtd_eval.core.reply import Reply
-from wtd_eval.labyrinth.human import log as logging_step
-from wtd_eval.labyrinth.human.saves import conversation_of, new_save, read_save
+from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH
+from wtd_eval.saves.folder import SavedGame
+from wtd_eval.saves.save import read_save
 
 FIXTURE = FIXTURES / "human" / "save-1.json"
 SAVE = Path("logs/stirring_human-ada-seed3.save")
@@ -42,7 +43,7 @@ def folder(tmp_path, monkeypatch):
 
 def explored(seed, difficulty="stirring", **options):
     """The explorer's replies in a game, and the requests that it got."""
-    conversation = conversation_of(new_save("ada", load_setup(difficulty, **options), seed))
+    conversation = Conversation.start(load_setup(difficulty, **options), seed)
     replies, requests = [], []
     while not conversation.ending:
         requests.append([[message.role, message.text] for message in conversation.request()])
@@ -196,16 +197,18 @@ def test_without_a_seed_it_resumes_or_takes_the_first_not_played():
 
 @pytest.mark.parametrize("logged_first", [False, True])
 def test_a_crash_around_the_log_loses_nothing_and_logs_once(logged_first, monkeypatch):
-    write_log = logging_step.write_log
+    finish = SavedGame.finish
 
-    def crash(save, path):
+    def crash(saved, record):
         if logged_first:
-            write_log(save, path)
+            kept = SAVE.read_bytes()
+            finish(saved, record)
+            SAVE.write_bytes(kept)
         raise SystemError
 
     replies, _ = explored(3)
     with monkeypatch.context() as patch, pytest.raises(SystemError):
-        patch.setattr(logging_step, "write_log", crash)
+        patch.setattr(SavedGame, "finish", crash)
         play(replies, "--seed", "3")
     assert len(logs()) == logged_first
     assert "Logged as human/ada" in play([]).output
@@ -219,7 +222,7 @@ def test_a_second_terminal_cannot_undo_the_first(monkeypatch):
         return "1"
 
     monkeypatch.setattr("builtins.input", other_terminal_moves_first)
-    assert "another terminal" in play([], "--seed", "3").output
+    assert "another program" in play([], "--seed", "3").output
     assert read_save(SAVE).replies == ("2",)
 
 
@@ -231,14 +234,18 @@ def test_a_save_that_another_program_holds_is_left_alone(monkeypatch):
 
 
 def test_a_save_with_options_resumes():
-    save = read_save(FIXTURE.with_name("save-1-options.json"))
-    assert save.setup.label == "Stirring, no map, 30 turns"
-    assert conversation_of(save).turn > 1
-
-
-def test_a_save_of_format_1_resumes():
     SAVE.parent.mkdir()
-    shutil.copy(FIXTURE, SAVE)
+    name = "stirring_human-ada,map=false,turns=30-seed3.save"
+    shutil.copy(FIXTURE.with_name("save-1-options.json"), SAVE.with_name(name))
+    said = play([], "-T", "turns=30", "-T", "map=no").output
+    assert "Resuming Stirring, no map, 30 turns, seed 3" in said
+    assert "Turn 1: Move" in said
+
+
+@pytest.mark.parametrize("fixture", ["save-1.json", "save-2.json"])
+def test_a_save_of_each_format_resumes(fixture):
+    SAVE.parent.mkdir()
+    shutil.copy(FIXTURE.with_name(fixture), SAVE)
     said = play([]).output
     assert "Resuming Stirring, seed 3, as ada" in said
     assert "Coin: passed" in said
@@ -248,9 +255,9 @@ def test_a_save_of_format_1_resumes():
     ("content", "complaint"),
     [
         ({"rules_version": 0}, "version 0 of the rules"),
-        ({"format": 2}, "later release"),
+        ({"format": 3}, "later release"),
         ({"replies": ["1", "77"]}, "is damaged"),
-        ({"difficulty": "easy"}, "is damaged"),
+        ({"difficulty": "easy"}, "holds 'ada' at 'easy'"),
         ({"id": "../x"}, "is damaged"),
         ({"seed": 4, "replies": []}, "seed 4"),
         (b'{"format": 1, "rul', "is damaged"),
@@ -303,4 +310,4 @@ def test_a_game_with_options_is_saved_and_logged_apart_from_the_base_game():
 
 
 def test_an_option_that_means_nothing_to_a_person_is_refused():
-    assert "takes the options map, turns, heart, not 'chat'" in play([], "-T", "chat=true").stderr
+    assert "does not take the option chat" in play([], "-T", "chat=true").stderr

@@ -1,53 +1,92 @@
 """A game in the terminal. It shows, asks and saves until the run ends or the person stops."""
 
 import shlex
+from collections.abc import Mapping
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
 
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.core.locks import locked
 from wtd_eval.core.reply import Reply
+from wtd_eval.core.setup import GameSample
 from wtd_eval.core.terminal import printable
+from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Choice
-from wtd_eval.labyrinth.human.save_folder import SaveFolder
-from wtd_eval.labyrinth.human.saves import Save, conversation_of, read_save, write_save
 from wtd_eval.labyrinth.human.screen import Screen
 from wtd_eval.labyrinth.prompt.replies import reply_for
+from wtd_eval.labyrinth.setup import Setup
+from wtd_eval.labyrinth.spec import LABYRINTH
+from wtd_eval.saves.folder import SavedGame, SaveFolder, key, player_name
+from wtd_eval.saves.save import refusal
 
 HELP = "Type rules for the rules, log for the whole log, or quit to stop. Every choice is saved."
 
+_NOT_FOR_A_PERSON = ("history", "chat", "system_role", "wording")
+"""A person can always scroll back, and a save does not keep a wording."""
+
+
+def saved_game(
+    path: Path, name: str, difficulty: str, options: Mapping[str, Any], seed: int | None
+) -> SavedGame:
+    """That seed's game. With no seed: one in progress, or else the first not yet played."""
+    if refused := [option for option in options if option in _NOT_FOR_A_PERSON]:
+        raise BadInput(f"wtd play does not take the option {refused[0]}.")
+    setup = LABYRINTH.setup_of(difficulty, options)
+    folder = SaveFolder(
+        path=path,
+        provider="human",
+        name=player_name(name),
+        game=LABYRINTH,
+        task=difficulty,
+        task_args=setup.options,
+        options=setup.options,
+    )
+    seeds = chain(sorted(map(int, filter(str.isdecimal, folder.saved()))), count(1))
+    chosen = None if seed is None else GameSample.of(setup, seed)
+    sample = chosen or folder.next_of(GameSample.of(setup, each) for each in seeds)
+    assert sample
+    return SavedGame(folder, sample, again=True)
+
 
 class TerminalGame:
-    def __init__(self, folder: SaveFolder, seed: int | None) -> None:
-        self._folder, self._screen = folder, Screen()
-        self._save = folder.take(seed)
-        self._conversation = conversation_of(self._save)
+    def __init__(self, saved: SavedGame) -> None:
+        self._saved, self._screen = saved, Screen()
         self._entries_shown = 0
-        self.save_path = folder.save_path(self._save.seed)
+        assert isinstance(saved.sample.setup, Setup)
+        self._conversation = run = Conversation.start(saved.sample.setup, saved.sample.seed)
+        for reply in (Reply(text=text or "") for text in saved.save.replies):
+            if run.ending or run.read(reply) is None:
+                raise refusal(saved.path, "is damaged")
+            run.answer(reply)
 
     def play(self) -> None:
         """Play to the end and log the run. Raises `EOFError` if the person stops first."""
-        self._keep(self._save)  # A folder that cannot be written fails now.
         self._greet()
         while not self._conversation.ending:
             self._show()
             reply = reply_for(self._ask(), self._conversation.view)
-            self._keep(self._save.then(reply))
+            self._saved.keep(reply)
             self._conversation.answer(Reply(text=reply))
         self._show_log()
-        self._finish()
+        self._screen.note("Writing the log...")
+        self._saved.finish(self._conversation.record())
+        name, path = self._saved.save.name, str(self._saved.log_path)
+        self._screen.note(printable(f"Logged as human/{name} in {path}"), "none")
+        self._screen.note(printable(f"Lift the dark with: wtd replay {shlex.quote(path)}"))
 
     def _greet(self) -> None:
-        save = self._save
+        save, sample = self._saved.save, self._saved.sample
         if not save.replies:
             self._screen.rules(self._conversation.setup.texts.system)
         begun = "Resuming" if save.replies else "Starting"
-        self._screen.note(f"{begun} {save.setup.label}, seed {save.seed}, as {save.name}.", "bold")
-        if not save.replies and save.seed in self._folder.logged():
+        self._screen.note(f"{begun} {sample.title}, as {save.name}.", "bold")
+        if not save.replies and key(sample) in self._saved.folder.logged():
             self._screen.note("You have played this seed before, so this is no fair test.", "red")
         self._screen.note(HELP)
 
     def _show(self) -> None:
         if self._show_log():
-            self._screen.turn(*self._conversation.turns[-1].exchanges[0].sections)
+            self._screen.turn(*self._conversation.situation)
         if self._conversation.exchange.kind == "coin":
             self._screen.coin(*self._conversation.exchange.sections)
 
@@ -78,32 +117,6 @@ class TerminalGame:
                     numbers = f"a number from 1 to {len(conversation.view.actions)}"
                     wanted = "FLIP or PASS" if conversation.view.offer else numbers
                     self._screen.note(f"Type {wanted} (or rules, log or quit).", "yellow")
-
-    def _keep(self, save: Save) -> None:
-        with locked(self.save_path):
-            # A save that is gone was finished elsewhere if its log is there, or else is put back.
-            if self.save_path.exists():
-                overtaken = read_save(self.save_path) != self._save
-            else:
-                overtaken = self._folder.log_path(save).exists()
-            if overtaken:
-                raise BadInput(
-                    "This game has moved on in another terminal. Run this again to join it."
-                )
-            write_save(self.save_path, save)
-        self._save = save
-
-    def _finish(self) -> None:
-        """The save goes last, so a crash at any point leaves a game that ends in one log."""
-        path = self._folder.log_path(self._save)
-        if not path.exists():
-            self._screen.note("Writing the log...")
-            from wtd_eval.labyrinth.human.log import write_log  # Inspect takes seconds to load.
-
-            write_log(self._save, path)
-        self.save_path.unlink(missing_ok=True)
-        self._screen.note(printable(f"Logged as human/{self._save.name} in {path}"), "none")
-        self._screen.note(printable(f"Lift the dark with: wtd replay {shlex.quote(str(path))}"))
 
 
 def _read_line() -> str:

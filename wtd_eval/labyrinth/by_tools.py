@@ -1,0 +1,66 @@
+"""What the tools tell of a run of the labyrinth, under the turn message's own headings."""
+
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.messages import Section, text_of
+from wtd_eval.core.reply import Reply
+from wtd_eval.core.tool_play import ToolPlay
+from wtd_eval.labyrinth.conversation import Conversation
+from wtd_eval.labyrinth.prompt.log import log_parts, sight_lines
+from wtd_eval.labyrinth.prompt.vocabulary import DOT, LOG_CONTINUED
+
+_HOW_TO_PLAY = (
+    "HOW TO PLAY\n"
+    "Call the tool act with the number of one listed action, or with FLIP or PASS when you are "
+    "offered the coin. Its result tells what is new. Call it once in a message, and keep going "
+    "until the game is over: to stop before that loses the run. The tool look costs no turn."
+)
+_BAD_NUMBER = "No single action could be read from that. Call act with a number from 1 to {}."
+_BAD_CALL = "That was neither FLIP nor PASS. Call act with one of the two."
+_ASK_CALL = "Call act with FLIP, to use a point and toss the coin, or PASS, to keep the roll."
+
+
+class LabyrinthByTools(ToolPlay[Conversation]):
+    def rules(self) -> str:
+        setup = self.run.setup
+        if setup.chat or setup.history is not None:
+            raise BadInput(
+                "Play by tools is one lasting conversation, so chat and history mean nothing in "
+                "it. Leave them out."
+            )
+        if not (rules := setup.rules_for_tools):
+            raise BadInput("A wording file words requests, not tools. Leave it out.")
+        return f"{rules}\n\n{_HOW_TO_PLAY}"
+
+    def so_far(self) -> str:
+        return "".join([*log_parts(self.run.log), self._situation()])
+
+    def _situation(self) -> str:
+        *sections, _closing = self.run.situation
+        return text_of([*sections, self._coin()] if self.run.view.offer else sections)
+
+    def _play(self, reply: Reply) -> tuple[bool, str]:
+        run = self.run
+        if run.read(reply) is None:
+            # A request would take an unclear call for PASS, but a tool can ask again.
+            if run.view.offer:
+                return False, _BAD_CALL
+            run.answer(reply)
+            return False, _BAD_NUMBER.format(len(run.view.actions))
+        run.answer(reply)
+        return True, self._coin().text if run.view.offer else self._news()
+
+    def _news(self) -> str:
+        entry = self.run.log[-1]
+        if self.run.ending:
+            return f"{LOG_CONTINUED}\n{entry.text}"
+        # An entry ends with what came through, which the sections below tell in full.
+        told = entry._replace(lines=entry.lines[: -len(sight_lines(self.run.view.sight))])
+        where, through, _map, actions, _closing = self.run.situation
+        # The wide spaces round its dots would be a twentieth of a whole run's tokens.
+        present = text_of([where, through, actions]).replace(DOT, " · ")
+        return f"{LOG_CONTINUED}\n{told.text}\n\n{present}"
+
+    def _coin(self) -> Section:
+        (coin,) = self.run.exchange.sections
+        *lines, closing = coin.lines
+        return coin._replace(lines=(*lines, closing._replace(text=_ASK_CALL)))

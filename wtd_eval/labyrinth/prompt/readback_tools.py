@@ -1,0 +1,23 @@
+"""From the results of the game's tools back to the View that they were written from."""
+
+from collections.abc import Sequence
+
+from wtd_eval.labyrinth.game.view import View
+from wtd_eval.labyrinth.prompt.log import sight_lines
+from wtd_eval.labyrinth.prompt.parsing import need
+from wtd_eval.labyrinth.prompt.readback import TURN_MESSAGE, present_sight, read_view
+from wtd_eval.labyrinth.prompt.vocabulary import COIN_HEADING, LOG_CONTINUED, SECTIONS
+
+_NEWS = f"(?s){LOG_CONTINUED}\n(.*?)\n\n{SECTIONS[1]}\n(.*?)\n\n{SECTIONS[2]}\n(.*?)\n\n"
+
+
+def read_results(opening: str, results: Sequence[str]) -> View:
+    """The last result must be that of `look`, since no other has the map."""
+    log = [need(TURN_MESSAGE, opening)[1]]
+    for result in results:
+        if result.startswith(LOG_CONTINUED):
+            entry, where, through = need(_NEWS, result).groups()
+            seen = (line.text for line in sight_lines(present_sight(where, through)))
+            log.append("\n".join([entry, *seen]))
+    situation, _, coin = results[-1].partition(f"\n\n{COIN_HEADING}\n")
+    return read_view("\n\n".join([f"{SECTIONS[0]}\n{log[0]}", *log[1:], situation]), coin)
