@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -29,21 +30,52 @@ def test_coin_cases(case):
     ]
 
 
+@pytest.mark.parametrize("case", CASES["puzzles"], ids=lambda case: ascii(case["reply"]))
+def test_puzzle_cases(case):
+    route, last_line_only = case.get("route", False), case["condition"] == "reasoning"
+    assert read_number(case["reply"], last_line_only, "routes", route) == case["reads"]
+
+
 @pytest.mark.parametrize("last_line_only", [False, True])
 @pytest.mark.parametrize(
     "reply",
     [
         "\\boxed{3}", "$$\n\\boxed{3}\n$$", "\\[\n3\n\\]", "<answer>\n3\n</answer>",
         "```text\n3\n```", "#3", "- 3", "__3__", "`3`", '{"action": 3}',
-        "Option 3, so 3", "\ufeff3", "So...3", "我选3",
-        "**3. Rest (Strength, DC 5)**", "3. rest (strength, dc 5).", "The safe one: 3", "3\n\n---",
-        "2 looks good</think>3", "<THINKING>2</THINKING>3", "3 (three)",
+        "\ufeff3", "答案\uff1a3", "<b>3</b>", "<3>", "3!", "\U0001d7d1", "I'll go with option #3.",
+        "**3. Rest (Strength, DC 5)**", "3. rest (strength, dc 5).", "3\n\n---",
+        "2 looks good</think>3", "<THINKING>2</THINKING>3",
         "3\n<|im_end|>", "**3.** Rest (Strength, DC 5)", "Answer: 3. Rest (Strength, DC 5)",
-        "3. Rest, then move north", "**3**.", "Rest: 3", "Wait, 3", "3<SPECIAL_12>",
+        "**3**.", "3<SPECIAL_12>",
     ],
 )  # fmt: skip
 def test_one_number_however_dressed(reply, last_line_only):
     assert read_action(reply, LISTED, last_line_only) == 3
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["Option 3, so 3", "So...3", "我选3", "The safe one: 3", "3 (three)", "Rest: 3", "Wait, 3",
+     "3. Rest, then move north", "(Option 3 would end the run.)", "<score>3</score>", "3?"],
+)  # fmt: skip
+def test_only_the_baseline_takes_a_number_from_among_other_words(reply):
+    assert [read_action(reply, LISTED, last_line) for last_line in (False, True)] == [3, None]
+
+
+@pytest.mark.parametrize(
+    ("reply", "number"),
+    [
+        ("- Option 1: Move north\n- Option 7: Leave the labyrinth", None),
+        ("- 1\n- 7", None), ("**Answer: 1**\n\n(7)", None), ("Answer: 1\nOption 7", None),
+        ("<answer>1</answer>\n<confidence>\n7\n</confidence>", None),
+        ('{\n"action": 1,\n"confidence": 7\n}', None), ("Answer: 1\n\n3 left", None),
+        ("Answer: 1\n6 oil", None), ("Answer: 1\nMove 7", None), ("Answer: 1\n3. Rest?", None),
+        ("- Option 7: Leave the labyrinth\nAnswer: 1", 1), ("7. Leave the labyrinth\n**1**", 1),
+        ("3. Rest\nAction: 3", 3), ("With 2² rooms to go:\n3", 3),
+    ],
+)  # fmt: skip
+def test_a_last_line_that_only_names_a_number_is_no_answer(reply, number):
+    assert read_action(reply, LISTED, last_line_only=True) == number
 
 
 @pytest.mark.parametrize("last_line_only", [False, True])
@@ -152,16 +184,78 @@ def test_pass_is_read_as_kindly(reply):
     assert read_call(reply, last_line_only=False) == "pass"
 
 
+@pytest.mark.parametrize("last_line_only", [False, True])
 @pytest.mark.parametrize(
     ("reply", "number"),
     [
-        ("Answer: 0", 0), ("0 (zero)", 0), ("7 turns", 7), ("\\boxed{120}", 120),
-        ("1,234,567", 1234567), ("$1{,}234$", 1234), ("1\u202f234 routes", 1234),
-        ("9" * 15, 10**15 - 1), ("9" * 16, None), ("3,4", None), ("3.4", None), ("12,3456", None),
-        ("-3", None), ("not 3", None), ("3 or 4", None), ("<think>3", None), ("three", None),
-        ("\\boxed{4,\\!008,\\!784}", 4008784), ("Oil: 34", 34), ("2 million", None), ("12k", None),
-        ("This uses the log up to turn 16.", None), ("It is the 3rd", None),
+        ("Answer: 0", 0), ("1 route", 1), ("\\boxed{120}", 120), ("1,234,567", 1234567),
+        ("$1{,}234$", 1234), ("1\u202f234 routes", 1234), ("\\boxed{4,\\!008,\\!784}", 4008784),
+        ("9" * 15, 10**15 - 1), ('{"final_answer": 12}', 12), ("The number of routes is 12!", 12),
     ],
 )  # fmt: skip
-def test_a_number_with_no_list(reply, number):
-    assert read_number(reply, last_line_only=False) == number
+def test_a_count_in_any_dress(reply, number, last_line_only):
+    assert read_number(reply, last_line_only, "routes") == number
+
+
+@pytest.mark.parametrize("last_line_only", [False, True])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        # A bound, a guess or a denial.
+        "> 3", "≥3", "$\\le 3$", "~3", "≈ 3", "3+", "At least 3", "Minimum: 3", "3?", "not 3",
+        # Arithmetic.
+        "-3", "- 3", "3²", "2³", "3½", "3%", "12k", "2 million", "\\sqrt{9}", "\\boxed{5!}", "1e3",
+        "2* 100", "2 *100", "\\frac{6}{2}", "|3|", "㎡",
+        # Digits that are not one whole number.
+        "3,4", "3.4", ".3", "1.000", "12,3456", "3 4", "3 or 4", "\\boxed{231} 231", "9" * 16,
+        # The number of something else.
+        "7 turns", "Route 3", "(3,4)", "It is the 3rd", "This uses the log up to turn 16.",
+        "<think>3", "three",
+    ],
+)  # fmt: skip
+def test_nothing_else_is_a_count(reply, last_line_only):
+    assert read_number(reply, last_line_only, "routes") is None
+
+
+def test_only_a_route_s_digits_may_be_parted():
+    for reply in ["2 2 4", "2,2,4", "Route: [2, 2, 4]", "224"]:
+        assert read_number(reply, False, route=True) == 224
+    assert read_number("2, 2 or 4", False, route=True) is None
+    assert read_number("40\n842", False) is None
+
+
+def test_a_minimum_is_an_answer_where_one_is_asked_for():
+    assert read_number("The minimum number of moves is 18.", False, "moves") == 18
+
+
+WORDS = """answer final the is so i choose option action there are total routes route rest move
+north leave not or more fewer than minus about left turn would end run upper bound was flasks two
+hundred half - + < > = . , : ( ) ** $ \\boxed{ } ! ? % ² <answer> </answer>""".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize(
+    ("read", "answers", "right"),
+    [
+        (lambda text, last: read_action(text, LISTED, last), ["3", "3. Rest", "\\boxed{3}"], 3),
+        (lambda text, last: read_number(text, last, "routes"), ["40,842", "40 842.0"], 40842),
+        (lambda text, last: read_number(text, last, route=True), ["2, 2, 3", "Answer: 223"], 223),
+    ],
+    ids=["action", "count", "route"],
+)
+def test_words_added_to_a_right_answer_never_make_another(read, answers, right):
+    random, seen = Random(18), set()
+
+    def words(most):
+        return random.choices(WORDS, k=random.randint(0, most))
+
+    for _ in range(1500):
+        lines = [[*words(3), random.choice(answers), *words(2)]]
+        if random.random() < 0.5:
+            # A remark below the answer, with a number in it that is not alone.
+            remark = random.choice(["would end the run", "flasks", "was the bound", "or more"])
+            lines.append([*words(3), str(random.choice([1, 7, 89])), remark, *words(1)])
+        text = "\n".join(random.choice([" ", " ", ""]).join(line) for line in lines)
+        readings = {read(text, last_line_only) for last_line_only in (False, True)}
+        assert readings <= {right, None}, text
+        seen |= readings
+    assert seen == {right, None}

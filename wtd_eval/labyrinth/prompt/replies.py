@@ -1,12 +1,18 @@
-"""Reading a reply. Where there is any doubt it names nothing: a correction beats a misread."""
+"""Reading a reply. Where there is any doubt it names nothing: a correction beats a misread.
+
+A puzzle's answer and the reasoning condition's last line are read by their shape. The baseline
+condition has the published rule: a reply names an action if it holds one number, however dressed.
+"""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
 from itertools import dropwhile
 
 from wtd_eval.core.reply import without_thinking
 from wtd_eval.labyrinth.game.terms import Call, Direction
 from wtd_eval.labyrinth.game.view import Choice, View
+from wtd_eval.labyrinth.prompt.shapes import MARKUP, MOST_DIGITS, action_in, number_in
 from wtd_eval.labyrinth.prompt.vocabulary import ACTIONS
 
 # "One" is left out, being far more often a pronoun.
@@ -14,14 +20,10 @@ _NUMBER_WORDS = {"zero": 0} | {word: number for number, word in enumerate([
     "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
     "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
 ], start=2)}  # fmt: skip
-_MOST_DIGITS = 15
 # Most replies are only the number, and need none of the checks below.
 _BARE = {str(number): number for number in range(1, 100)}
 
 _NUMBER = re.compile(r"\d+")
-_THOUSANDS = re.compile(
-    r"(?<![\d,.])[1-9]\d{0,2}(?:(?:,(?:\\!)?|\{,\}|\\,|[\xa0\u2009\u202f])\d{3}){1,4}(?!,?\d)"
-)
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b")
 _NEGATION = re.compile(
     r"""
@@ -34,8 +36,8 @@ _NEGATION = re.compile(
 )
 _DOUBT = re.compile(
     rf"""{_NEGATION.pattern}
-    | [-+±−\u2010-\u2013\ufe63\uff0b\uff0d]\d               # a sign
-    | \d[.,/:^\u2044\u2215\uff0e]\d | (?<![\w.])\.\d        # a fraction
+    | [-+±−\u2010-\u2013]\d                                # a sign
+    | \d[.,/:^\u2044\u2215]\d | (?<![\w.])\.\d             # a fraction
     | \b(?:bad\ (?:idea|choice|move)|mistake|unwise|worst|too\ (?:risky|dangerous))\b
     | \b(?:hundred|thousand|million|billion)\b | \dk\b          # a multiple
     | \bor\ one\b | \bone\ or\b                              # a second number
@@ -51,16 +53,12 @@ _QUANTITY = re.compile(
     """,
     re.VERBOSE,
 )
-# A puzzle's answer may be a number of turns or of oil, but never names a turn or a place.
-_PLACE = re.compile(r"\b(?:turn|step|row|column|junction) \d|\d(?:st|nd|rd|th)\b")
-_ITEM = re.compile(r"[ \t]*(\d{1,3})[.)] +\w")
 _FENCE = re.compile(r"(?:```|~~~)[`~]*(?:[a-z]+)?")
-_MARKUP = re.compile(r"\\[a-z]+|</?(?!flip|pass)[a-z_-]+>")
+_ANY_MARKUP = re.compile(r"\\[a-z]+|</?(?!flip|pass)[a-z_-]+>")
 _EMPHASIS = re.compile(r"(?<![\d*`])[*`]++|(?<![*`])[*`]++(?!\d)")  # Never what parts two digits.
 _WORD = re.compile(r"[^\W_]+")
-_LABELS = frozenset(
-    ["my", "final", "answer", "choice", "decision", "reply", "response", "action", "call", "coin"]
-)
+# Such a line gives its number as the answer, where "Option 7" or "Total: 7" only names one.
+_DECLARES = re.compile(r"\b(?:answer|final|boxed|chosen|best|i|let)\b|^\**\d[\d*,. ]*$")
 
 _WAY = rf"(?:{'|'.join(Direction)})"
 # Every action's name, as far as the creature if it names one. "The rest" is not Rest.
@@ -83,7 +81,8 @@ _DOING = {"resting": "rest", "searching": "search", "leaving": "leave", "focusin
 
 # A call is plain when it leads its clause, as in "I choose to FLIP the coin".
 _CALL = re.compile(rf"\b(?:{'|'.join(Call)})\b")
-_LEADS_IN = _LABELS | {
+_LEADS_IN = {
+    "my", "final", "answer", "choice", "decision", "reply", "response", "action", "call", "coin",
     "i", "ll", "d", "m", "we", "s", "let", "it", "is", "am", "will", "would", "shall", "must",
     "should", "have", "need", "want", "like", "going", "go", "to", "with", "choose", "chose",
     "pick", "select", "decide", "decided", "say", "take", "do", "a", "the", "then", "thus",
@@ -92,7 +91,6 @@ _LEADS_IN = _LABELS | {
     "opt", "opting", "elect", "prefer", "ahead", "ve", "got", "gonna", "better", "try", "for",
 }  # fmt: skip
 _LEADS_ON = re.compile(r"$|(?:the|a|it|this|coin|to|for|and|with|using|now|here|please|on)\b|is my")
-_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # Full-width forms, to ASCII.
 _SENTENCE_END = re.compile(r"(?<=[.!?\n])")
 _CLAUSE_END = re.compile(r"[,;:(–—]| - |\bso\b")
 _REASON = re.compile(
@@ -112,34 +110,32 @@ def read_action(reply: str, listed: Sequence[str], last_line_only: bool) -> int 
     """The number, from 1, of the listed action that the reply names. None if it names none."""
     if number := _BARE.get(reply):
         return number if number <= len(listed) else None
-    lines = _lines(reply)
-    if _ends_a_numbered_list(lines):
-        return None
-    text = "\n".join(lines[-1:] if last_line_only else lines)
-    for place, line in enumerate(listed, 1):
-        before, echo, after = text.partition(f"{place}. {line.lower()}")
-        if echo and _only_dress(before) and _only_dress(after):
-            return place
+    lines = _lines(reply, last_line_only)
+    if last_line_only:
+        return _last_answer(lines, lambda line: action_in(line, listed))
+    text = _EMPHASIS.sub("", "\n".join(lines))
+    if (echo := action_in(text, listed)) and f"{echo}. {listed[echo - 1].lower()}" in text:
+        return echo
     number = _one_number(text)
     if not number or number > len(listed) or not _NUMBER.search(_QUANTITY.sub(" ", text)):
         return None
     return None if _names_another(text, listed[number - 1]) else number
 
 
-def read_number(reply: str, last_line_only: bool) -> int | None:
-    """The one whole number that answers a question with no list. A unit may follow it."""
-    lines = _lines(reply)
-    if _ends_a_numbered_list(lines):
-        return None
-    text = "\n".join(lines[-1:] if last_line_only else lines)
-    text = _THOUSANDS.sub(lambda number: "".join(filter(str.isdecimal, number[0])), text)
-    return None if _PLACE.search(text) else _one_number(text)
+def read_number(
+    reply: str, last_line_only: bool, unit: str = "", route: bool = False
+) -> int | None:
+    """The answer to a puzzle, which counts this `unit`, or is a `route` with a digit a move."""
+    lines = _lines(reply, last_line_only)
+    if last_line_only:
+        return _last_answer(lines, lambda line: number_in(line, unit, route))
+    return number_in("\n".join(lines), unit, route)
 
 
 def read_call(reply: str, last_line_only: bool) -> Call | None:
     """FLIP or PASS, if the reply plainly says one and nothing against it. Otherwise None."""
-    lines = _lines(reply)
-    text = "\n".join(lines[-1:] if last_line_only else lines).translate(_NARROW)
+    lines = _lines(reply, last_line_only)
+    text = _EMPHASIS.sub("", "\n".join(lines[-1:] if last_line_only else lines))
     # Whatever leads up to the call, or gives its reason, says nothing against it.
     sentences = (_REASON.sub("", sentence) for sentence in _SENTENCE_END.split(text))
     said = list(dropwhile(lambda sentence: not _CALL.search(" ".join(_words(sentence))), sentences))
@@ -157,12 +153,18 @@ def reply_for(choice: Choice, view: View) -> str:
     return choice.name if isinstance(choice, Call) else str(view.actions.index(choice) + 1)
 
 
+def _last_answer(lines: list[str], read: Callable[[str], int | None]) -> int | None:
+    """The last line's answer, unless that line is only one more item of a list of them."""
+    *_, earlier, last = None, None, *map(read, lines)
+    return last if last is None or earlier in (None, last) or _DECLARES.search(lines[-1]) else None
+
+
 def _one_number(text: str) -> int | None:
     """The one number that the text plainly gives in figures, if there is one."""
     if _DOUBT.search(text) or any(c.isnumeric() and not c.isdecimal() for c in set(text)):
         return None
     figures = set(_NUMBER.findall(text))
-    if not figures or max(map(len, figures)) > _MOST_DIGITS:
+    if not figures or max(map(len, figures)) > MOST_DIGITS:
         return None
     numbers = {*map(int, figures), *(_NUMBER_WORDS[word] for word in _NUMBER_WORD.findall(text))}
     return numbers.pop() if len(numbers) == 1 else None
@@ -185,30 +187,27 @@ def _leads(call: Call, words: list[str]) -> bool:
     return _LEADS_IN.issuperset(words[:at]) and bool(_LEADS_ON.match(" ".join(words[at + 1 :])))
 
 
-def _ends_a_numbered_list(lines: list[str]) -> bool:
-    """The last of some numbered steps, or of an echo of the whole list, is no answer."""
-    items = [_ITEM.match(line) for line in lines[-2:]]
-    numbers = [int(item[1]) for item in items if item]
-    return len(numbers) == 2 and numbers[0] + 1 == numbers[1]
-
-
-def _only_dress(text: str) -> bool:
-    return _LABELS.issuperset(_words(text)) and not _DOUBT.search(text)
-
-
 def _words(text: str) -> list[str]:
-    return _WORD.findall(_MARKUP.sub(" ", text))
+    return _WORD.findall(_ANY_MARKUP.sub(" ", text))
 
 
-def _lines(reply: str) -> list[str]:
-    """Those with content, in lower case and without emphasis."""
-    lines = filter(_has_content, without_thinking(reply).lower().splitlines())
-    return [_EMPHASIS.sub("", line) for line in lines]
+def _lines(reply: str, last_line_only: bool) -> list[str]:
+    """Those with content, in lower case: all of them, or the last two."""
+    lines = map(str.strip, _normalised(without_thinking(reply)).lower().splitlines())
+    kept = [line for line in lines if line and _has_content(line)]
+    return kept[-2:] if last_line_only else kept
+
+
+def _normalised(text: str) -> str:
+    """NFKC a character at a time, which is linear. No other sign may become a digit, as ² would."""
+    plain = {char: unicodedata.normalize("NFKC", char) for char in set(text)}
+    return text.translate(
+        {ord(char): to for char, to in plain.items() if char.isdecimal() or not _NUMBER.search(to)}
+    )
 
 
 def _has_content(line: str) -> bool:
-    """False of a blank line, a code fence, a rule, or a closing bracket or tag on its own."""
-    line = line.strip()
+    """False of a code fence, a rule, or a closing bracket or tag on its own."""
     if _FENCE.fullmatch(line) and line.lstrip("`~") not in tuple(Call):
         return False
-    return bool(_MARKUP.sub("", line).strip(" \t`*_-=$\\[](){}>#\u200b\ufeff"))
+    return bool(MARKUP.sub("", line).strip(" \t`*_-=$[](){}>#"))
