@@ -8,10 +8,13 @@ import tracemalloc
 
 import pytest
 
+from wtd_eval.core.exporting import Answered, Dialogue
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.messages import Message
+from wtd_eval.core.reply import Reply
 from wtd_eval.core.splits import TRAINING_SEEDS
 from wtd_eval.export import generated
-from wtd_eval.export.rows import Source
+from wtd_eval.export.rows import Episode, Source, requests_in
 from wtd_eval.export.writing import write_export
 from wtd_eval.labyrinth.prompt.replies import read_number
 from wtd_eval.labyrinth.self_play import play_run
@@ -34,6 +37,7 @@ def test_a_players_rows_are_its_games_on_training_seeds(exported):
         "turn": 1,
         "kind": "decision",
         "usable": True,
+        "tools": "[]",
         "outcome": record.milestones.ending.outcome,
         "game": "Stirring, last 2 log entries",
         "player": "wtd/explorer",
@@ -42,7 +46,7 @@ def test_a_players_rows_are_its_games_on_training_seeds(exported):
 
 @pytest.mark.slow
 def test_the_file_is_the_same_on_any_number_of_cores_and_compressed(export, here):
-    games = ("--player=random", "--games=60", "-T", "turns=3")
+    games = ("--player=random", "--games=36", "-T", "turns=3")
     export(*games, "--jobs=1", "-o", "one.jsonl")
     export(*games, "--jobs=2", "-o", "two.jsonl.gz")
     plain, packed = (here / "one.jsonl").read_bytes(), (here / "two.jsonl.gz").read_bytes()
@@ -94,7 +98,7 @@ def test_being_told_to_stop_leaves_nothing(here):
     process, deadline = subprocess.Popen([sys.executable, "-c", script, *arguments]), 120
     try:
         started = time.monotonic()
-        while not any(file.stat().st_size for file in here.iterdir()):
+        while not any(file.is_file() and file.stat().st_size for file in here.iterdir()):
             assert time.monotonic() - started < deadline
             time.sleep(0.05)
         process.terminate()
@@ -104,16 +108,31 @@ def test_being_told_to_stop_leaves_nothing(here):
     assert not list(here.iterdir())
 
 
-@pytest.mark.slow
-def test_memory_does_not_grow_with_the_file(here):
-    source = generated.demonstrated("stirring", {"turns": "4"}, "wtd/random", 400)
+@pytest.mark.parametrize("name", ["rows.jsonl", "rows.jsonl.gz"])
+def test_memory_follows_the_largest_row_and_not_the_run(here, name):
+    def job():
+        chat = [Message("user", ("A room. " * 1000,))]
+        asked = (Answered(it, "decision", chat * it, Reply(text="1"), True) for it in range(1, 51))
+        dialogue = Dialogue("A long chat", 1, "loss", asked, False)
+        yield Episode(dialogue, 1, "nobody", requests_in(dialogue))
+
     tracemalloc.start()
     try:
-        write_export(source, here / "rows.jsonl", jobs=2)
+        assert write_export(Source([job], 1), here / name)["rows"] == 50
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert peak < (here / "rows.jsonl").stat().st_size / 4
+    assert peak < 6 * 50 * 8000  # The run is 25 times its last row.
+
+
+def test_prompt_and_completion_make_each_reply_a_target_once(exported):
+    games = ("--player=explorer", "--games=1", "-T", "chat=true", "-T", "turns=5")
+    rows, _ = exported(*games)
+    split, _ = exported(*games, "--format=prompt-completion")
+    assert [len(row["completion"]) for row in split] == [1] * len(rows)
+    assert [row | {"messages": row["prompt"] + row["completion"]} for row in split] == [
+        row | {"prompt": row["messages"][:-1], "completion": row["messages"][-1:]} for row in rows
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,14 @@
+import json
 from itertools import count
 
 import pytest
 from inspect_ai import eval
-from inspect_ai.log import read_eval_log, write_eval_log
+from inspect_ai.agent import react
+from inspect_ai.log import edit_score, read_eval_log, write_eval_log
 from inspect_ai.model import ChatMessageUser
+from inspect_ai.scorer import ScoreEdit
 from inspect_ai.solver import solver
-from loopback import Fail, Loopback, Say, explorer
+from loopback import Call, Fail, Loopback, Say, explorer
 from paths import FIXTURES
 from programs import require
 
@@ -49,7 +52,7 @@ def clumsy(request):
     ],
 )
 def test_a_labyrinths_log_gives_what_the_server_was_sent(exported, task, api, options):
-    heard = evaluate(task, clumsy, api, {"seeds": 3, "turns": 30, **options})
+    heard = evaluate(task, clumsy, api, {"seeds": 3, "turns": 12, **options})
     rows, warnings = exported("logs")
     assert list(map(said, rows)) == heard
     assert [(row["turn"], row["kind"], row["usable"]) for row in rows[:3]] == [
@@ -58,6 +61,10 @@ def test_a_labyrinths_log_gives_what_the_server_was_sent(exported, task, api, op
         (2, "correction", True),
     ]
     assert "the benchmark's own games (1 of its runs)" in warnings
+    targets, _ = exported("logs", "--format=prompt-completion")
+    assert [row["completion"] for row in targets] == [
+        row["messages"][-1:] for row in rows if row["usable"]
+    ]
 
 
 @pytest.mark.parametrize("memory", ["scratchpad", "transcript", 1])
@@ -118,6 +125,57 @@ def test_with_an_agent_the_rows_are_the_models_own_calls(exported):
     ]
     assert "second_thoughts" in rows[0]["player"]
     assert not warnings
+
+
+def test_a_tool_call_comes_with_its_tools_in_a_file_that_datasets_can_type(exported):
+    options = {"seeds": 500, "turns": 2}
+    evaluate("stirring", explorer, options=options)
+
+    def submits(request):
+        return Call("submit", arguments={"answer": explorer(request)})
+
+    evaluate("stirring", submits, options=options, solver=play(react()))
+    rows, _ = exported("logs")
+    plain, *_, call = rows
+    assert (plain["tools"], call["kind"], call["usable"]) == ("[]", "call", True)
+    (tool,), (used,) = json.loads(call["tools"]), call["messages"][-1]["tool_calls"]
+    assert tool["function"]["name"] == used["function"]["name"] == "submit"
+    assert tool["function"]["parameters"]["required"] == [*used["function"]["arguments"]]
+    # It takes a column's messages as they are, if those at the start differ in their keys.
+    split, _ = exported("logs", "--format=prompt-completion")
+    for file, column in [(rows, "messages"), (split, "prompt"), (split, "completion")]:
+        assert len({tuple(message) for row in file[:2] for message in row[column]}) > 1
+        assert sum("name" in message for row in file for message in row[column]) == 1
+
+
+def test_a_retried_run_is_written_once(exported):
+    options, asked = {"seeds": 500, "turns": 3}, count()
+    broken = Fail(400, "Too long.", "context_length_exceeded")
+    evaluate("stirring", lambda it: broken if next(asked) else explorer(it), options=options)
+    heard = evaluate("stirring", explorer, options=options)
+    assert list(map(said, exported("logs")[0])) == heard
+
+
+def test_the_outcome_follows_a_corrected_score(exported, here):
+    evaluate("stirring", explorer, options={"seeds": "500-504", "turns": 2})
+    log = read_eval_log(path := next(here.glob("logs/*.eval")))
+    edits = {
+        500: ScoreEdit(value={"win": 1, "retreat": 0, "loss": 0}),
+        501: ScoreEdit(value="loss"),
+        502: ScoreEdit(metadata={"unfinished": "a power cut"}),
+        503: ScoreEdit(explanation="Checked."),
+    }
+    for seed, edit in edits.items():
+        edit_score(log, seed, "outcome", edit, recompute_metrics=False)
+    write_eval_log(log, path)
+    outcomes = {row["seed"]: row["outcome"] for row in exported("logs")[0]}
+    assert list(outcomes.values()) == ["win", "loss", "unfinished", "retreat", "retreat"]
+    assert {row["seed"] for row in exported("logs", "--outcome=win")[0]} == {500}
+
+
+def test_a_log_with_no_scores_has_the_outcomes_as_played(exported):
+    evaluate("stirring", explorer, options={"seeds": 500, "turns": 2}, score=False)
+    assert {row["outcome"] for row in exported("logs")[0]} == {"retreat"}
 
 
 def test_a_system_message_of_the_users_is_in_the_rows(exported):

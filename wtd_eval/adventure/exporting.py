@@ -8,7 +8,7 @@ _OUTCOMES = {"victory": "win", "all_achievements": "win", None: "unfinished"}
 
 
 def dialogue_of(record: Record) -> Dialogue:
-    requests = [
+    requests = (
         Answered(
             turn=turn.number,
             kind="correction" if place else "decision",
@@ -18,7 +18,7 @@ def dialogue_of(record: Record) -> Dialogue:
         )
         for index, turn in enumerate(record.turns)
         for place, attempt in enumerate(turn.attempts)
-    ]
+    )
     # Every seed of a story has the same map and the same puzzles.
     bundled = record.setup.story_sha256 == load_story(None).sha256
     outcome = _OUTCOMES.get(record.ending, "loss")

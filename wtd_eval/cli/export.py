@@ -45,6 +45,14 @@ _GOES_WITH = {
     multiple=True,
     help="Keep only the runs that ended so. It may be repeated.",
 )
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["messages", "prompt-completion"], case_sensitive=False),
+    default="messages",
+    show_default=True,
+    help="prompt-completion keeps only the usable replies, and sets each apart as the target.",
+)
 @click.option("--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: every core]")
 @click.option(
     "-o",
@@ -62,6 +70,7 @@ def export(
     options: dict[str, str],
     skip: int,
     outcomes: tuple[str, ...],
+    form: str,
     jobs: int | None,
     output: Path,
 ) -> None:
@@ -85,7 +94,7 @@ def export(
     # A job scheduler's signal would otherwise leave the draft behind, and a draft can be large.
     before = signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     try:
-        counts = write_export(source, output := output.expanduser(), outcomes, jobs)
+        counts = write_export(source, output := output.expanduser(), outcomes, form, jobs)
     finally:
         signal.signal(signal.SIGTERM, before)
     runs = f"{counts['kept']:,} of {counts['runs']:,}" if outcomes else f"{counts['kept']:,}"

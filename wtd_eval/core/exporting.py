@@ -1,6 +1,6 @@
 """How a game describes its runs to `wtd export`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from wtd_eval.core.messages import Message
@@ -26,6 +26,7 @@ class Dialogue(NamedTuple):
     seed: int
     outcome: str
     """`win`, `retreat`, `loss` or `unfinished`."""
-    requests: Sequence[Answered]
+    requests: Iterable[Answered]
+    """To be read once. A long chat's requests do not fit in memory together."""
     in_benchmark: bool
     """Whether a task plays this game by default, so that training on it would spoil the task."""

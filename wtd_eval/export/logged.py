@@ -1,6 +1,6 @@
 """Runs that are read from Inspect logs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -11,7 +11,7 @@ from wtd_eval.export.transcripts import calls_in
 from wtd_eval.review.logs import Log
 from wtd_eval.review.players import agent_of
 from wtd_eval.review.reading import read_logs
-from wtd_eval.review.runs import INVALIDATED, Run, begun
+from wtd_eval.review.runs import INVALIDATED, NOT_SCORED, Run, begun
 
 
 def from_logs(locations: Sequence[str], warn: Callable[[str], None]) -> Source:
@@ -27,7 +27,7 @@ def from_logs(locations: Sequence[str], warn: Callable[[str], None]) -> Source:
         runs = list(group)
         size = RUNS_PER_JOB if log.format == "eval" else len(runs)  # JSON can only be read whole.
         jobs += [partial(_episodes, log, runs[at : at + size]) for at in range(0, len(runs), size)]
-    return Source(jobs, len(jobs))
+    return Source(jobs, len(jobs), any(agent_of(log.header) for log in read.logs))
 
 
 def _episodes(log: Log, runs: list[Run]) -> Iterator[Episode]:
@@ -37,5 +37,19 @@ def _episodes(log: Log, runs: list[Run]) -> Iterator[Episode]:
     for run, sample in zip(runs, log.samples([run.key for run in runs], altered), strict=True):
         if record := log.spec.record_in(sample.store):
             dialogue = log.spec.dialogue(record)
+            if run.unfinished != NOT_SCORED:
+                scored = _outcome(run, log.spec.verdict(record).value, dialogue.outcome)
+                dialogue = dialogue._replace(outcome=scored)
             exchanges = calls_in(sample, dialogue) if altered else requests_in(dialogue)
             yield Episode(dialogue, run.epoch, run.player.name, exchanges)
+
+
+def _outcome(run: Run, verdict: Mapping[str, float], as_played: str) -> str:
+    """How the run ended by its score, which someone may have corrected with `edit_score`."""
+    if run.unfinished:
+        return "unfinished"
+    figures = {key: run.result.figures.get(key) for key in verdict}
+    if figures == verdict:
+        return as_played
+    full = next((key for key in figures if figures[key] == 1), "loss")
+    return full if full in ("retreat", "loss") else "win"

@@ -5,30 +5,31 @@ from typing import Any, NamedTuple
 
 from wtd_eval.core.exporting import Dialogue
 
-Chat = list[dict[str, Any]]
 Row = dict[str, Any]
 
 
 class Exchange(NamedTuple):
     """The part of a row that differs within a run."""
 
-    messages: Chat
+    messages: list[dict[str, Any]]
     reasoning: str
     turn: int
     kind: str
     usable: bool
+    tools: str = "[]"
+    """JSON in a string, since Arrow cannot tell the type of an empty list."""
 
 
 class Episode(NamedTuple):
-    """A run that is ready to be written."""
+    """A run that is ready to be written. Its exchanges are made one by one, as they are read."""
 
     dialogue: Dialogue
     epoch: int
     player: str
     exchanges: Iterable[Exchange]
 
-    def rows(self) -> Iterator[Row]:
-        """Users keep these, so keys are only ever added. No value is null, which upsets Arrow."""
+    def rows(self, form: str) -> Iterator[Row]:
+        """Users keep these, so keys are only ever added."""
         run = {
             "seed": self.dialogue.seed,
             "epoch": self.epoch,
@@ -36,7 +37,13 @@ class Episode(NamedTuple):
             "game": self.dialogue.game,
             "player": self.player,
         }
-        return (exchange._asdict() | run for exchange in self.exchanges)
+        for exchange in self.exchanges:
+            row = exchange._asdict() | run
+            if form == "messages":
+                yield row
+            elif exchange.usable:
+                *prompt, reply = row.pop("messages")
+                yield {"prompt": prompt, "completion": [reply], **row}
 
 
 Job = Callable[[], Iterable[Episode]]
@@ -49,6 +56,8 @@ class Source(NamedTuple):
     jobs: Iterable[Job]
     size: int
     """How many jobs there are."""
+    has_agents: bool = False
+    """Whether any message might call a tool, and so have other keys than the rest."""
 
 
 def requests_in(dialogue: Dialogue) -> Iterator[Exchange]:

@@ -1,11 +1,14 @@
 """What a model was really sent, as a sample's transcript has it."""
 
-from collections.abc import Iterator
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from inspect_ai.event import ModelEvent, SpanBeginEvent, SpanEndEvent
 from inspect_ai.log import EvalSample, resolve_sample_attachments
 from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageTool
+from inspect_ai.tool import ToolInfo
 
 from wtd_eval.core.exporting import Dialogue
 from wtd_eval.export.rows import Exchange
@@ -14,26 +17,45 @@ from wtd_eval.serving.model_output import reply_of
 
 
 def calls_in(sample: EvalSample, dialogue: Dialogue) -> Iterator[Exchange]:
-    """Each call that a model answered."""
-    requests = dialogue.requests
-    usable = {(each.turn, each.reply.text) for each in requests if each.usable}
-    turns = [each.turn for each in requests if each.kind in ("decision", "question")] or [1]
-    played = 0
-    events = resolve_sample_attachments(sample, "full").events
-    stories = {it.id for it in events if isinstance(it, SpanBeginEvent) and it.type == "story"}
-    for event in events:
-        played += isinstance(event, SpanEndEvent) and event.id in stories
-        if not isinstance(event, ModelEvent) or event.error or event.output.empty:
-            continue
+    """Each call that a model answered. It is usable if the game read what it said or submitted."""
+    turns, read = [], defaultdict(list)
+    for each in dialogue.requests:
+        if each.kind in ("decision", "question"):
+            turns.append(each.turn)
+        if each.usable:
+            read[each.turn].append(each.reply.text.strip())
+    for played, call in _answered_calls(sample):
         try:
-            reply = reply_of(event.output)
+            reply = reply_of(call.output)
         except Fault:
             continue
         # A request's last message names its turn, unless the agent wrote its own in its place.
-        named = [(sent.metadata or {}).get("turn") for sent in event.input]
-        turn = max(filter(None, named), default=turns[min(played, len(turns) - 1)])
-        messages = [_as_chat(message) for message in [*event.input, event.output.message]]
-        yield Exchange(messages, reply.reasoning, turn, "call", (turn, reply.text) in usable)
+        named = [(sent.metadata or {}).get("turn") for sent in call.input]
+        turn = max(filter(None, named), default=(turns[: played + 1] or [1])[-1])
+        said = call.output.message
+        # `react` puts a message's prose before the answer that it submits.
+        submitted = [str(it) for tool in said.tool_calls or () for it in tool.arguments.values()]
+        answers = [reply.text, *submitted, *(f"{reply.text}\n\n{it}" for it in submitted)]
+        usable = any(answer.strip() in read[turn] for answer in answers)
+        messages = [_as_chat(message) for message in [*call.input, said]]
+        yield Exchange(messages, reply.reasoning, turn, "call", usable, _as_schemas(call.tools))
+
+
+def _answered_calls(sample: EvalSample) -> Iterator[tuple[int, ModelEvent]]:
+    """Each with the number of actions that had been played before it."""
+    turn_spans, played = set(), 0
+    for event in resolve_sample_attachments(sample, "core").events:
+        if isinstance(event, SpanBeginEvent) and event.type == "story":
+            turn_spans.add(event.id)
+        played += isinstance(event, SpanEndEvent) and event.id in turn_spans
+        if isinstance(event, ModelEvent) and not event.error and not event.output.empty:
+            yield played, event
+
+
+def _as_schemas(tools: Sequence[ToolInfo]) -> str:
+    keys = {"name", "description", "parameters"}
+    functions = [tool.model_dump(mode="json", include=keys, exclude_none=True) for tool in tools]
+    return json.dumps([{"type": "function", "function": each} for each in functions])
 
 
 def _as_chat(message: ChatMessage) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from wtd_eval.labyrinth.record import RunRecord
 
 
 def dialogue_of(record: RunRecord) -> Dialogue:
-    requests = [
+    requests = (
         Answered(
             turn=decision.turn,
             kind=exchange.kind,
@@ -17,7 +17,7 @@ def dialogue_of(record: RunRecord) -> Dialogue:
         for number, decision in enumerate(record.decisions)
         for place, exchange in enumerate(decision.exchanges)
         if exchange.reply
-    ]
+    )
     ending = record.milestones.ending
     outcome = ending.outcome.value if ending else "unfinished"
     in_benchmark = record.seed in BENCHMARK_SEEDS
