@@ -1,7 +1,7 @@
 """The protocol of play by tools, with no agent."""
 
 from contextlib import closing
-from dataclasses import replace
+from copy import copy
 
 import pytest
 from programs import require
@@ -66,10 +66,9 @@ def test_the_same_choices_give_the_same_record_and_the_results_tell_the_same_vie
 
 def test_no_result_depends_on_what_the_view_hides():
     play = start()
-    state = play.run.state
-    other = LABYRINTH.tool_play(
-        Conversation(play.run.setup, replace(state, hidden_flasks=frozenset()))
-    )
+    state = copy(play.run.state)
+    state.hidden_flasks, state.thing = frozenset(), state.labyrinth.plinth
+    other = LABYRINTH.tool_play(Conversation(play.run.setup, state))
     assert (other.opening(), other.look(), other.act("1")) == (
         play.opening(),
         play.look(),

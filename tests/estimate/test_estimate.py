@@ -230,6 +230,20 @@ def test_an_adventure_takes_its_options_as_an_eval_does(frotz):
     assert tokens("-T", 'hints={12: "Try the door, now."}') == plain + 6
 
 
+def test_play_by_tools_is_counted_as_one_growing_conversation(frotz):
+    setup, sizes = load_setup(), Sizes(count_roughly, reply_tokens=20)
+    play = LABYRINTH.tool_play(LABYRINTH.start(setup, 3, 1))
+    held, real = count_roughly(play.opening()), []
+    while not play.run.ending:
+        real.append(held)
+        held += 20 + count_roughly(play.act(LABYRINTH.demonstrate(play.run, "explorer")))
+    counted = sampling.count_by_tools(setup, "explorer", sizes, 3).requests
+    assert [request.tokens for request in counted] == pytest.approx(real, abs=60)
+    assert [it.repeated for it in counted[1:]] == [it.tokens for it in counted[:-1]]
+    found = json.loads(wtd("adventure", "--by-tools", "--json").stdout)
+    assert (found["expected"]["requests"], found["reply_tokens"]) == (100, 20)
+
+
 def test_the_help_lists_each_games_options():
     shown = " ".join(wtd("--help").stdout.split())
     assert "level Keep only the seeds of these levels. It takes a whole number from 1 to 3" in shown

@@ -5,6 +5,7 @@ import click
 from wtd_eval.cli._options import ListsOptions, json_option, player_option, task_options
 
 _TOKENS = click.IntRange(0, 10**7)
+_TOOL_CALL_TOKENS = 20
 
 
 def _money(_context: click.Context, option: click.Parameter, amount: float | None) -> float | None:
@@ -26,10 +27,12 @@ def _money(_context: click.Context, option: click.Parameter, amount: float | Non
 @task_options
 @click.option("--wording", metavar="FILE", help="As in -T wording=FILE.")
 @player_option
+@click.option("--by-tools", is_flag=True, help="For --solver wtd_eval/play_by_tools.")
 @click.option(
     "--reply-tokens",
     type=_TOKENS,
-    help="The visible tokens in one reply.  [default: 1; 300 with reasoning; 400 in an adventure]",
+    help="The visible tokens in one reply.  [default: 1; 300 with reasoning; 400 in an adventure; "
+    f"{_TOOL_CALL_TOKENS} by tools]",
 )
 @click.option(
     "--reasoning-tokens", type=_TOKENS, default=0, help="Hidden tokens in one reply.  [default: 0]"
@@ -48,6 +51,7 @@ def estimate(
     options: dict[str, Any],
     wording: str | None,
     player: str,
+    by_tools: bool,
     reply_tokens: int | None,
     reasoning_tokens: int,
     input_price: float | None,
@@ -84,7 +88,7 @@ def estimate(
     batch, _ = game.batch_of(task, options)
     chosen = {sample.seed for sample in batch.samples}
     if reply_tokens is None:
-        reply_tokens = game.estimate.reply_tokens(batch.setup)
+        reply_tokens = _TOOL_CALL_TOKENS if by_tools else game.estimate.reply_tokens(batch.setup)
     count = tokens.count_exactly if tokens.have_vocabulary() else tokens.count_roughly
     sizes = Sizes(count, reply_tokens, reasoning_tokens)
 
@@ -97,9 +101,10 @@ def estimate(
     if len(chosen) == 1 < (seed := min(chosen)):
         click.echo(f"That is one seed. For {seed} seeds, write --seeds 1-{seed}.", err=True)
     with Console(stderr=True).status("Counting a sample of requests"):
-        sample = sample_of(game, batch, player, sizes)
+        sample = sample_of(game, batch, player, sizes, by_tools)
     found = Order(sample, sizes, epochs, prices, budget).estimate(task, len(chosen))
     if as_json:
         click.echo(found.model_dump_json(indent=2))
     else:
-        print_estimate(found, sample, f"{batch.setup.label}, {batch.setup.asked.name}")
+        asked = "by tools" if by_tools else batch.setup.asked.name
+        print_estimate(found, sample, f"{batch.setup.label}, {asked}")

@@ -1,14 +1,15 @@
 """What a sample of a task's runs would send."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby, takewhile
+from itertools import accumulate, groupby, takewhile
 from math import sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
 
+from wtd_eval.core import tool_play
 from wtd_eval.core.estimating import Request, Sizes
 from wtd_eval.core.parallel import in_parallel
 from wtd_eval.core.reply import Reply
@@ -63,14 +64,16 @@ class Counted(NamedTuple):
         return max(request.tokens + request.leeway for request in self.requests)
 
 
-def sample_of(game: AnyGame, batch: Batch, player: str, sizes: Sizes) -> Sample:
+def sample_of(
+    game: AnyGame, batch: Batch, player: str, sizes: Sizes, by_tools: bool = False
+) -> Sample:
     """The same runs every time, on any number of cores."""
     spec, own = game.estimate, sorted(batch.samples, key=lambda sample: sample.seed)
     # A seed is a run of each setup in a suite.
     by_seed = {seed: [it.setup for it in same] for seed, same in groupby(own, lambda it: it.seed)}
     setups = by_seed[own[0].seed]
     seeds = SEEDS if spec.by_player else list(by_seed)[: 1 if spec.requests else MOST_COUNTED]
-    count = partial(_count_seed, setups, player, sizes)
+    count = partial(_count_seed, count_by_tools if by_tools else count_run, setups, player, sizes)
     with closing(in_parallel(count, seeds, chunk=5)) as counted:
         played = list(_until_precise(counted) if spec.by_player else counted)
     runs = [run for seed in played for run in seed]
@@ -109,8 +112,28 @@ def count_run(setup: Setup, player: str, sizes: Sizes, seed: int) -> Counted:
             requests.append(Request(sum(tokens), sum(tokens[: len(list(same))])))
             previous, turn = parts, run.turn
             run.answer(Reply(text=game.demonstrate(run, player)))
+    return _counted(game, setup, requests, turn)
+
+
+def count_by_tools(setup: Setup, player: str, sizes: Sizes, seed: int) -> Counted:
+    """One conversation, in which each request repeats the last. The player never looks."""
+    game = game_named(setup.game)
+    with closing(game.start(setup, seed, 1)) as run:
+        play, results = game.tool_play(run), []
+        tools = sizes.count(f"{tool_play.ACT} {tool_play.CHOICE} {tool_play.LOOK}")
+        fixed, opening = tools + sizes.count(play.rules()), tools + sizes.count(play.opening())
+        while not run.ending:
+            turn = run.turn
+            results.append(sizes.count(play.act(game.demonstrate(run, player))))
+    if game.estimate.requests:
+        results = [fmean(results)] * len(game.estimate.requests(setup, sizes))
+    sent = list(accumulate((sizes.reply_tokens + each for each in results[:-1]), initial=opening))
+    return _counted(game, setup, list(map(Request, sent, [fixed, *sent])), turn)
+
+
+def _counted(game: AnyGame, setup: Setup, requests: list[Request], last_turn: int) -> Counted:
     most = game.estimate.growing_turns(setup)
-    return Counted(requests, min(turn - 1, most), max(most - turn + 1, 0))
+    return Counted(requests, min(last_turn - 1, most), max(most - last_turn + 1, 0))
 
 
 def usage_of(runs: Sequence[Counted]) -> Usage:
@@ -131,8 +154,14 @@ def variation(seeds: Sequence[Usage]) -> float:
     return stdev(inputs) / fmean(inputs)
 
 
-def _count_seed(setups: list[Setup], player: str, sizes: Sizes, seed: int) -> list[Counted]:
-    return [count_run(setup, player, sizes, seed) for setup in setups]
+def _count_seed(
+    count: Callable[[Setup, str, Sizes, int], Counted],
+    setups: list[Setup],
+    player: str,
+    sizes: Sizes,
+    seed: int,
+) -> list[Counted]:
+    return [count(setup, player, sizes, seed) for setup in setups]
 
 
 def _until_precise(seeds: Iterator[list[Counted]]) -> Iterator[list[Counted]]:
