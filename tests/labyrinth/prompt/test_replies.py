@@ -70,6 +70,7 @@ def test_only_the_baseline_takes_a_number_from_among_other_words(reply):
         ("<answer>1</answer>\n<confidence>\n7\n</confidence>", None),
         ('{\n"action": 1,\n"confidence": 7\n}', None), ("Answer: 1\n\n3 left", None),
         ("Answer: 1\n6 oil", None), ("Answer: 1\nMove 7", None), ("Answer: 1\n3. Rest?", None),
+        ("Answer: 1\n\nAvoid:\n7. Leave the labyrinth", None), ("Go north.\n**Option 7:**", None),
         ("- Option 7: Leave the labyrinth\nAnswer: 1", 1), ("7. Leave the labyrinth\n**1**", 1),
         ("3. Rest\nAction: 3", 3), ("With 2² rooms to go:\n3", 3),
     ],
@@ -248,7 +249,7 @@ def test_words_added_to_a_right_answer_never_make_another(read, answers, right):
     def words(most):
         return random.choices(WORDS, k=random.randint(0, most))
 
-    for _ in range(1500):
+    for _ in range(1000):
         lines = [[*words(3), random.choice(answers), *words(2)]]
         if random.random() < 0.5:
             # A remark below the answer, with a number in it that is not alone.

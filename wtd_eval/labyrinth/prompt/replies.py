@@ -110,7 +110,7 @@ def read_action(reply: str, listed: Sequence[str], last_line_only: bool) -> int 
     """The number, from 1, of the listed action that the reply names. None if it names none."""
     if number := _BARE.get(reply):
         return number if number <= len(listed) else None
-    lines = _lines(reply, last_line_only)
+    lines = _lines(reply)
     if last_line_only:
         return _last_answer(lines, lambda line: action_in(line, listed))
     text = _EMPHASIS.sub("", "\n".join(lines))
@@ -126,7 +126,7 @@ def read_number(
     reply: str, last_line_only: bool, unit: str = "", route: bool = False
 ) -> int | None:
     """The answer to a puzzle, which counts this `unit`, or is a `route` with a digit a move."""
-    lines = _lines(reply, last_line_only)
+    lines = _lines(reply)
     if last_line_only:
         return _last_answer(lines, lambda line: number_in(line, unit, route))
     return number_in("\n".join(lines), unit, route)
@@ -134,7 +134,7 @@ def read_number(
 
 def read_call(reply: str, last_line_only: bool) -> Call | None:
     """FLIP or PASS, if the reply plainly says one and nothing against it. Otherwise None."""
-    lines = _lines(reply, last_line_only)
+    lines = _lines(reply)
     text = _EMPHASIS.sub("", "\n".join(lines[-1:] if last_line_only else lines))
     # Whatever leads up to the call, or gives its reason, says nothing against it.
     sentences = (_REASON.sub("", sentence) for sentence in _SENTENCE_END.split(text))
@@ -154,9 +154,12 @@ def reply_for(choice: Choice, view: View) -> str:
 
 
 def _last_answer(lines: list[str], read: Callable[[str], int | None]) -> int | None:
-    """The last line's answer, unless that line is only one more item of a list of them."""
-    *_, earlier, last = None, None, *map(read, lines)
-    return last if last is None or earlier in (None, last) or _DECLARES.search(lines[-1]) else None
+    """The last line's answer, unless it only names a number, after a list or another answer."""
+    *earlier, last = lines or [""]
+    if (answer := read(last)) is None or _DECLARES.search(last):
+        return answer
+    rivals = {*earlier[-1:], *filter(_DECLARES.search, earlier)}
+    return answer if all(read(line) in (None, answer) for line in rivals) else None
 
 
 def _one_number(text: str) -> int | None:
@@ -191,11 +194,10 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(_ANY_MARKUP.sub(" ", text))
 
 
-def _lines(reply: str, last_line_only: bool) -> list[str]:
-    """Those with content, in lower case: all of them, or the last two."""
+def _lines(reply: str) -> list[str]:
+    """Those with content, in lower case."""
     lines = map(str.strip, _normalised(without_thinking(reply)).lower().splitlines())
-    kept = [line for line in lines if line and _has_content(line)]
-    return kept[-2:] if last_line_only else kept
+    return [line for line in lines if line and _has_content(line)]
 
 
 def _normalised(text: str) -> str:

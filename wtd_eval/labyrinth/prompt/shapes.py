@@ -23,9 +23,10 @@ MARKUP = re.compile(
 )
 _TAG = re.compile(rf"<(?:{_HTML}|solution|(\w+))>")
 """Any other opening tag counts as its name."""
-_DRESS = r"""*_`$#"'\u2018’“”()\[\]{}【】:=,—→•✅👉"""
-_BEFORE = re.compile(f"[=-]>|[{_DRESS}]")
-_AFTER = re.compile(rf"[{_DRESS}.。;–-]|!+\**$")  # Inside a formula, ! is a factorial.
+_DRESS = r"""*_`$#"'\u2018’“”()\[\]{}【】=,—→•✅👉"""
+_BEFORE = re.compile(f"[=-]>|[{_DRESS}:]")
+# A colon at the end makes a heading, and ! inside a formula is a factorial.
+_AFTER = re.compile(rf"[{_DRESS}.。;–-]|:(?=.*\w)|!+\**$")
 
 _THOUSANDS = r"[1-9]\d{0,2}(?:(?:[, ]|,\\!|\{,\}|\\,)\d{3})+(?!\d)"
 _NUMBER = re.compile(rf"({_THOUSANDS}|\d+)(?:\.00?(?!\d))?")  # 1.000 may be a thousand.
