@@ -74,7 +74,7 @@ def report(
         write_page(output, page.render(found))
         written.append(click.format_filename(output))
     if figures:
-        from wtd_eval.review.report.figures import write_figures
+        from wtd_eval.review.report.plots.files import write_figures
 
         count = len(write_figures(found, figures))
         written.append(f"{count} files in {click.format_filename(figures)}")

@@ -15,7 +15,9 @@ Colour = Literal["green", "blue", "red", "purple", "amber", "grey"]
 @dataclass(frozen=True)
 class Panel:
     title: str
+    """Unique among the game's panels."""
     caption: str
+    """Words between backticks are set as code."""
 
 
 class Share(NamedTuple):

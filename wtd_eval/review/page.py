@@ -3,20 +3,24 @@
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.outputs import write_whole
 
-LOG_SUFFIXES = (".eval", ".json")
+_LOG_SUFFIXES = (".eval", ".json")
 _PAGE_STARTS = (b"<!doctype html", b"<html")
 _WEB = Path(__file__).with_name("web")
 
-TEMPLATES = Environment(
+THEME = dict(re.findall(r"--(\w+): light-dark\((#\w+)", (_WEB / "theme.css").read_text("utf-8")))
+"""The light theme's colours, by name."""
+
+_TEMPLATES = Environment(
     loader=FileSystemLoader(_WEB),
     autoescape=True,
     undefined=StrictUndefined,
@@ -27,7 +31,7 @@ TEMPLATES = Environment(
 
 
 def render_page(
-    template: str | Template,
+    template: str,
     /,
     *,
     title: str,
@@ -50,27 +54,11 @@ def render_page(
         "allowed_scripts": Markup(" ".join(map(_fingerprint, code)) or "'none'"),
         "data": None if data is None else _embedded(data),
     }
-    return TEMPLATES.get_template(template).render(values, frame=frame)
+    return _TEMPLATES.get_template(template).render(values, frame=frame)
 
 
 def source(file: str | Path) -> str:
     return (_WEB / file).read_text(encoding="utf-8")
-
-
-def assemble(
-    title: str,
-    body: str,
-    styles: Sequence[str] = (),
-    scripts: Sequence[str] = (),
-    data: object = None,
-) -> str:
-    """A whole page around a body that is already HTML."""
-    wrapper = TEMPLATES.from_string(
-        '{% extends "base.html" %}{% block body %}{{ body }}{% endblock %}'
-    )
-    return render_page(
-        wrapper, title=title, styles=styles, scripts=scripts, data=data, body=Markup(body)
-    )
 
 
 def check_target(path: Path) -> None:
@@ -81,7 +69,7 @@ def check_target(path: Path) -> None:
             raise BadInput(f"Cannot write the page {path}: it is a folder. Name a file.")
         if not path.parent.is_dir():
             raise BadInput(f"Cannot write the page {path}: there is no folder {path.parent}.")
-        if path.suffix.lower() in LOG_SUFFIXES:
+        if path.suffix.lower() in _LOG_SUFFIXES:
             raise BadInput(f"Will not write a page to {path}: that is a log's name. Use .html.")
         if path.exists() and not _replaceable(path):
             raise BadInput(f"Will not write over {path}: it is not an HTML page.")

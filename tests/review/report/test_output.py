@@ -1,4 +1,4 @@
-"""The table, the page, JSON and CSV."""
+"""The table, JSON, CSV, and the files that the command writes."""
 
 import csv
 import errno
@@ -7,22 +7,16 @@ import os
 import subprocess
 import sys
 from io import StringIO
-from itertools import combinations
-from math import dist
 from pathlib import Path
 
 import pytest
-from browser import DESKTOP, PHONE, chromium, visit
 from click.testing import CliRunner
 from inspect_ai.model import ModelUsage
 from made_logs import sample, write
 
 from wtd_eval.cli import main
-from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.review.report import words
 from wtd_eval.review.report.build import build_report
-from wtd_eval.review.report.layout import badges
-from wtd_eval.review.report.page import render
 
 ODD = "=1+1</title><script>alert(1)</script>[bold]\x1b[2J{x}"
 SHOWN = ODD.replace("\x1b", "\\x1b")
@@ -138,65 +132,3 @@ def test_a_full_disk_leaves_the_earlier_page_whole(logs, tmp_path, monkeypatch):
     result = wtd(logs, "-o", page, "--references=none")
     assert f"Cannot write the page {page}: No space left on device." in result.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["<html>earlier"]
-
-
-def test_a_player_keeps_its_letter_and_colour_in_every_table(tmp_path):
-    for model, base, changed in (("a/a", "WW", "LL"), ("b/b", "LL", "WW")):
-        write(tmp_path, base, model, metadata=load_setup().as_metadata())
-        write(tmp_path, changed, model, metadata=load_setup(map=False).as_metadata())
-    report = build_report([tmp_path], "none")
-    letters = [[badges(report)[row.label].letter for row in it.standings] for it in report.groups]
-    assert letters == [["A", "B"], ["B", "A"]]
-
-
-@pytest.fixture(scope="module")
-def crowd(tmp_path_factory):
-    """The page for twenty models, most of which have the same score and the same tokens."""
-    folder = tmp_path_factory.mktemp("crowd")
-    for number in range(20):
-        used = {"m": ModelUsage(output_tokens=100 if number % 2 else 3000)}
-        letters = "WW?" if number == 19 else "WLP"
-        runs = [sample(seed, x, model_usage=used) for seed, x in enumerate(letters, 1)]
-        write(folder, runs, f"provider/model-{number}")
-    (folder / "page.html").write_text(render(build_report([folder], "none")), encoding="utf-8")
-    return folder / "page.html"
-
-
-@pytest.mark.slow
-def test_twenty_models_can_be_told_apart(crowd):
-    centres = "all => all.map(it => it.getBoundingClientRect()).map(it => [it.x, it.y])"
-    colours = "all => all.map(it => getComputedStyle(it).backgroundColor)"
-    with chromium() as browser:
-        for viewport, theme in ((DESKTOP, "light"), (PHONE, "dark")):
-            with visit(browser, crowd, viewport, color_scheme=theme) as page:
-                assert len(set(page.locator(".standings .who b").evaluate_all(colours))) == 20
-                letters = page.locator(".tall .letter circle").evaluate_all(centres)
-                assert len(letters) == 20
-                assert min(dist(*two) for two in combinations(letters, 2)) > 16
-                assert page.locator(".multiples figure").count() == 20
-                assert page.locator(".pairs").bounding_box()["height"] < 200
-                page.get_by_text("Model against model (190)").click()
-                page.locator(".of-player summary").first.click()
-                assert page.locator(".comparison:visible").count() == 19
-                assert "model-19 (unranked)" in page.locator(".tall .key").inner_text()
-                assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
-
-
-@pytest.mark.slow
-def test_the_page_in_a_browser(logs, tmp_path):
-    assert wtd(logs, "-o", tmp_path / "report.html", "--references=none").exit_code == 0
-    with chromium() as browser:
-        for viewport in (DESKTOP, PHONE):
-            with visit(browser, tmp_path / "report.html", viewport) as page:
-                assert page.locator("script").count() == 0
-                assert SHOWN in page.locator(".standings").first.inner_text()
-                assert "broken.eval" in page.locator(".masthead").inner_text()
-                for plot in ("Outcomes", "Causes of loss", "Survival by turn", "against tokens"):
-                    assert page.locator(
-                        f"section:has(h3:has-text('{plot}')) :is(svg, .bar)"
-                    ).first.is_visible()
-                bar = page.locator(".bar").first
-                wins = bar.locator(".green").bounding_box()["width"]
-                assert wins == pytest.approx(bar.bounding_box()["width"] / 2, abs=1)
-                assert page.locator(".comparison").first.is_visible()
-                assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]

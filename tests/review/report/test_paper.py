@@ -1,6 +1,7 @@
 """What goes into a paper: LaTeX, Markdown, a row for each run, and the figures."""
 
 import csv
+import re
 import shutil
 import subprocess
 from io import StringIO
@@ -9,15 +10,14 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 from inspect_ai.model import ModelUsage
-from made_logs import sample, write
+from made_logs import sample, samples, write
 from markdown_it import MarkdownIt
 
 from wtd_eval.cli import main
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.review.report.build import build_report
-from wtd_eval.review.report.figures import _figures, write_figures
-from wtd_eval.review.report.layout import badges
 from wtd_eval.review.report.paper import as_latex, as_markdown
+from wtd_eval.review.report.plots.files import write_figures
 
 ODD = r"a/[x]_*b*|<i>&50%$\input{f}#~^--é日"
 
@@ -29,8 +29,9 @@ def logs(tmp_path_factory):
     facts = {"new_rooms": {"count": 3, "chances": 4}}
     runs = [sample(seed, x, facts=facts, model_usage=used) for seed, x in enumerate("WWPL", 1)]
     write(folder, runs, metadata=load_setup().as_metadata())
-    write(folder, "RLL?", ODD, metadata=load_setup().as_metadata())
-    write(folder, "LLLL", metadata=load_setup(map=False).as_metadata())
+    cut = sample(3, "B", facts={"lost_to": "max_tokens"})
+    write(folder, [*samples("RL.?"), cut], ODD, metadata=load_setup().as_metadata())
+    write(folder, "LL??", metadata=load_setup(map=False).as_metadata())
     return folder
 
 
@@ -50,7 +51,7 @@ def crowd(tmp_path_factory):
 def test_latex_has_the_figures_and_escapes_every_name(report):
     latex = as_latex(report)
     assert r"1 & a/a & 50.0\% (15.0--85.0) & 75.0\% (30.1--95.4) & 4 & 0 & \$1.50 \\" in latex
-    assert r"no map & a/a & $-$50.0 (" in latex
+    assert r"no map & a/a & $-$100.0 (" in latex
     assert r"\input" not in latex
     assert latex.isascii()
 
@@ -95,27 +96,45 @@ def test_a_row_for_each_run(logs):
     assert "Stirring, no map: The effect of this change is under" in result.stderr
 
 
+@pytest.fixture(scope="module")
+def files(report, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("figures") / "new"
+    write_figures(report.model_copy(update={"groups": report.groups[:1]}), folder)
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def words_in(svg):
+    """Matplotlib draws text as shapes, and gives each line in a comment."""
+    return " ".join(re.findall("<!-- (.*) -->", svg.decode()))
+
+
 @pytest.mark.slow
-def test_each_plot_is_written_as_svg_and_as_pdf(report, tmp_path):
-    base = report.model_copy(update={"groups": report.groups[:1]})
-    write_figures(base, tmp_path / "new")
+def test_each_plot_is_written_as_svg_and_as_pdf(files):
     plots = ["leaderboard", "effects", "skill-profile", "outcomes", "causes-of-loss"]
     plots += ["survival-by-turn", "wins-against-tokens"]
-    files = {path.name: path.read_bytes() for path in (tmp_path / "new").iterdir()}
     assert files.keys() == {f"stirring-{it}.{kind}" for it in plots for kind in ("svg", "pdf")}
     for plot in plots:
         assert ElementTree.fromstring(files[f"stirring-{plot}.svg"]).tag.endswith("svg")
         assert b"/FontFile2" in files[f"stirring-{plot}.pdf"]  # TrueType, as publishers ask.
-    # Matplotlib draws text as shapes, and gives its words in a comment.
-    assert b"<!-- 75% -->" in files["stirring-skill-profile.svg"]
+    assert "75% of turns spent seeking" in words_in(files["stirring-skill-profile.svg"])
 
 
-def test_no_caption_in_a_profile_runs_into_its_track(report):
-    sheet = dict(_figures(report.groups[0], badges(report)))["Skill profile"].axes[0]
-    captions = [text for text in sheet.texts if " of " in text.get_text()[:10]]
-    tracks_begin = min(line.get_window_extent().x0 for line in sheet.lines)
-    assert len(captions) == 7
-    assert max(caption.get_window_extent().x1 for caption in captions) < tracks_begin
+@pytest.mark.slow
+def test_the_effects_figure_warns_of_unfinished_runs(files):
+    words = words_in(files["stirring-effects.svg"])
+    assert "a/a (2 pairs, 2 left out unfinished)" in words
+    assert "may be biased" in words
+
+
+@pytest.mark.slow
+def test_a_flag_is_in_every_form(report, files):
+    flag = "had 1 run lost to a cut-off reply"
+    for text in (
+        as_latex(report),
+        as_markdown(report),
+        *(words_in(files[it]) for it in files if it.endswith("svg")),
+    ):
+        assert flag in text
 
 
 def test_a_tie_for_want_of_runs_says_so(tmp_path):

@@ -10,7 +10,9 @@ from wtd_eval.core import parallel
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH
 from wtd_eval.review.report import reference_cache
-from wtd_eval.review.report.plots import plot_of
+from wtd_eval.review.report.badges import badges
+from wtd_eval.review.report.build import build_report
+from wtd_eval.review.report.plots import plots
 from wtd_eval.review.report.reference_cache import Job, scores_of
 
 SHORT = load_setup(turns=4)
@@ -115,15 +117,17 @@ def test_several_cores_give_the_same_runs_as_one(tmp_path, monkeypatch):
 
 def test_the_profiles_key_has_a_shape_for_each_player_that_is_drawn(tmp_path, played):
     def shapes():
-        group = group_of(tmp_path, references="all")
-        return plot_of(group, group.spec.panels[0]).shapes
+        report = build_report([tmp_path], "all")
+        chart = next(plots(report.groups[0], badges(report)[0])).charts[0]
+        key = chart.place(chart.blank_figure()).get_legend().legend_handles
+        return {it.get_label(): it.get_marker() for it in key}
 
     runs = [sample(1, "W", facts={"gave_up": {"count": 0, "chances": 1}})]
     write(tmp_path, runs, "wtd/explorer", metadata=SHORT.as_metadata())
-    assert shapes() == {"wtd/planner": "tick", "wtd/random": "triangle"}
+    assert shapes() == {"wtd/planner": "|", "wtd/random": "^"}
     runs = [sample(1, "W", facts={"gave_up": {"count": 0, "chances": 1}})]
     write(tmp_path, runs, metadata=SHORT.as_metadata())
-    assert shapes() == {"wtd/planner": "tick", "wtd/explorer": "diamond", "wtd/random": "triangle"}
+    assert shapes() == {"wtd/planner": "|", "wtd/explorer": "D", "wtd/random": "^"}
 
 
 def test_the_profile_names_where_a_model_falls_shortest(tmp_path):

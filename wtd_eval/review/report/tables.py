@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from wtd_eval.core.intervals import Interval
 from wtd_eval.core.panels import Achievements, Breakdown, Means, Panel, Rates, Tabled
-from wtd_eval.core.skill_profile import Tally
+from wtd_eval.core.skill_profile import SkillRate, Tally
 from wtd_eval.review.report import words
-from wtd_eval.review.report.findings import Achievement, Comparison, Group, Part, Standing
-from wtd_eval.review.report.runs import in_order
+from wtd_eval.review.report.findings import Achievement, Comparison, Group, Standing
+from wtd_eval.review.runs import in_order
 
 _MOST_PARTS_ACROSS = 6
 """With more stories or skills than this, they go down the table, unless the players are more."""
+_GAPS = "Gaps are in points, with 95% intervals. A star marks an adjusted p of 0.05 or less."
 
 
 class Cell(NamedTuple):
@@ -21,7 +23,15 @@ class Cell(NamedTuple):
     mark: str = ""
     player: Standing | None = None
     """The player that it names."""
+    interval: Interval | None = None
+    """What is drawn for it, where the form allows."""
     shade: float = 0
+
+    def __str__(self) -> str:
+        return f"{self.text}{self.mark}" + (f" ({self.aside})" if self.aside else "")
+
+
+_NONE = Cell(words.NOTHING)
 
 
 @dataclass(frozen=True)
@@ -33,30 +43,22 @@ class Table:
     names: int = 1
     """How many of the first columns hold words and not figures."""
     notes: Sequence[str] = ()
+    """Warnings."""
+    sentences: Sequence[str] = ()
+    """What the figures come to."""
     main: bool = True
     """Whether it is among those that answer first. The page alone has the others."""
+    of_gaps: bool = False
+    """Whether its intervals are of differences, and not of scores."""
 
 
 def main_tables(group: Group, with_pairs: bool) -> Iterator[Table]:
     yield leaderboard(group)
     if group.ablations:
-        yield _effects(group)
-    for panel in group.spec.panels:
-        if (table := panel_table(group, panel)) and table.main:
-            yield table
+        yield effects(group)
+    yield from (table for table in panel_tables(group) if table.main)
     if with_pairs and group.comparisons:
         yield _pairs(group)
-
-
-def leaderboard_caption(group: Group) -> str:
-    over = f"means over {group.clusters}" if group.clusters else "over finished runs"
-    caption = f"Scores are {over}, with 95% intervals."
-    if sum(bool(row.rank) for row in group.standings) > 1:
-        caption += (
-            f" The column “{group.compared[0].noun}” ranks the players. A range such as 1–3 gives "
-            "the places that the paired tests leave open."
-        )
-    return caption
 
 
 def leaderboard(group: Group) -> Table:
@@ -65,24 +67,72 @@ def leaderboard(group: Group) -> Table:
     def cells(row: Standing) -> Iterator[Cell]:
         yield Cell(words.rank(row))
         yield Cell(row.short_name, player=row)
-        for place, headline in enumerate(group.compared):
-            mark = words.FLAG if row.flags and not place else ""
-            score = row.scores.get(headline.key)
-            yield Cell(words.percent(score.value), words.bounds(score), mark) if score else _NONE
-        yield Cell(f"{row.runs:,}")
+        for place, (key, _, _) in enumerate(group.compared):
+            mark, it = words.FLAG * bool(row.flags and not place), row.scores.get(key)
+            yield (
+                Cell(words.percent(it.value), words.bounds(it), mark, interval=it) if it else _NONE
+            )
+        repeated = row.seeds < row.runs and not group.clusters
+        yield Cell(f"{row.runs:,}", words.counted(row.seeds, "seed") * repeated)
         yield Cell(f"{row.unfinished + row.not_reached:,}")
         if costs:
             yield Cell(words.mean(row, "cost"))
 
     nouns = [each.noun for each in group.compared]
+    over = f"means over {group.clusters}" if group.clusters else "over finished runs"
+    caption = f"Scores are {over}, with 95% intervals."
+    if sum(bool(row.rank) for row in group.standings) > 1:
+        caption += (
+            f" The column “{nouns[0]}” ranks the players. A range such as 1–3 gives the places "
+            "that the paired tests leave open."
+        )
     headings = ["rank", "player", *nouns, "runs", "unfinished", *["cost a run"] * costs]
     rows = [list(cells(row)) for row in group.standings]
-    caption = leaderboard_caption(group)
     return Table("Leaderboard", caption, list(map(Cell, headings)), rows, 2, group.notes)
 
 
-def panel_table(group: Group, panel: Panel) -> Table | None:
-    """None if the panel is not a table, or has nothing to show."""
+def effects(group: Group) -> Table:
+    found = [(it, group.row(each.b), each) for it in group.ablations for each in it.comparisons]
+    rows = [(Cell(ablation.variation), _name(row), each) for ablation, row, each in found]
+    notes = [
+        f"{ablation.title}, {row.short_name} ({words.pairs(each)}): {each.sentence}"
+        for ablation, row, each in found
+        if not row.reference and (each.too_few_runs or each.left_out or each.pairs < row.runs)
+    ]
+    caption = "The changed game minus the base game, on the same seeds."
+    table = _gaps(group, Panel("Effects of changes", caption), ("change", "player"), rows)
+    return replace(table, notes=notes)
+
+
+def _pairs(group: Group) -> Table:
+    rows = [(_name(group.row(it.a)), _name(group.row(it.b)), it) for it in group.comparisons]
+    caption = "The first player minus the second, on the games that both finished."
+    return _gaps(group, Panel("Paired comparisons", caption), ("first", "second"), rows)
+
+
+def _gaps(
+    group: Group, panel: Panel, sides: tuple[str, str], found: list[tuple[Cell, Cell, Comparison]]
+) -> Table:
+    def cells(comparison: Comparison) -> Iterator[Cell]:
+        for key in group.headlines:
+            if test := comparison.scores.get(key):
+                gap, bounds = test.difference, words.gap_bounds(test)
+                yield Cell(words.points(gap.value), bounds, "*" * test.shown, interval=gap)
+            else:
+                yield _NONE
+        yield from (Cell(f"{comparison.pairs:,}"), Cell(f"{comparison.left_out:,}"))
+
+    headings = map(Cell, [*sides, *(each.noun for each in group.compared), "pairs", "left out"])
+    rows = [[first, second, *cells(comparison)] for first, second, comparison in found]
+    return Table(panel.title, f"{panel.caption} {_GAPS}", list(headings), rows, 2, of_gaps=True)
+
+
+def panel_tables(group: Group) -> Iterator[Table]:
+    """The tables that the game asks for, if they have anything to show."""
+    return filter(None, (_panel_table(group, panel) for panel in group.spec.panels))
+
+
+def _panel_table(group: Group, panel: Panel) -> Table | None:
     rows = [row for row in group.standings if row.runs]
     match panel:
         case Means():
@@ -93,13 +143,11 @@ def panel_table(group: Group, panel: Panel) -> Table | None:
         case Achievements():
             earned = {row.label: {it.name: it for it in row.achievements} for row in rows}
             names = {name: name for each in earned.values() for name in each}
-            return _by_player(panel, rows, names, lambda r, k: _earned(earned[r.label].get(k)))
+            table = _by_player(panel, rows, names, lambda r, k: _earned(earned[r.label].get(k)))
+            return table and _upright(table, "achievement")
         case Breakdown():
-            return _breakdown(panel, rows)
+            return _breakdown(group, panel, rows)
     return None
-
-
-_NONE = Cell(words.NOTHING)
 
 
 def _by_player(
@@ -109,76 +157,40 @@ def _by_player(
     cell: Callable[[Standing, str], Cell],
 ) -> Table | None:
     """A row for each player, and each of these columns in which any has a figure."""
-    keys = [key for key in columns if any(cell(row, key) != _NONE for row in players)]
+    if not (keys := [key for key in columns if any(cell(row, key) != _NONE for row in players)]):
+        return None
     headings = [Cell("player"), *(Cell(columns[key]) for key in keys)]
     rows = [[_name(row), *(cell(row, key) for key in keys)] for row in players]
-    return (
-        Table(panel.title, panel.caption, headings, rows, main=panel.in_terminal) if keys else None
-    )
+    return Table(panel.title, panel.caption, headings, rows, main=panel.in_terminal)
 
 
-def _breakdown(panel: Breakdown, players: list[Standing]) -> Table | None:
-    by = ", ".join(panel.by)
-    parts = sorted({name for row in players for name in row.breakdowns[by]}, key=in_order)
-    columns = {part: _part_name(panel, part) for part in parts}
-    table = _by_player(panel, players, columns, lambda row, key: _part(row.breakdowns[by].get(key)))
-    if not table or len(parts) == 1:
-        return None
-    if len(parts) <= max(_MOST_PARTS_ACROSS, len(players)):
+def _upright(table: Table, corner: str) -> Table:
+    """Turned, if that makes a wide table narrower."""
+    if len(table.headings) - 1 <= max(_MOST_PARTS_ACROSS, len(table.rows)):
         return table
-    headings, *rows = map(list, zip([Cell(by), *table.headings[1:]], *table.rows, strict=True))
+    headings, *rows = map(list, zip([Cell(corner), *table.headings[1:]], *table.rows, strict=True))
     return replace(table, headings=headings, rows=rows)
+
+
+def parts_of(group: Group, panel: Breakdown) -> list[str]:
+    by = ", ".join(panel.by)
+    return sorted({name for row in group.standings for name in row.breakdowns[by]}, key=in_order)
+
+
+def _breakdown(group: Group, panel: Breakdown, players: list[Standing]) -> Table | None:
+    by = ", ".join(panel.by)
+    names = {part: _part_name(panel, part) for part in parts_of(group, panel)}
+    scores = {row.label: {k: it.score for k, it in row.breakdowns[by].items()} for row in players}
+    table = _by_player(panel, players, names, lambda row, key: _share(scores[row.label].get(key)))
+    if not table or len(names) == 1:
+        return None
+    return _upright(table, by)
 
 
 def _part_name(panel: Breakdown, part: str) -> str:
     """A bare number says what it is, as in "map, level 2"."""
     tagged = zip(panel.by, part.split(", ", len(panel.by) - 1), strict=True)
     return ", ".join(f"{tag} {value}" if value.isdigit() else value for tag, value in tagged)
-
-
-def _effects(group: Group) -> Table:
-    rows = [
-        [Cell(ablation.variation), _name(group.row(each.b)), *_gaps(group, each)]
-        for ablation in group.ablations
-        for each in ablation.comparisons
-    ]
-    caption = f"The changed game minus the base game, on the same seeds. {_GAPS}"
-    notes = [
-        f"{ablation.title}, {group.row(each.b).short_name}: {each.sentence}"
-        for ablation in group.ablations
-        for each in ablation.comparisons
-        if (each.too_few_runs or each.left_out) and not group.row(each.b).reference
-    ]
-    headings = _gap_headings(group, "change", "player")
-    return Table("Effects of changes", caption, headings, rows, 2, notes)
-
-
-def _pairs(group: Group) -> Table:
-    rows = [
-        [_name(group.row(each.a)), _name(group.row(each.b)), *_gaps(group, each)]
-        for each in group.comparisons
-    ]
-    caption = f"The first player minus the second, on the games that both finished. {_GAPS}"
-    return Table("Paired comparisons", caption, _gap_headings(group, "first", "second"), rows, 2)
-
-
-_GAPS = "Gaps are in points, with 95% intervals. A star marks an adjusted p of 0.05 or less."
-
-
-def _gap_headings(group: Group, *names: str) -> list[Cell]:
-    return list(map(Cell, [*names, *(each.noun for each in group.compared), "pairs", "left out"]))
-
-
-def _gaps(group: Group, comparison: Comparison) -> Iterator[Cell]:
-    for key in group.headlines:
-        if test := comparison.scores.get(key):
-            yield Cell(
-                words.points(test.difference.value), words.gap_bounds(test), "*" * test.shown
-            )
-        else:
-            yield _NONE
-    yield Cell(f"{comparison.pairs:,}")
-    yield Cell(f"{comparison.left_out:,}")
 
 
 def _name(row: Standing) -> Cell:
@@ -199,9 +211,8 @@ def _earned(earned: Achievement | None) -> Cell:
     return Cell(words.rough_percent(earned.share), turn, shade=earned.share)
 
 
-def _part(part: Part | None) -> Cell:
-    if not part:
+def _share(score: Interval | SkillRate | None) -> Cell:
+    if not score:
         return _NONE
-    score = part.score
     bounds = f"{score.lower * 100:.0f}–{score.upper * 100:.0f}"
     return Cell(words.rough_percent(score.value), bounds, shade=score.value)

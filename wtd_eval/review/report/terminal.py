@@ -10,8 +10,6 @@ from wtd_eval.review.report import words
 from wtd_eval.review.report.findings import Comparison, Group, Report
 from wtd_eval.review.report.tables import Cell, Table, main_tables
 
-FEW_PAIRS = 3
-"""So many comparisons between models are shown without being asked for."""
 _PIPE_WIDTH = 200
 _ROOM_FOR_ASIDES = 16
 """A table of one name and many figures drops their intervals if a column would be narrower."""
@@ -47,8 +45,7 @@ def _print_table(console: Console, table: Table) -> None:
     asides = table.names > 1 or console.width / (len(table.headings) + 1) >= _ROOM_FOR_ASIDES
 
     def shown(cell: Cell) -> Text:
-        aside = f" ({cell.aside})" if cell.aside and asides else ""
-        return _text(f"{cell.text}{cell.mark}{aside}")
+        return _text(str(cell if asides else cell._replace(aside="")))
 
     # On a narrow screen a cell folds. It is never cut short.
     columns = (
@@ -61,15 +58,15 @@ def _print_table(console: Console, table: Table) -> None:
         drawn.add_row(*map(shown, row), style="dim" if reference else None)
     console.print(drawn)
     console.print(_text(table.caption, "dim"), soft_wrap=True)
-    for note in table.notes:
-        console.print(_text(note, "yellow"), soft_wrap=True)
+    for line in (*map(_text, table.sentences), *(_text(note, "yellow") for note in table.notes)):
+        console.print(line, soft_wrap=True)
 
 
 def _print_comparisons(console: Console, group: Group, with_pairs: bool) -> None:
     shown = group.comparisons
     if not with_pairs:
         shown = [each for each in shown if each.kind != "reference"]
-        shown = shown if len(shown) <= FEW_PAIRS else []
+        shown = shown if len(shown) <= words.FEW_PAIRS else []
     for kind, heading in words.KINDS.items():
         if found := [each for each in shown if each.kind == kind]:
             console.print(f"\n{heading}", style="bold")

@@ -1,5 +1,6 @@
 """The names and number formats that all the report's outputs share."""
 
+import re
 from math import floor, log10
 
 from wtd_eval.core.intervals import Interval
@@ -7,6 +8,8 @@ from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standi
 
 NOTHING = "–"
 FLAG = "†"
+FEW_PAIRS = 3
+"""So many comparisons between models are shown without being asked for."""
 
 KINDS: dict[Kind, str] = {
     "models": "Model against model",
@@ -59,7 +62,21 @@ def pairs(comparison: Comparison) -> str:
 
 def name(row: Standing) -> str:
     """Away from the leaderboard, a row whose figures may be biased carries its warning along."""
-    return f"{row.short_name} (unranked)" if row.why_unranked else row.short_name
+    return row.short_name + " (unranked)" * bool(row.why_unranked) + f" {FLAG}" * bool(row.flags)
+
+
+def name_parts(name: str) -> list[str]:
+    """The model, and then whatever follows it in brackets."""
+    return re.split(r" (?=[(\[])", name, maxsplit=1)
+
+
+def flags(row: Standing) -> list[str]:
+    return [f"{counted(count, 'run')} {flag}" for flag, count in row.flags.items()]
+
+
+def prose_and_code(text: str) -> list[tuple[str, bool]]:
+    """A note in pieces, each with whether it stood between backticks."""
+    return [(it, place % 2 == 1) for place, it in enumerate(re.split("`([^`]+)`", text))]
 
 
 def rank(row: Standing) -> str:

@@ -1,0 +1,124 @@
+"""`--figures`: each plot as a file for a paper, in SVG and in PDF."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from io import BytesIO
+from math import ceil
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from wtd_eval.core.outputs import write_whole
+from wtd_eval.review.page import THEME
+from wtd_eval.review.report import tables, words
+from wtd_eval.review.report.badges import Badge, badges
+from wtd_eval.review.report.findings import Group, Report
+from wtd_eval.review.report.plots import chart, plots
+from wtd_eval.review.report.plots.chart import LINE, WIDTH, Chart, Plot, name_height, wrapped
+
+# With no date in them, the same report gives the same files.
+_FORMATS: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_GAP = 12
+_PAGE_WIDTH, _PAGE_HEIGHT = 2 * (WIDTH + _GAP), 1000
+"""Charts that need more room than this go on in another file."""
+_RANKS = "Bars are 95% intervals, and brackets give the ranks that paired tests leave open."
+_EFFECTS = "The change in points, with its 95% interval. A dot is filled where it is shown."
+
+
+def write_figures(report: Report, folder: Path) -> list[Path]:
+    """Each file is named by its group and its plot, as `stirring-skill-profile.pdf`."""
+    paths: list[Path] = []
+    names: list[str] = []
+    with chart.plot_style():
+        for group, badge_of in zip(report.groups, badges(report), strict=True):
+            names.append(name := _slug(group.title) or group.game)
+            if names.count(name) > 1:
+                name += f"-{len(names)}"
+            for title, figure in _figures(group, badge_of):
+                for suffix, metadata in _FORMATS.items():
+                    paths.append(folder.expanduser() / f"{name}-{_slug(title)}.{suffix}")
+                    figure.savefig(data := BytesIO(), format=suffix, metadata=metadata)
+                    write_whole(paths[-1], data.getvalue(), "figure", make_folder=True)
+    return paths
+
+
+def _figures(group: Group, badge_of: dict[str, Badge]) -> Iterator[tuple[str, Figure]]:
+    """Each carries its warnings, since it will be seen with no page round it."""
+    flags = [
+        f"{words.FLAG} {it.short_name} had {flag}."
+        for it in group.standings
+        for flag in words.flags(it)
+    ]
+    found = [(_intervals("leaderboard", tables.leaderboard(group), badge_of), [_RANKS])]
+    if group.ablations:
+        table = tables.effects(group)
+        found.append((_intervals("effects", table, badge_of), [_EFFECTS, *table.notes]))
+    for plot, notes in [*found, *((plot, []) for plot in plots(group, badge_of))]:
+        for number, figure in enumerate(_pages(plot, [*notes, *flags]), 1):
+            yield f"{plot.title} {number}" if number > 1 else plot.title, figure
+
+
+def _intervals(title: str, table: tables.Table, badge_of: dict[str, Badge]) -> Plot:
+    """A chart for each of the table's scores, with the rows' names to the left of the first."""
+    players = [badge_of[row[1].player.label] for row in table.rows if row[1].player]
+    form = "{0}: {1}" if table.of_gaps else "{1} ({0})"
+    names = [
+        wrapped(form.format(row[0], it.name) if it.row.rank or table.of_gaps else it.name, WIDTH)
+        for row, it in zip(table.rows, players, strict=True)
+    ]
+
+    def draw(column: int, axes: Axes) -> None:
+        axes.set_yticks(range(len(names)), names if column == 2 else [], color=THEME["ink"], size=9)
+        axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=table.headings[column].text)
+        axes.xaxis.set_major_formatter(PercentFormatter(1, 0, "" if table.of_gaps else "%"))
+        axes.grid(axis="x")
+        axes.axvline(0, color=THEME["muted"], linewidth=0.8)
+        for y, (row, badge) in enumerate(zip(table.rows, players, strict=True)):
+            if span := row[column].interval:
+                filled = row[column].mark if table.of_gaps else badge.row.rank
+                axes.hlines(y, span.lower, span.upper, badge.colour, alpha=0.45, linewidth=3)
+                axes.plot(
+                    span.value, y, "o", c=badge.colour, mfc=badge.colour if filled else "w", ms=5
+                )
+        if not table.of_gaps:
+            axes.set_xlim(0, 1)
+
+    height = len(names) * (8 + LINE * max(len(name.splitlines()) for name in names)) + 30
+    columns = range(2, table.headings.index(tables.Cell("pairs" if table.of_gaps else "runs")))
+    return Plot(
+        title, "", [Chart(partial(draw, it), height, 190, (4, 0, 18, 30)) for it in columns]
+    )
+
+
+def _pages(plot: Plot, notes: Sequence[str]) -> Iterator[Figure]:
+    """The charts in rows, each between its player's name and its sentence. The key comes last."""
+    width, height = plot.charts[0].width, plot.charts[0].height
+    above = max(name_height(it.player, width) if it.player else 0 for it in plot.charts)
+    below = LINE * max(len(wrapped(it.sentence or "", width).splitlines()) for it in plot.charts)
+    pitch = above + height + below + _GAP
+    across = min(len(plot.charts), int(_PAGE_WIDTH // (width + _GAP)))
+    each = across * max(1, int(_PAGE_HEIGHT // pitch))
+    for start in range(0, len(plot.charts), each):
+        charts = plot.charts[start : start + each]
+        whole = Chart(chart.as_sheet, pitch * ceil(len(charts) / across), across * (width + _GAP))
+        sheet = whole.place(figure := whole.blank_figure())
+        for place, it in enumerate(charts):
+            x, y = place % across * (width + _GAP), place // across * pitch
+            it.place(figure, x, y + above)
+            sheet.text(x + 6, y + above + height + 4, wrapped(it.sentence or "", width), va="top")
+            if it.player:
+                chart.write_name(sheet, it.player, y, x, width)
+        y = whole.height
+        sheet.text(-14, y / 2 - 16, plot.up, chart.SMALL, rotation=90, va="center")
+        for badge in plot.key:
+            y += chart.write_name(sheet, badge, y)
+        text = "\n".join(wrapped(note, whole.width) for note in notes)
+        sheet.text(0, y, text, chart.SMALL, va="top")
+        yield figure
+
+
+def _slug(title: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", title.lower()))[:80]
