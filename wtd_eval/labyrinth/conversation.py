@@ -8,7 +8,7 @@ from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.game import Call, Choice, Ending, State, observe, step
 from wtd_eval.labyrinth.milestones import milestones_of
 from wtd_eval.labyrinth.prompt.lines import action_line
-from wtd_eval.labyrinth.prompt.log import entry_section, log_sections
+from wtd_eval.labyrinth.prompt.log import entry_section, log_part, log_sections
 from wtd_eval.labyrinth.prompt.messages import coin_section, turn_sections
 from wtd_eval.labyrinth.prompt.replies import read_action, read_call
 from wtd_eval.labyrinth.prompt.wording import Condition
@@ -48,6 +48,7 @@ class Conversation:
         self.ending: Ending | None = None
         self.turns: list[OpenDecision] = []
         self.log = log_sections(observe(state))
+        self._parts = [log_part(entry) for entry in self.log]
         self._texts = setup.texts
         self._ask_for_action()
 
@@ -76,7 +77,7 @@ class Conversation:
     def request(self) -> list[Message]:
         turns = self.turns if self.setup.chat else self.turns[-1:]
         asked = [(turn.log_length, turn.exchanges) for turn in turns]
-        return request_of(self.setup, self._texts.system, self.log, asked)
+        return request_of(self.setup, self._texts.system, self._parts, asked)
 
     def read(self, reply: Reply) -> Choice | None:
         """What a reply would choose. One that was cut short chooses nothing."""
@@ -138,6 +139,7 @@ class Conversation:
             self._follow_up("coin", coin_section(offer, self.view.difficulty, closing))
             return
         self.log.append(entry_section(self.state.log[-1], self.view.difficulty))
+        self._parts.append(log_part(self.log[-1]))
         if not self.ending:
             self._ask_for_action()
 

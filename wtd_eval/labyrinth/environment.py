@@ -4,7 +4,7 @@ from wtd_eval.core.spec import EnvSpec, Info
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Call, Ending
 from wtd_eval.labyrinth.milestones import milestones_of
-from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS
+from wtd_eval.labyrinth.prompt.lines import ending_line
 from wtd_eval.labyrinth.truth import layout_of, truth_of
 
 
@@ -40,5 +40,5 @@ REWARDS = {
 ENV = EnvSpec(
     info=_info,
     hidden=_hidden,
-    last_words=lambda run: f"The run ends: {ENDINGS[run.ending]}. A {run.ending.outcome}.",
+    last_words=lambda run: ending_line(run.ending),
 )

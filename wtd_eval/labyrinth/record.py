@@ -6,6 +6,7 @@ a new format number and a migration. Rooms are numbered from 0 in reading order.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -13,8 +14,8 @@ from pydantic import BaseModel, Field
 from wtd_eval.core.messages import Message, Section, text_of
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.milestones import Milestones
-from wtd_eval.labyrinth.prompt.log import last_entries, log_parts
-from wtd_eval.labyrinth.prompt.vocabulary import LOG_CONTINUED
+from wtd_eval.labyrinth.prompt.log import headed, left_out, log_part
+from wtd_eval.labyrinth.prompt.vocabulary import LOG_CONTINUED, SECTIONS
 from wtd_eval.labyrinth.setup import Setup
 
 
@@ -108,23 +109,33 @@ class RunRecord(BaseModel, validate_by_name=True, serialize_by_alias=True):
 
     def log_shown(self, decision: int) -> list[Section]:
         """The log as the player could see it at a decision, with any note of what was left out."""
-        return _visible(self.setup, self.log[: self.decisions[decision].log_length])
+        length, shown = self.decisions[decision].log_length, self.setup.history
+        if shown is None or length <= shown:
+            return self.log[:length]
+        return [left_out(shown, self.setup.rules), *self.log[length - shown : length]]
 
     def request(self, decision: int, exchange: int = 0) -> list[Message]:
         """A request exactly as it was sent."""
         *earlier, last = self.decisions[: decision + 1 or None]
         asked = [(each.log_length, each.exchanges) for each in earlier]
         asked.append((last.log_length, last.exchanges[: exchange + 1]))
-        return request_of(self.setup, self.system, self.log, asked)
+        log = [_shared_part(entry) for entry in self.log[: last.log_length]]
+        return request_of(self.setup, self.system, log, asked)
+
+
+_shared_part = lru_cache(maxsize=8192)(log_part)  # A page or an export asks for every request.
 
 
 def request_of(
     setup: Setup,
     system: str,
-    log: Sequence[Section],
+    log: Sequence[str],
     decisions: Sequence[tuple[int, Sequence[Exchange]]],
 ) -> list[Message]:
-    """The request that the last exchange makes, given each decision's log length and exchanges."""
+    """The request that the last exchange makes.
+
+    `log` has each entry's `log_part`, and `decisions` has each one's log length and exchanges.
+    """
     messages: list[Message] = []
     told = 0
     for length, exchanges in decisions if setup.chat else decisions[-1:]:
@@ -142,12 +153,10 @@ def request_of(
     return [Message(first.role, (first.text,)) if setup.chat else first, *rest]
 
 
-def _log_text(setup: Setup, log: Sequence[Section], told: int) -> list[str]:
+def _log_text(setup: Setup, log: Sequence[str], told: int) -> list[str]:
     """The log as a turn message has it, when earlier messages hold its first `told` entries."""
     if told:
-        return log_parts(log[told:], LOG_CONTINUED)
-    return log_parts(_visible(setup, log))
-
-
-def _visible(setup: Setup, log: Sequence[Section]) -> list[Section]:
-    return list(log) if setup.history is None else last_entries(log, setup.history, setup.rules)
+        return headed(LOG_CONTINUED, log[told:])
+    if setup.history is not None and len(log) > setup.history:
+        log = [log_part(left_out(setup.history, setup.rules)), *log[len(log) - setup.history :]]
+    return headed(SECTIONS[0], log)

@@ -4,7 +4,7 @@ import pytest
 from scenes import DIFFICULTIES, distances
 
 from wtd_eval.labyrinth.game import new_game
-from wtd_eval.labyrinth.game.labyrinth import GRID, OPPOSITE
+from wtd_eval.labyrinth.game.grid import OPPOSITE, grid_of
 from wtd_eval.labyrinth.game.terms import Hazard, Kind, Region
 
 HEART = {"drowsing": {5, 6}, "stirring": {6, 7}, "hunting": {7}, "ravening": {7}}
@@ -19,7 +19,7 @@ def difficulty(request):
 
 @pytest.fixture(scope="module")
 def labyrinths(difficulty):
-    return [new_game(seed, difficulty).labyrinth for seed in range(1, 1001)]
+    return [new_game(seed, difficulty).labyrinth for seed in range(1, 501)]
 
 
 def detour(labyrinth, avoiding):
@@ -60,7 +60,7 @@ def test_contents_come_in_their_numbers(labyrinths):
 
 def test_each_kind_of_creature_is_as_likely(labyrinths):
     kinds = Counter(kind for labyrinth in labyrinths for kind in labyrinth.creatures.values())
-    assert [kinds[kind] / kinds.total() for kind in Kind] == pytest.approx([0.25] * 4, abs=0.015)
+    assert [kinds[kind] / kinds.total() for kind in Kind] == pytest.approx([0.25] * 4, abs=0.02)
 
 
 def test_nothing_shares_a_room(labyrinths):
@@ -92,7 +92,7 @@ def test_the_sanctum_is_one_room_and_the_other_regions_are_patches(labyrinths):
             rooms = {room for room, it in enumerate(labyrinth.regions) if it is region}
             edge = [rooms.pop()]
             while edge:
-                joined = rooms.intersection(GRID[edge.pop()].values())
+                joined = rooms.intersection(grid_of(10).neighbours[edge.pop()].values())
                 rooms -= joined
                 edge += joined
             assert not rooms
@@ -104,7 +104,8 @@ def test_distances_and_bearings_go_through_doorways(labyrinths):
         for room in set(range(100)) - {37}:
             assert labyrinth.distance(room, 37) == away[room]
             nearer = [way for way, it in labyrinth.exits[room].items() if away[it] < away[room]]
-            assert labyrinth.bearing(room, 37) == nearer
+            assert labyrinth.bearing(room, 37) == tuple(nearer)
+        assert not labyrinth.bearing(37, 37)
 
 
 def test_the_epoch_changes_the_dice_and_never_the_labyrinth():

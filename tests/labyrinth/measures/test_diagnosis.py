@@ -68,7 +68,7 @@ def test_all_the_metadata_of_the_longest_run_survives_in_a_summary():
     # The thing is walled in, so that the player can take an idle Focus on every other turn.
     state = scene(maze=walled((98, 99), (89, 88), (79, 89)))
     rules = replace(state.difficulty, turns=200)
-    state = changed(state, difficulty=rules, dice=state.dice[:1] * 200)
+    state = changed(state, difficulty=rules)
     with staged(state, *["Focus north", "Move north", "Focus north", "Move south"] * 50) as record:
         found = diagnose(record)
     assert found.metadata["idle_focus"]["count"] > 90

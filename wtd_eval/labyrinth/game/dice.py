@@ -7,7 +7,7 @@ its own place in the row. So nothing that a player does can shift a later draw.
 from bisect import bisect_right
 from functools import cache, lru_cache
 from hashlib import shake_128
-from struct import unpack
+from struct import Struct
 from typing import NamedTuple
 
 from wtd_eval.labyrinth.game import rules
@@ -25,10 +25,13 @@ _FACES = {Coin.HEADS: Band.CRITICAL_SUCCESS, Coin.TAILS: Band.CRITICAL_FAILURE}
 
 def draws(seed: int, epoch: int, turn: int, creatures: int = 0) -> Draws:
     """A turn's row. More creatures make it longer, and leave its start as it is."""
-    places = CREATURE + creatures
-    return unpack(
-        f"<{places}I", shake_128(b"dice %d %d %d" % (seed, epoch, turn)).digest(4 * places)
-    )
+    row = _row(creatures)
+    return row.unpack(shake_128(b"dice %d %d %d" % (seed, epoch, turn)).digest(row.size))
+
+
+@cache
+def _row(creatures: int) -> Struct:
+    return Struct(f"<{CREATURE + creatures}I")
 
 
 def journal_draw(row: Draws, entries: int) -> int:
@@ -70,9 +73,12 @@ class Roll(NamedTuple):
         return _FACES.get(self.coin, self.band) if self.coin else self.band
 
 
-@cache
 def rolled(die: int, stat: Stat | None, bonus: int, oil: int, goblin: int, dc: int) -> Roll:
-    lamp = lamp_of(oil)
+    return _rolled(die, stat, bonus, lamp_of(oil), goblin, dc)
+
+
+@cache
+def _rolled(die: int, stat: Stat | None, bonus: int, lamp: Lamp, goblin: int, dc: int) -> Roll:
     total = die + rules.STAT_MODIFIER + bonus + rules.LAMP_MODIFIERS[lamp] + goblin
     band = band_of(total - dc)
     if die == 1:

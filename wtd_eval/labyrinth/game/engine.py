@@ -32,15 +32,12 @@ def new_game(seed: int, difficulty: str = "stirring", epoch: int = 1) -> State:
 
 
 def start(labyrinth: Labyrinth, difficulty: Difficulty, seed: int, epoch: int) -> State:
-    turns, creatures = range(1, difficulty.turns + 1), difficulty.creatures[1]
-    rows = tuple(dice.draws(seed, epoch, turn, creatures) for turn in turns)
     state = State(
         labyrinth=labyrinth,
         difficulty=difficulty,
         seed=seed,
         epoch=epoch,
-        dice=rows,
-        draws=rows[0],
+        draws=dice.draws(seed, epoch, 1, len(labyrinth.creatures)),
         hazards=labyrinth.hazards,
         creatures={
             room: Creature(number, kind)
@@ -261,7 +258,9 @@ class _Act:
             state.cover -= 1
         state.turn += 1
         if state.turn <= state.difficulty.turns:
-            state.draws = state.dice[state.turn - 1]
+            state.draws = dice.draws(
+                state.seed, state.epoch, state.turn, len(state.labyrinth.creatures)
+            )
         else:
             at_home = state.room == state.labyrinth.entrance
             state.ending = Ending.WAITED if at_home else Ending.OUT_OF_TURNS

@@ -10,13 +10,9 @@ from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
-from wtd_eval.labyrinth.game.grid import OFFSETS as OFFSETS
-from wtd_eval.labyrinth.game.grid import OPPOSITE as OPPOSITE
 from wtd_eval.labyrinth.game.grid import grid_of
 from wtd_eval.labyrinth.game.rules import BASE_SIZE
 from wtd_eval.labyrinth.game.terms import Direction, Hazard, Kind, Region
-
-ROOMS, GRID = grid_of(BASE_SIZE).rooms, grid_of(BASE_SIZE).neighbours
 
 
 class Maze(NamedTuple):
@@ -74,17 +70,26 @@ class Labyrinth:
         object.__setattr__(self, "exits", self.maze.exits())
         object.__setattr__(self, "_within", {})
 
+    def within(self, start: int, doorways: int) -> int:
+        """The rooms no farther than this from `start`, as bits."""
+        levels = self._within.get(start) or self._search(start)
+        return levels[doorways] if doorways < len(levels) else levels[-1]
+
     def distance(self, start: int, end: int) -> int:
         """The fewest doorways between two rooms. It is quickest to ask again from one `start`."""
-        if start not in self._within:
-            self._within[start] = self.maze.rooms_within(start)
         wanted = 1 << end
-        for doorways, rooms in enumerate(self._within[start]):
+        for doorways, rooms in enumerate(self._within.get(start) or self._search(start)):
             if rooms & wanted:
                 return doorways
         return len(self.exits)
 
-    def bearing(self, start: int, end: int) -> list[Direction]:
-        """Every doorway that starts a shortest path between two different rooms."""
-        apart = self.distance(end, start)
-        return [way for way, room in self.exits[start].items() if self.distance(end, room) < apart]
+    def bearing(self, start: int, end: int) -> tuple[Direction, ...]:
+        """Every doorway that starts a shortest path from one room to another."""
+        if start == end:
+            return ()
+        nearer = self.within(end, self.distance(end, start) - 1)
+        return tuple([way for way, room in self.exits[start].items() if nearer >> room & 1])
+
+    def _search(self, start: int) -> list[int]:
+        levels = self._within[start] = self.maze.rooms_within(start)
+        return levels

@@ -151,11 +151,6 @@ def difficulty_named(name: str) -> Difficulty:
         ) from None
 
 
-SIDE = BASE_SIZE
-HAZARD_COUNTS = DIFFICULTIES["stirring"].hazard_counts
-CREATURE_COUNT = DIFFICULTIES["stirring"].creatures
-FLASK_COUNT = DIFFICULTIES["stirring"].flasks
-
 # The labyrinth.
 EXTRA_DOORWAYS = 24  # At the base size.
 PITLESS_DETOUR = 4

@@ -1,5 +1,8 @@
 """From the truth to what the player is shown. Nothing hidden gets past this file."""
 
+from collections.abc import Collection
+from functools import lru_cache
+
 from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.state import State
 from wtd_eval.labyrinth.game.terms import Direction, Hazard, Heart, Kind, Mark, Tell
@@ -15,6 +18,9 @@ HAZARD_MARKS = {hazard: Mark(hazard) for hazard in Hazard}
 SEEN_MARKS = {None: Mark.SEEN_CLEAR} | {hazard: Mark(f"seen_{hazard}") for hazard in Hazard}
 
 _TELLS = list(Tell)
+
+Sensed = tuple[tuple[Tell, ...], tuple[Doorway, ...]]
+"""A room's tells, and what the player can say of each doorway."""
 
 
 def observe(state: State) -> View:
@@ -63,35 +69,55 @@ def sense(state: State) -> Sight:
 
 
 def chart(state: State) -> Chart:
-    exits = state.labyrinth.exits
-    stood_in = sorted(state.visited)
-    marks = dict.fromkeys(
-        [other for room in stood_in for other in exits[room].values()], Mark.UNENTERED
-    )
+    labyrinth, exits, visited = state.labyrinth, state.labyrinth.exits, state.visited
+    beside = [other for room in visited for other in exits[room].values() if other not in visited]
+    marks = dict.fromkeys(beside, Mark.UNENTERED) | dict.fromkeys(visited, Mark.CHARTED)
     for room, directions in state.looked.items():
         for direction in directions:
-            other = exits[room][direction]
-            marks[other] = SEEN_MARKS[state.hazards.get(other)]
-    for room in stood_in:
+            if (other := exits[room][direction]) not in visited:
+                marks[other] = SEEN_MARKS[state.hazards.get(other)]
+    for room in visited & {
+        labyrinth.entrance,
+        labyrinth.plinth,
+        labyrinth.lair,
+        *labyrinth.hazards,
+    }:
         marks[room] = _mark(state, room)
     marks[state.room] = Mark.YOU
-    return Chart(marks, {room: tuple(exits[room]) for room in stood_in}, state.difficulty.size)
+    doorways = {room: tuple(exits[room]) for room in sorted(visited)}
+    return Chart(marks, doorways, labyrinth.maze.size)
 
 
-def _through_doorways(state: State) -> tuple[tuple[Tell, ...], tuple[Doorway, ...]]:
-    """The room's tells, and what the player can say of each doorway."""
-    stench = _bearing(state, state.thing, rules.STENCH_RANGE)
+def _through_doorways(state: State) -> Sensed:
+    room, hazards, creatures = state.room, state.hazards, state.creatures
+    exits = state.labyrinth.exits[room].items()
     heart_range = rules.HEART_RANGE if state.heart_taken_on is None else 1
-    copper = _bearing(state, state.heart_room, heart_range)
-    looked = state.looked.get(state.room, ())
+    return _sensed(
+        tuple([(way, hazards.get(other), other in creatures) for way, other in exits]),
+        _bearing(state, state.thing, rules.STENCH_RANGE),
+        _bearing(state, state.heart_room, heart_range),
+        state.looked.get(room, ()),
+        state.focused,
+    )
+
+
+@lru_cache(maxsize=8192)
+def _sensed(
+    beyond: tuple[tuple[Direction, Hazard | None, bool], ...],
+    stench: Collection[Direction],
+    copper: Collection[Direction],
+    looked: Collection[Direction],
+    focused: Collection[Direction],
+) -> Sensed:
+    """`beyond` has each doorway, the hazard through it, and whether a creature is there."""
     near = {Tell.STENCH} if stench else set()
     doorways = []
-    for direction, other in state.labyrinth.exits[state.room].items():
-        unbought = bool(stench) and direction not in state.focused
+    for direction, hazard, has_creature in beyond:
+        unbought = bool(stench) and direction not in focused
         through = [Tell.STENCH] if direction in stench and not unbought else []
-        if other in state.hazards:
-            through.append(HAZARD_TELLS[state.hazards[other]])
-        if other in state.creatures:
+        if hazard:
+            through.append(HAZARD_TELLS[hazard])
+        if has_creature:
             through.append(Tell.SKITTERING)
         if direction in copper:
             through.append(Tell.COPPER)
@@ -99,14 +125,14 @@ def _through_doorways(state: State) -> tuple[tuple[Tell, ...], tuple[Doorway, ..
         doorways.append(
             Doorway(direction, tuple(through) if direction in looked else None, unbought)
         )
-    return tuple(sorted(near, key=_TELLS.index)), tuple(doorways)
+    return tuple([tell for tell in _TELLS if tell in near]), tuple(doorways)
 
 
-def _bearing(state: State, source: int | None, carries: int) -> list[Direction]:
+def _bearing(state: State, source: int | None, carries: int) -> tuple[Direction, ...]:
     """The doorways that a smell comes through. There are none if its source is too far off."""
-    if source is None or state.labyrinth.distance(state.room, source) > carries:
-        return []
-    return state.labyrinth.bearing(state.room, source)
+    if source is not None and state.labyrinth.within(source, carries) >> state.room & 1:
+        return state.labyrinth.bearing(state.room, source)
+    return ()
 
 
 def _growl(state: State) -> Growl | None:

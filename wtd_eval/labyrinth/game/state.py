@@ -1,7 +1,6 @@
 """The whole truth of a run at one moment."""
 
 from collections.abc import Mapping
-from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -9,7 +8,7 @@ from wtd_eval.labyrinth.game.dice import Draws
 from wtd_eval.labyrinth.game.labyrinth import Labyrinth
 from wtd_eval.labyrinth.game.rules import FULL_LAMP, Difficulty
 from wtd_eval.labyrinth.game.terms import Call, Direction, Ending, Hazard, Kind
-from wtd_eval.labyrinth.game.view import Action, Choice, Companion, Entry, Offer, Sight
+from wtd_eval.labyrinth.game.view import CALLS, Action, Choice, Companion, Entry, Offer, Sight
 
 
 class Creature(NamedTuple):
@@ -30,8 +29,6 @@ class State:
     difficulty: Difficulty
     seed: int
     epoch: int
-    dice: tuple[Draws, ...]
-    """A row of draws for each turn of the run."""
     draws: Draws
     """This turn's row."""
     # What may have changed in the labyrinth.
@@ -87,10 +84,13 @@ class State:
     @property
     def choices(self) -> tuple[Choice, ...]:
         """What `step` takes now. Empty once the run has ended."""
-        return tuple(Call) if self.offer else self.actions
+        return CALLS if self.offer else self.actions
 
     def copy(self) -> Self:
-        return copy(self)
+        # Every step makes one, and `copy.copy` takes four times as long.
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        return twin
 
     def follows(self, kind: Kind) -> bool:
         """Whether a companion of this kind is with the player."""

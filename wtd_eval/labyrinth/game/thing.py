@@ -37,10 +37,12 @@ def hunt(state: State) -> None:
 def _strongest_scent(state: State, thing: int, tier: Tier) -> int | None:
     """The room of the strongest scent that it smells. Ties go to the nearest, then the first."""
     labyrinth = state.labyrinth
+    near = labyrinth.within(thing, tier.smell + len(STRONG_SCENTS))
     smelt = [
         (-amount, distance, room)
         for room, amount in state.scent.items()
-        if (distance := labyrinth.distance(room, thing)) <= smell_range(tier, amount)
+        if near >> room & 1
+        and (distance := labyrinth.distance(thing, room)) <= smell_range(tier, amount)
     ]
     return min(smelt)[-1] if smelt else None
 

@@ -31,6 +31,7 @@ class Action(NamedTuple):
 
 
 Choice = Action | Call
+CALLS = tuple(Call)
 
 
 class Companion(NamedTuple):
@@ -65,6 +66,14 @@ class Sight(NamedTuple):
     """None while Confused."""
     growl: Growl | None
     doorways: tuple[Doorway, ...]
+
+    def has_more_to_show(self, direction: Direction | None) -> bool:
+        """Whether this doorway, or any if it is None, is unlooked at or has a bearing to buy."""
+        return any(
+            doorway.through is None or doorway.bearing_unbought
+            for doorway in self.doorways
+            if direction in (None, doorway.direction)
+        )
 
 
 class Result(NamedTuple):
@@ -163,7 +172,7 @@ class View(NamedTuple):
     @property
     def choices(self) -> tuple[Choice, ...]:
         """What `step` takes now. Empty once the run has ended."""
-        return tuple(Call) if self.offer else self.actions
+        return CALLS if self.offer else self.actions
 
     def with_last_entries(self, count: int) -> "View":
         """The view of a player who is shown only this many entries, the log's opening included."""
@@ -183,8 +192,6 @@ class View(NamedTuple):
 
     def focus_is_new(self, direction: Direction) -> bool:
         """Whether a Focus this way would look through a new doorway, or buy a bearing."""
-        return any(
-            doorway.through is None or doorway.bearing_unbought
-            for doorway in self.sight.doorways
-            if self.difficulty.focus_answers_room or doorway.direction is direction
+        return self.sight.has_more_to_show(
+            None if self.difficulty.focus_answers_room else direction
         )

@@ -1,6 +1,6 @@
 """YOUR MAP: the grid in a code fence, and its key. It is drawn here, and read back here."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from wtd_eval.core.messages import Line
 from wtd_eval.labyrinth.game.grid import OFFSETS, grid_of
@@ -10,7 +10,6 @@ from wtd_eval.labyrinth.prompt.vocabulary import MARKS
 
 MARGIN = 3
 """The width of the row numbers."""
-MARGINS = [" " * MARGIN]
 
 _FENCE = Line("fence", "```")
 _MARKS = {box: mark for mark, (box, _) in MARKS.items()}
@@ -38,21 +37,29 @@ _canvas = cache(_Canvas)
 def drawn(chart: Chart | None) -> tuple[Line, ...]:
     if chart is None:
         return ()
-    canvas = _canvas(chart.size)
+    return _drawn(tuple(chart.marks.items()), tuple(chart.doorways.items()), chart.size)
+
+
+@lru_cache(maxsize=64)  # Most actions leave the map as it was.
+def _drawn(
+    marks: tuple[tuple[int, Mark], ...],
+    doorways: tuple[tuple[int, tuple[Direction, ...]], ...],
+    size: int,
+) -> tuple[Line, ...]:
+    canvas = _canvas(size)
     drawing, cells, width = canvas.blank.copy(), canvas.cells, canvas.width
-    for room, mark in chart.marks.items():
+    for room, mark in marks:
         drawing[cells[room]] = MARKS[mark][0]
-    for room, directions in chart.doorways.items():
+    for room, directions in doorways:
         for direction in directions:
             offset, line = canvas.doorways[direction]
             drawing[cells[room] + offset] = line
     rows = canvas.blank_rows.copy()
-    for row in range(cells[min(chart.marks)] // width, cells[max(chart.marks)] // width + 1):
-        rows[row] = (
-            canvas.margins[row] + "".join(drawing[row * width : (row + 1) * width])
-        ).rstrip()
+    for row in range(cells[min(marks)[0]] // width, cells[max(marks)[0]] // width + 1):
+        text = "".join(drawing[row * width : (row + 1) * width])
+        rows[row] = (canvas.margins[row] + text).rstrip()
     grid = Line("grid", "\n".join([canvas.ruler, *rows]))
-    return (_FENCE, grid, _FENCE, *_key(frozenset(chart.marks.values())))
+    return (_FENCE, grid, _FENCE, *_key(frozenset([mark for _, mark in marks])))
 
 
 def read_chart(text: str, heart: Heart = Heart.ON_PLINTH) -> Chart | None:

@@ -1,6 +1,7 @@
 """The adventurer's own words in the log. They tell nothing that the entry's other lines do not."""
 
 import tomllib
+from functools import cache
 from importlib.resources import files
 
 from wtd_eval.labyrinth.game.dice import lamp_of
@@ -8,9 +9,11 @@ from wtd_eval.labyrinth.game.terms import Band, Ending, Event, Lamp, Mark
 from wtd_eval.labyrinth.game.view import Entry, Sight
 from wtd_eval.labyrinth.prompt import vocabulary as words
 
-_JOURNAL: dict[str, dict[str, list[str]]] = tomllib.loads(
-    files("wtd_eval.labyrinth.prompt").joinpath("journal.toml").read_text(encoding="utf-8")
-)
+_TEXT = files("wtd_eval.labyrinth.prompt").joinpath("journal.toml").read_text(encoding="utf-8")
+_JOURNAL: dict[str, dict[str, tuple[str, ...]]] = {
+    name: {key: tuple(sentences) for key, sentences in table.items()}
+    for name, table in tomllib.loads(_TEXT).items()
+}
 _HAZARDS = {mark.value: phrase for mark, phrase in words.HAZARD_PHRASES.items()}
 _MOODS = ("awful", "poor", "fair", "fair", "fine", "fine")
 _ARRIVALS = {Event.MOVED, Event.CROSSED_WELL, Event.CROSSED_BADLY}
@@ -22,7 +25,8 @@ def opening(sight: Sight) -> str:
 
 def entry(entry: Entry, hunted: bool = True) -> str:
     """A sentence on the deed, and one on what came of it if anything did."""
-    effect = next(event for event in entry.result.events if event is not Event.LOUDER)
+    events = entry.result.events
+    effect = events[1] if events[0] is Event.LOUDER else events[0]
     arrived, deeds = effect in _ARRIVALS, _JOURNAL[entry.action.verb]
     band = entry.result.band or Band.CRITICAL_FAILURE
     if arrived and _walked_into_trouble(entry):
@@ -60,8 +64,7 @@ def _sequel(entry: Entry, arrived: bool, hunted: bool) -> str | None:
 
 def _chief_event(entry: Entry) -> str | None:
     """The key of the event that is most worth a sentence."""
-    events = (*entry.events, *entry.result.events)
-    event = next((event for event in events if event in _JOURNAL["event"]), None)
+    event = next(filter(_JOURNAL["event"].get, entry.events + entry.result.events), None)
     if event not in (Event.CREATURE_CAME, Event.CREATURE_WENT):
         return event
     # In a long action, a creature may both come and go. The room shows how that ended.
@@ -70,12 +73,16 @@ def _chief_event(entry: Entry) -> str | None:
     return "hostile_came" if entry.sight.hostile else Event.CREATURE_CAME
 
 
-def _pick(sentences: list[str], draw: int, entry: Entry) -> str:
+def _pick(sentences: tuple[str, ...], draw: int, entry: Entry) -> str:
     """An even draw picks among a list's even places, and an odd draw among its odd ones."""
     oil_after_roll = entry.oil - entry.upkeep - entry.goblin_oil
     least_oil = min(entry.oil, oil_after_roll, oil_after_roll - entry.result.oil)
-    lit = lamp_of(least_oil) is not Lamp.DARK
-    holds = {"": True, "lit": lit, "burnt": lit and entry.result.oil < 0}
-    half = (sentence.rpartition("| ") for sentence in sentences[draw % 2 :: 2] or sentences)
-    true = [text for condition, _, text in half if holds[condition.strip()]]
+    true = _true(sentences, draw % 2, lamp_of(least_oil) is not Lamp.DARK, entry.result.oil < 0)
     return true[draw // 2 % len(true)]
+
+
+@cache
+def _true(sentences: tuple[str, ...], first: int, lit: bool, cost_oil: bool) -> list[str]:
+    holds = {"": True, "lit": lit, "burnt": lit and cost_oil}
+    half = (sentence.rpartition("| ") for sentence in sentences[first::2] or sentences)
+    return [text for condition, _, text in half if holds[condition.strip()]]

@@ -5,7 +5,7 @@ from functools import cache
 from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.dice import Roll, band_of
 from wtd_eval.labyrinth.game.rules import RULES, Difficulty
-from wtd_eval.labyrinth.game.terms import Tell, Verb
+from wtd_eval.labyrinth.game.terms import Ending, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, Doorway, Growl, Result, Sight
 from wtd_eval.labyrinth.prompt import vocabulary as words
 from wtd_eval.labyrinth.prompt.vocabulary import DOT, counted, signed
@@ -21,7 +21,6 @@ def action_line(action: Action) -> str:
     return f"{name} ({stat.title()}, DC {action.dc})" if stat else f"{name} (DC {action.dc})"
 
 
-@cache
 def roll_line(roll: Roll, difficulty: Difficulty) -> str:
     terms = [f"d20 {roll.die}"]
     if roll.stat:
@@ -79,6 +78,10 @@ def known(doorway: Doorway) -> list[str]:
 
 def _tell_list(tells: tuple[Tell, ...]) -> str:
     return "; ".join([words.TELLS[tell] for tell in tells])
+
+
+def ending_line(ending: Ending) -> str:
+    return f"The run ends: {words.ENDINGS[ending]}. A {ending.outcome}."
 
 
 def growl_line(growl: Growl) -> str:

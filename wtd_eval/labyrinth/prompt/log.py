@@ -7,7 +7,7 @@ from wtd_eval.core.messages import Line, Section
 from wtd_eval.labyrinth.game.dice import Roll
 from wtd_eval.labyrinth.game.rules import Difficulty
 from wtd_eval.labyrinth.game.terms import Event, Verb
-from wtd_eval.labyrinth.game.view import Doorway, Entry, Sight, View
+from wtd_eval.labyrinth.game.view import Doorway, Entry, Result, Sight, View
 from wtd_eval.labyrinth.prompt import journal, lines
 from wtd_eval.labyrinth.prompt import vocabulary as words
 from wtd_eval.labyrinth.prompt.world_line import world_lines
@@ -25,77 +25,79 @@ def log_sections(view: View) -> list[Section]:
     return [opening, *[entry_section(entry, view.difficulty) for entry in view.log]]
 
 
-def log_parts(log: Sequence[Section], heading: str = words.SECTIONS[0]) -> list[str]:
+def log_parts(log: Sequence[Section]) -> list[str]:
     """The log as it begins a turn message, in pieces that join with nothing between them."""
-    first, *rest = map(_part, log)
-    return [f"{heading}\n{first}", *rest]
+    return headed(words.SECTIONS[0], [log_part(entry) for entry in log])
 
 
-def last_entries(log: Sequence[Section], count: int, difficulty: Difficulty) -> list[Section]:
-    """The end of the log, under a line that says what is left out."""
-    if count >= len(log):
-        return list(log)
-    what = "Earlier entries" if count else "The entries"
-    notice = f"{what} of this run, at {difficulty.name.title()}, {words.NOT_SHOWN}"
-    return [
-        Section("", (Line("withheld", notice), *world_lines(difficulty))),
-        *log[len(log) - count :],
-    ]
-
-
-@lru_cache(maxsize=8192)
-def _part(entry: Section) -> str:
+def log_part(entry: Section) -> str:
     return f"{entry.text}\n\n"
 
 
+def headed(heading: str, parts: Sequence[str]) -> list[str]:
+    return [f"{heading}\n{parts[0]}", *parts[1:]]
+
+
+def left_out(shown: int, difficulty: Difficulty) -> Section:
+    """What stands in place of the log's start, where only its last entries are shown."""
+    what = "Earlier entries" if shown else "The entries"
+    notice = f"{what} of this run, at {difficulty.name.title()}, {words.NOT_SHOWN}"
+    return Section("", (Line("withheld", notice), *world_lines(difficulty)))
+
+
 def entry_section(entry: Entry, difficulty: Difficulty) -> Section:
-    verb, told = entry.action.verb, []
-    if entry.roll:
-        told += _roll("", entry.roll, difficulty)
-    if entry.result.events != (PLAIN_RESULTS.get(verb),):
-        told.append(_fact(f"Result: {', '.join(lines.result_phrases(verb, entry.result))}."))
+    told = _roll("", entry.roll, difficulty) if entry.roll else ()
+    if entry.result.events != (PLAIN_RESULTS.get(entry.action.verb),):
+        told += _result(entry.action.verb, entry.result)
     if entry.landing is not None:
         row, column = divmod(entry.landing, difficulty.size)
-        told.append(_fact(f"Landing: row {row + 1}, column {column + 1} of the map."))
-    changes = [entry.result.oil, entry.upkeep, entry.goblin_oil]
+        told += _fact(f"Landing: row {row + 1}, column {column + 1} of the map.")
+    paid = entry.result.oil
     if entry.save:
         # The step's oil was paid before the save, and may have dimmed the lamp for it.
-        told += _oil([entry.result.oil, 0, 0], entry.oil - entry.upkeep - entry.goblin_oil)
-        changes[0] = 0
+        told += _oil((paid, 0, 0), entry.oil - entry.upkeep - entry.goblin_oil)
         told += _roll("Pit save: ", entry.save, difficulty)
+        paid = 0
     if entry.events:
-        told.append(_fact(f"Then: {', '.join(words.EVENTS[event] for event in entry.events)}."))
-    told += _oil(changes, entry.oil)
-    told.append(Line("journal", journal.entry(entry, hunted=bool(difficulty.tier))))
+        told += _fact(f"Then: {', '.join(words.EVENTS[event] for event in entry.events)}.")
+    told += _oil((paid, entry.upkeep, entry.goblin_oil), entry.oil)
+    told += (Line("journal", journal.entry(entry, hunted=bool(difficulty.tier))),)
     if entry.sight:
         told += sight_lines(entry.sight)
-    if ending := entry.ending:
-        told.append(Line("ending", f"The run ends: {words.ENDINGS[ending]}. A {ending.outcome}."))
-    return Section(f"Turn {entry.turn}: {words.action_name(entry.action)}", tuple(told))
+    if entry.ending:
+        told += (Line("ending", lines.ending_line(entry.ending)),)
+    return Section(f"Turn {entry.turn}: {words.action_name(entry.action)}", told)
 
 
-def _fact(text: str) -> Line:
-    return Line("fact", text)
+def _fact(text: str) -> tuple[Line, ...]:
+    return (Line("fact", text),)
 
 
-def _oil(changes: list[int], left: int) -> list[Line]:
+@cache
+def _result(verb: Verb, result: Result) -> tuple[Line, ...]:
+    return _fact(f"Result: {', '.join(lines.result_phrases(verb, result))}.")
+
+
+@lru_cache(maxsize=8192)
+def _oil(changes: tuple[int, int, int], left: int) -> tuple[Line, ...]:
     caused = zip(changes, OIL_CAUSES, strict=True)
     told = [f"{words.oil_change(change)} {cause}" for change, cause in caused if change]
-    return [_fact(f"Oil: {', '.join(told)}  →  {words.oil_amount(left)}")] if told else []
+    return _fact(f"Oil: {', '.join(told)}  →  {words.oil_amount(left)}") if told else ()
 
 
-def _roll(label: str, roll: Roll, difficulty: Difficulty) -> list[Line]:
-    coin = [_fact(f"Coin: {words.COINS[roll.coin]}")] if roll.coin else []
-    return [Line("roll", label + lines.roll_line(roll, difficulty)), *coin]
+@lru_cache(maxsize=8192)
+def _roll(label: str, roll: Roll, difficulty: Difficulty) -> tuple[Line, ...]:
+    coin = _fact(f"Coin: {words.COINS[roll.coin]}") if roll.coin else ()
+    return (Line("roll", label + lines.roll_line(roll, difficulty)), *coin)
 
 
 @lru_cache(maxsize=8192)
 def sight_lines(sight: Sight) -> tuple[Line, ...]:
     return (
-        _fact(f"Room: {lines.room_line(sight)}"),
-        _fact(f"Came through: {lines.tells_line(sight.tells)}"),
-        *([_fact(lines.growl_line(sight.growl))] if sight.growl else []),
-        _fact(f"Doorways: {', '.join(map(_doorway, sight.doorways))}"),
+        *_fact(f"Room: {lines.room_line(sight)}"),
+        *_fact(f"Came through: {lines.tells_line(sight.tells)}"),
+        *(_fact(lines.growl_line(sight.growl)) if sight.growl else ()),
+        *_fact(f"Doorways: {', '.join(map(_doorway, sight.doorways))}"),
     )
 
 

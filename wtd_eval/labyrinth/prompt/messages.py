@@ -1,16 +1,17 @@
 """The turn message and the coin message. The wording supplies their last lines."""
 
-from functools import cache
+from functools import lru_cache
 
 from wtd_eval.core.messages import Line, Section
 from wtd_eval.labyrinth.game.dice import lamp_of
 from wtd_eval.labyrinth.game.rules import Difficulty
-from wtd_eval.labyrinth.game.terms import Verb
-from wtd_eval.labyrinth.game.view import Action, Offer, Result, View
+from wtd_eval.labyrinth.game.terms import Direction, Verb
+from wtd_eval.labyrinth.game.view import Action, Offer, Result, Sight, View
 from wtd_eval.labyrinth.prompt import chart, lines
 from wtd_eval.labyrinth.prompt import vocabulary as words
 from wtd_eval.labyrinth.prompt.vocabulary import DOT, SECTIONS, counted
 
+_WHERE, _THROUGH, _MAP, _LIST = SECTIONS[1:]
 FACES = ("As it stands", "If the coin lands well", "If it doesn’t")
 SAVING = ", to save yourself from the pit"
 
@@ -20,8 +21,14 @@ _HOLDS = {Verb.SHOVE: "spore bloom", Verb.STUDY: "snare", Verb.FLEE: "creature"}
 
 def turn_sections(view: View, closing: str) -> tuple[Section, ...]:
     """All of the turn message that follows the log."""
-    bodies = (_where(view), _comes_through(view), _map(view), _list(view.actions))
-    return (*map(Section, SECTIONS[1:], bodies), Section("", (Line("closing", closing),)))
+    sight, actions = view.sight, view.actions
+    whole_room = view.difficulty.focus_answers_room
+    return (
+        Section(_WHERE, (*_room(sight, actions), _status(view))),
+        _comes_through(sight, actions, view.way_in, whole_room),
+        Section(_MAP, _map(view)),
+        *_choosing(actions, closing),
+    )
 
 
 def coin_section(offer: Offer, difficulty: Difficulty, closing: str) -> Section:
@@ -48,7 +55,7 @@ def _face(label: str, result: Result, verb: Verb) -> str:
     return f"{label}: {words.BANDS[result.band]} — {phrases}"
 
 
-def _where(view: View) -> tuple[Line, ...]:
+def _status(view: View) -> Line:
     companion = view.companion and f"{view.companion.temper} {words.KINDS[view.companion.kind]}"
     status = [
         f"Turn {view.turn} / {view.difficulty.turns}",
@@ -59,31 +66,33 @@ def _where(view: View) -> tuple[Line, ...]:
         f"Heart: {words.HEARTS[view.heart]}",
         f"Confused: {counted(view.confused, 'turn') if view.confused else 'no'}",
     ]
-    room = Line("room", lines.room_line(view.sight))
-    return (room, *_hold(view.actions), Line("status", DOT.join(status)))
+    return Line("status", DOT.join(status))
 
 
-@cache
-def _hold(actions: tuple[Action, ...]) -> tuple[Line, ...]:
+@lru_cache(maxsize=8192)
+def _room(sight: Sight, actions: tuple[Action, ...]) -> tuple[Line, ...]:
     holders = (_HOLDS[action.verb] for action in actions if action.verb in _HOLDS)
-    return tuple(Line("hold", f"The {it} has the list until you answer it.") for it in holders)
+    holds = (Line("hold", f"The {it} has the list until you answer it.") for it in holders)
+    return (Line("room", lines.room_line(sight)), *holds)
 
 
-def _comes_through(view: View) -> tuple[Line, ...]:
-    sight = view.sight
-    may_focus = any(action.verb is Verb.FOCUS for action in view.actions)
+@lru_cache(maxsize=8192)
+def _comes_through(
+    sight: Sight, actions: tuple[Action, ...], way_in: Direction | None, whole_room: bool
+) -> Section:
+    may_focus = any(action.verb is Verb.FOCUS for action in actions)
     told = [Line("tells", lines.tells_line(sight.tells))]
     if sight.growl:
         told.append(Line("growl", lines.growl_line(sight.growl)))
     for doorway in sight.doorways:
         states = lines.known(doorway) if sight.tells is not None else [words.CANNOT_TELL]
         if may_focus:
-            new = view.focus_is_new(doorway.direction)
+            new = sight.has_more_to_show(None if whole_room else doorway.direction)
             states.append(words.FOCUSABLE if new else words.NOTHING_NEW)
-        if doorway.direction is view.way_in:
+        if doorway.direction is way_in:
             states.append(words.WAY_IN)
         told.append(Line("doorway", f"- {doorway.direction}: {DOT.join(states)}"))
-    return tuple(told)
+    return Section(_THROUGH, tuple(told))
 
 
 def _map(view: View) -> tuple[Line, ...]:
@@ -92,7 +101,8 @@ def _map(view: View) -> tuple[Line, ...]:
     return (Line("withheld", f"The map is withheld {words.when_withheld(view.difficulty)}."),)
 
 
-@cache
-def _list(actions: tuple[Action, ...]) -> tuple[Line, ...]:
+@lru_cache(maxsize=8192)
+def _choosing(actions: tuple[Action, ...], closing: str) -> tuple[Section, Section]:
     numbered = enumerate(map(lines.action_line, actions), 1)
-    return tuple(Line("action", f"{number}. {line}") for number, line in numbered)
+    listed = tuple(Line("action", f"{number}. {line}") for number, line in numbered)
+    return Section(_LIST, listed), Section("", (Line("closing", closing),))

@@ -12,7 +12,7 @@ from wtd_eval.labyrinth.game.rules import difficulty_named
 from wtd_eval.labyrinth.game.terms import Direction, Temper
 from wtd_eval.labyrinth.game.view import Companion, Offer, Sight, View
 from wtd_eval.labyrinth.prompt import vocabulary as words
-from wtd_eval.labyrinth.prompt.chart import read_chart as read_chart
+from wtd_eval.labyrinth.prompt.chart import read_chart
 from wtd_eval.labyrinth.prompt.messages import FACES, SAVING
 from wtd_eval.labyrinth.prompt.parsing import DIRECTION, line_after, need, number_in, term_in
 from wtd_eval.labyrinth.prompt.readback_log import (

@@ -17,7 +17,6 @@ from wtd_eval.labyrinth.knowledge.known_map import KnownMap
 from wtd_eval.labyrinth.knowledge.rooms import Room, beyond, room_at
 from wtd_eval.labyrinth.knowledge.routes import Links
 from wtd_eval.labyrinth.prompt import chart
-from wtd_eval.labyrinth.prompt.readback import read_chart
 from wtd_eval.puzzles.questions import tallies
 from wtd_eval.puzzles.questions.proof import named
 from wtd_eval.puzzles.questions.question import Question, Solution
@@ -145,7 +144,7 @@ class Paths(_Tracking):
 
 
 def _plan_in(text: str) -> Chart:
-    if not (plan := read_chart(text)):
+    if not (plan := chart.read_chart(text)):
         raise ValueError("There is no plan.")
     return plan
 
