@@ -18,17 +18,27 @@ from wtd_eval.core.panels import (
 )
 from wtd_eval.core.reporting import Cluster, Facts, Headline, ReportSpec, Result, plain_result
 
+_MOST_LOST = 0.1
+
 
 def _result(facts: Facts, setup: Setup) -> Result:
     summary = Summary.model_validate(facts)
-    cut = summary.cut_replies and summary.lost_turns
+    result = plain_result(facts)
     return replace(
-        plain_result(facts),
+        result,
         changes=tuple(_rises(summary)),
         # A suite's setup names no achievements, since each story has its own.
         achievements=dict(zip(setup.achievements, summary.earned_on, strict=False)),
-        flags=("with lost turns and cut-off or filtered replies",) if cut else (),
+        flags=_flags(summary) or result.flags,
     )
+
+
+def _flags(summary: Summary) -> tuple[str, ...]:
+    if summary.lost_turns and summary.cut_replies:
+        return ("with lost turns and cut-off or filtered replies",)
+    if summary.lost_turns > _MOST_LOST * summary.turns:
+        return (f"with over {_MOST_LOST:.0%} of the turns lost to unreadable replies",)
+    return ()
 
 
 def _rises(summary: Summary) -> Iterator[tuple[int, float]]:
@@ -38,6 +48,10 @@ def _rises(summary: Summary) -> Iterator[tuple[int, float]]:
         share = min(points / (summary.out_of or 1), 1)
         yield turn, share - reached
         reached = share
+
+
+def _stories(setup: Setup) -> dict[str, str]:
+    return {it.name: it.sha256 for it in setup.stories} or {setup.story: setup.story_sha256}
 
 
 def _notes(setup: Setup) -> list[str]:
@@ -99,7 +113,7 @@ REPORT = ReportSpec(
     ),
     read=_result,
     tags=("story",),
-    cluster=Cluster("story", "stories", all_or_none=("victory",)),
+    cluster=Cluster("story", "stories", _stories, all_or_none=("victory",)),
     endings=get_args(Ending),
     panels=_PANELS,
     epochs_alike=True,

@@ -9,6 +9,25 @@ import click
 from wtd_eval.cli._options import json_option
 
 
+def _prices(
+    _: click.Context, __: click.Parameter, given: tuple[str, ...]
+) -> dict[str, list[float]]:
+    prices = {}
+    for text in given:
+        model, _equals, numbers = text.rpartition("=")
+        try:
+            amounts = [float(number) for number in numbers.split(",")]
+        except ValueError:
+            amounts = []
+        if not model or len(amounts) not in (2, 3) or not all(0 <= it <= 1e9 for it in amounts):
+            raise click.BadParameter(
+                f"{text!r} is not MODEL=IN,OUT or MODEL=IN,OUT,CACHED, with prices from 0 to "
+                "1,000,000,000, as in openai/gpt-5=1.25,10."
+            )
+        prices[model.strip()] = amounts
+    return prices
+
+
 @click.command()
 @click.argument("logs", nargs=-1, required=True)
 @click.option(
@@ -37,6 +56,17 @@ from wtd_eval.cli._options import json_option
     show_default=True,
     help="How many of the logs' games the reference players play. some: up to 100 a table.",
 )
+@click.option(
+    "--label", "labels", multiple=True, metavar="OLD=NEW", help="Rename a row. May be repeated."
+)
+@click.option(
+    "--price",
+    "prices",
+    multiple=True,
+    callback=_prices,
+    metavar="MODEL=IN,OUT[,CACHED]",
+    help="A model's prices for a million input, output and cached tokens. May be repeated.",
+)
 def report(
     logs: tuple[str, ...],
     output: Path | None,
@@ -48,6 +78,8 @@ def report(
     markdown: bool,
     figures: Path | None,
     references: Literal["some", "all", "none"],
+    labels: tuple[str, ...],
+    prices: dict[str, list[float]],
 ) -> None:
     """Rank the models in Inspect logs, and show how sure that is and why they lost.
 
@@ -64,11 +96,12 @@ def report(
     if output:
         check_target(output)
 
+    from wtd_eval.review.calls import Price
     from wtd_eval.review.report import page, paper, spreadsheet, terminal
-    from wtd_eval.review.report.build import collect, report_on
+    from wtd_eval.review.report.build import report_and_runs
 
-    gathered = collect(logs, references)
-    found = report_on(gathered)
+    priced = {model: Price(*amounts) for model, amounts in prices.items()}
+    found, groups = report_and_runs(logs, references, labels, priced)
     written = []
     if output:
         write_page(output, page.render(found))
@@ -81,7 +114,7 @@ def report(
     if as_json:
         click.echo(json.dumps(found.model_dump(), indent=2, allow_nan=False))
     elif as_csv:
-        text = spreadsheet.runs_csv(gathered.groups) if runs else spreadsheet.standings_csv(found)
+        text = spreadsheet.runs_csv(groups) if runs else spreadsheet.standings_csv(found)
         click.echo(text.encode(), nl=False)
     elif latex or markdown:
         text = (paper.as_latex if latex else paper.as_markdown)(found, pairs)

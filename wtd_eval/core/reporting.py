@@ -13,6 +13,12 @@ Facts = Mapping[str, Any]
 The report reads samples' summaries, from which Inspect leaves out any value of over 1 kB.
 """
 
+_LOST_TO = {
+    "max_tokens": "lost to a cut-off reply",
+    "content_filter": "lost to a content filter",
+    "bad_reply": "lost to unreadable replies",
+}
+
 
 @dataclass(frozen=True)
 class Result:
@@ -32,9 +38,15 @@ class Result:
 
 
 def plain_result(facts: Facts, setup: object = None) -> Result:
-    """Read the `ending`, each number as a figure, and each `count` with `chances` as a tally."""
+    """Read the `ending`, each number as a figure, and each `count` with `chances` as a tally.
+
+    A loss is flagged if `lost_to` names what cut its reply short, or if it ended in `bad_reply`.
+    """
+    ending = str(facts.get("ending") or "")
+    flag = _LOST_TO.get(facts.get("lost_to") or ending)
     return Result(
-        ending=str(facts.get("ending") or ""),
+        ending=ending,
+        flags=(flag,) if flag else (),
         figures={
             name: value
             for name, value in facts.items()
@@ -63,6 +75,8 @@ class Cluster(NamedTuple):
 
     tag: str
     plural: str
+    members: Callable[[Any], Mapping[str, str]]
+    """The values that a setup has, each with a key that stays the same when it is renamed."""
     all_or_none: tuple[str, ...] = ()
     """Scores that count for one of its values only if every finished run there has them."""
 

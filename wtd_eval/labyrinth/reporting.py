@@ -22,22 +22,17 @@ from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.self_play import why_absent
 from wtd_eval.labyrinth.setup import Setup
 
-_CUTS = {"max_tokens": "lost to a cut-off reply", "content_filter": "lost to a content filter"}
-
 
 def _result(facts: Facts, setup: Setup) -> Result:
-    result = plain_result({"turns" if name == "turn" else name: facts[name] for name in facts})
-    cut = facts["lost_to"] if "lost_to" in facts else _likely_cut(facts)
-    return replace(
-        result,
-        changes=((facts["turn"], -1),) if facts["loss"] == 1 else (),
-        flags=(_CUTS[cut],) if cut else (),
-    )
+    named = {"turns" if name == "turn" else name: facts[name] for name in facts}
+    result = plain_result({"lost_to": _likely_cut(facts), **named})
+    lost = ((facts.get("turn", 0), -1),) if facts.get("loss") == 1 else ()
+    return replace(result, changes=lost)
 
 
 def _likely_cut(facts: Facts) -> str | None:
     """The first release counted a run's cut replies, but did not say whether one ended it."""
-    if facts["ending"] != Ending.BAD_REPLY:
+    if facts.get("ending") != Ending.BAD_REPLY:
         return None
     counts = {"max_tokens": facts.get("cut_off"), "content_filter": facts.get("filtered")}
     return next((cut for cut, count in counts.items() if count), None)

@@ -1,25 +1,25 @@
 """What the report shows of the puzzles."""
 
-from dataclasses import replace
-
 from wtd_eval.core.panels import TOKENS, AgainstTokens, Breakdown, Means, Rates
 from wtd_eval.core.reporting import Facts, Headline, ReportSpec, Result, plain_result
 from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.puzzles.setup import Setup
 from wtd_eval.puzzles.verdicts import KNEW_BUT_MISSED, MISSED
 
-_CUTS = {"max_tokens": "lost to a cut-off reply", "content_filter": "lost to a content filter"}
 _SOLVED = "The share of the puzzles solved, with its 95% interval."
+_PROOFS = (
+    "To read a missed puzzle's proof, run `inspect view`, open the puzzle in its log, and choose "
+    "the Scoring tab."
+)
 
 
 def _result(facts: Facts, setup: Setup) -> Result:
-    result = plain_result({name: facts[name] for name in facts if name != "expected"})
-    return replace(result, flags=(_CUTS[cut],) if (cut := facts["lost_to"]) else ())
+    return plain_result({name: facts[name] for name in facts if name != "expected"})
 
 
 _PANELS = (
-    Breakdown("By skill", _SOLVED, "correct", ("skill",)),
-    Breakdown("By level", _SOLVED, "correct", ("level",)),
+    Breakdown("By skill", f"{_SOLVED} {_PROOFS}", "correct", ("skill",), names_weakest=True),
+    Breakdown("By level", _SOLVED, "correct", ("level",), plotted=True),
     Breakdown("By skill and level", _SOLVED, "correct", ("skill", "level"), in_terminal=False),
     Rates(
         "Knowing against doing",

@@ -19,12 +19,12 @@ class Price(NamedTuple):
 
     input: float
     output: float
-    cached: float
-    """For input that the provider read from its prompt cache."""
+    cached: float | None = None
+    """For input that the provider read from its prompt cache. By default, the same as for any."""
 
     def of(self, tokens: Tokens) -> float:
-        sent = (tokens.input - tokens.cached) * self.input + tokens.cached * self.cached
-        return (sent + tokens.output * self.output) / 1e6
+        saved = 0 if self.cached is None else tokens.cached * (self.input - self.cached)
+        return (tokens.input * self.input - saved + tokens.output * self.output) / 1e6
 
 
 class Opening(NamedTuple):

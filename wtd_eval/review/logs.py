@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -62,10 +62,14 @@ class Log:
         """The task's version, without the letter, which marks a parameter and changes no run."""
         return str(self.header.eval.task_version).partition("-")[0]
 
-    @cached_property
+    @property
     def identity(self) -> Identity:
-        """Where this and the game are equal, runs may stand in one table."""
         return self.setup.identity | {"task_version": self.version}
+
+    @cached_property
+    def table(self) -> Hashable:
+        """Where this is equal, runs may stand in one table."""
+        return self.game, frozenset(self.identity.items())
 
     @property
     def task_id(self) -> str:

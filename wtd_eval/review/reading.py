@@ -108,7 +108,7 @@ def _labels_apart(players: dict[Log, Player]) -> dict[Log, Player]:
     """A label never pools other models or settings. Those that share one get what differs too."""
 
     def told_apart(player: Player) -> Player:
-        twins = {it for it in players.values() if player.label and it.label == player.label}
+        twins = {it for it in players.values() if player.label and it.name == player.name}
         own = tuple(it for it in player.settings if any(it not in twin.settings for twin in twins))
         model = player.model if any(twin.model != player.model for twin in twins) else ""
         detail = ", ".join(filter(None, [model, listed(own)]))
@@ -167,7 +167,7 @@ def _without_abandoned(runs: list[Run]) -> list[Run]:
 
 
 def _game(run: Run) -> Hashable:
-    return run.player, run.log.game, frozenset(run.log.identity.items()), run.key
+    return run.player, run.log.table, run.key
 
 
 def _notes(attempts: list[Run], counted: list[Run]) -> Iterator[str]:

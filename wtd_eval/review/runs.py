@@ -49,6 +49,9 @@ class Run:
     def game(self) -> tuple[SampleId, int]:
         return self.id, self.repeat
 
+    def with_figures(self, figures: Mapping[str, float]) -> "Run":
+        return replace(self, result=replace(self.result, figures=figures))
+
     def left_out(self, why: str) -> "Run":
         return replace(self, unfinished=why, result=Result())
 
@@ -91,7 +94,7 @@ def judged(run: Run, scores: Sequence[tuple[Facts, Facts]]) -> Run:
     # Tokens come from the run's calls, among which are an agent's own.
     dropped = {*TOKENS, *spec.tags, "seed"}
     kept = {name: value for name, value in result.figures.items() if name not in dropped}
-    return replace(run, result=replace(result, figures=kept))
+    return replace(run, result=result).with_figures(kept)
 
 
 def finished(runs: Iterable[Run]) -> list[Run]:

@@ -175,7 +175,7 @@ def test_two_wordings_get_two_titles(tmp_path):
     [
         ("B", {"lost_to": "max_tokens", "cut_off": 2}, {"lost to a cut-off reply": 1}),
         ("P", {"lost_to": "content_filter"}, {"lost to a content filter": 1}),
-        ("B", {"lost_to": None, "cut_off": 1}, {}),
+        ("B", {"lost_to": None, "cut_off": 1}, {"lost to unreadable replies": 1}),
         # The first release did not say which reply was cut.
         ("B", {"cut_off": 0, "filtered": 2}, {"lost to a content filter": 1}),
         ("W", {"cut_off": 1}, {}),

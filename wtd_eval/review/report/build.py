@@ -1,15 +1,19 @@
 """The whole report, from the logs that the user named."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from wtd_eval.core.terminal import printable
+from wtd_eval.review.calls import Price
 from wtd_eval.review.logs import Location
 from wtd_eval.review.players import Player
+from wtd_eval.review.reading import read_logs
 from wtd_eval.review.report.ablations import ablations
 from wtd_eval.review.report.comparisons import compare
 from wtd_eval.review.report.findings import Group, Report, Standing
-from wtd_eval.review.report.gather import Gathered, gather
+from wtd_eval.review.report.gather import gather
 from wtd_eval.review.report.groups import GroupRuns, without_partial_scores
+from wtd_eval.review.report.names import relabel, shared_by_all
 from wtd_eval.review.report.profiles import add_profiles
 from wtd_eval.review.report.ranking import give_ranks, in_rank_order
 from wtd_eval.review.report.reference_rows import Extent, add_references
@@ -19,32 +23,37 @@ from wtd_eval.review.runs import NOT_REACHED, finished
 
 
 def build_report(locations: Iterable[Location], references: Extent = "some") -> Report:
-    return report_on(collect(locations, references))
+    return report_and_runs(locations, references)[0]
 
 
-def collect(locations: Iterable[Location], references: Extent = "some") -> Gathered:
-    """Every run that the report rests on: the logs' own, and the reference players'."""
-    gathered = gather(locations)
-    add_references(gathered.groups, references)
-    return gathered
-
-
-def report_on(gathered: Gathered) -> Report:
-    made = {runs: _group(runs) for runs in map(without_partial_scores, gathered.groups)}
+def report_and_runs(
+    locations: Iterable[Location],
+    references: Extent = "some",
+    labels: Sequence[str] = (),
+    prices: Mapping[str, Price] | None = None,
+) -> tuple[Report, list[GroupRuns]]:
+    """The report, and every run that it rests on: the logs' own, and the reference players'."""
+    read = read_logs(locations, need_scores=True)
+    groups = gather(read, prices or {})
+    relabel(groups, labels)
+    add_references(groups, references)
+    made = {runs: _group(runs) for runs in map(without_partial_scores, groups)}
     effects = ablations({runs: rows for runs, (_, rows) in made.items()})
     for runs, (group, rows) in made.items():
         group.ablations = effects[runs]
-        group.notes = [*_warnings(runs, rows), *runs.spec.notes(runs.setup), *runs.notes]
-    return Report(
+        warnings = [*_row_warnings(runs, rows), *_table_warnings(runs, rows, bool(prices))]
+        group.notes = [*warnings, *runs.spec.notes(runs.setup), *runs.notes]
+    report = Report(
         groups=[group for group, _ in made.values()],
-        logs=[printable(str(path)) for path in gathered.logs],
-        skipped=gathered.skipped,
-        notes=list(map(printable, gathered.notes)),
+        logs=[printable(str(log.path)) for log in read.logs],
+        skipped=list(read.skipped.values()),
+        notes=list(map(printable, read.notes)),
     )
+    return report, groups
 
 
 def _group(runs: GroupRuns) -> tuple[Group, dict[Player, Standing]]:
-    rows, shared = standings(runs)
+    rows = standings(runs)
     keys = [each.key for each in runs.spec.compared]
     headlines = [key for key in keys if any(key in row.scores for row in rows.values())] or keys
     rows = in_rank_order(runs, rows, headlines)
@@ -56,9 +65,10 @@ def _group(runs: GroupRuns) -> tuple[Group, dict[Player, Standing]]:
         title=runs.title,
         detail=runs.detail,
         identity=runs.identity,
-        shared=shared,
+        shared=shared_by_all(runs),
         headlines=headlines,
         clusters=runs.cluster.plural if runs.cluster else None,
+        cluster_count=len(runs.clusters_in(runs.every_run)) if runs.cluster else None,
         standings=list(rows.values()),
         comparisons=comparisons,
         notes=[],
@@ -66,22 +76,46 @@ def _group(runs: GroupRuns) -> tuple[Group, dict[Player, Standing]]:
     return group, rows
 
 
-def _warnings(group: GroupRuns, rows: Mapping[Player, Standing]) -> Iterator[str]:
-    """What a reader must know before trusting the leaderboard."""
+def _row_warnings(group: GroupRuns, rows: Mapping[Player, Standing]) -> Iterator[str]:
+    """What a reader must know before trusting a row of the leaderboard."""
     for player, row in rows.items():
+        name, runs = row.short_name, finished(group.runs[player])
         missing = {**row.unfinished_reasons, NOT_REACHED: row.not_reached}
         counts = ", ".join(f"{count:,} ({why})" for why, count in missing.items() if count)
         if row.why_unranked:
             left_out = f" Runs in no score or pair: {counts}." if counts else ""
-            yield f"{row.short_name} is not ranked: {row.why_unranked}.{left_out}"
+            yield f"{name} is not ranked: {row.why_unranked}.{left_out}"
         elif counts:
-            yield f"{row.short_name} has runs in no score or pair: {counts}."
+            yield f"{name} has runs in no score or pair: {counts}."
         for flag, count in row.flags.items():
-            yield f"{FLAG} {row.short_name} had {counted(count, 'run')} {flag}."
+            yield f"{FLAG} {name} had {counted(count, 'run')} {flag}."
         for key, noun, _ in group.spec.compared:
-            if lacking := sum(key not in it.result.figures for it in finished(group.runs[player])):
-                runs = counted(lacking, "finished run")
-                yield f"{row.short_name} has {runs} in no score for {noun}, which is unknown."
-    logged = (runs for player, runs in group.runs.items() if not player.reference)
+            if lacking := sum(key not in run.result.figures for run in runs):
+                some = counted(lacking, "finished run")
+                yield f"{name} has {some} in no score for {noun}, which is unknown."
+        again = {id for (id, _), times in Counter(run.key for run in runs).items() if times > 1}
+        if again and (seeds := len({run.id for run in runs})) > 1:
+            yield (
+                f"{name} played {len(again):,} of its {seeds:,} seeds twice or more, in separate "
+                "evals. Each seed weighs the same in its scores."
+            )
+
+
+def _table_warnings(
+    group: GroupRuns, rows: Mapping[Player, Standing], priced: bool
+) -> Iterator[str]:
+    logged = [runs for player, runs in group.runs.items() if not player.reference]
+    cluster = group.spec.cluster
+    members = cluster.members(group.setup).keys() if cluster else set()
+    if len(members) > 1 and (absent := sorted(members - group.clusters_in(group.every_run))):
+        yield f"In no score, since no player finished a run there: {', '.join(absent)}."
     if len({frozenset(run.id for run in runs) for runs in logged}) > 1:
-        yield "Not all played the same seeds. Trust the ranks and the pairs over the order."
+        tags = {frozenset(filter(None, map(group.cluster_of, runs))) for runs in logged}
+        what = cluster.plural if cluster and len(tags) > 1 else "seeds"
+        yield f"Not all played the same {what}. Trust the ranks and the pairs over the order."
+    if priced or any("cost" in row.means for row in rows.values()):
+        for player, row in rows.items():
+            used = {model for run in group.runs[player] for model in run.calls.tokens}
+            if used and row.runs and "cost" not in row.means:
+                models = " and ".join(sorted(used))
+                yield f"{row.short_name} has no cost. Give `--price` for {models}."

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import ceil
-from statistics import fmean
+from operator import attrgetter
 from typing import NamedTuple
 
 from wtd_eval.core.intervals import LEVEL
@@ -21,11 +21,11 @@ class Side:
     """One player's runs, ready to be paired. `subject` is how a sentence names it."""
 
     def __init__(self, row: Standing, runs: list[Run], subject: str | None = None) -> None:
-        self.row, self.subject = row, subject or row.short_name
+        self.row, self.runs, self.subject = row, runs, subject or row.short_name
         self.begun = Counter(run.game for run in begun(runs))
         # Each run has at most one partner: only then may the two be swapped, as the test supposes.
         self.finished: dict[tuple[SampleId, int], list[Run]] = {}
-        for run in finished(runs):
+        for run in sorted(finished(runs), key=lambda run: run.log.age, reverse=True):
             self.finished.setdefault(run.game, []).append(run)
 
 
@@ -69,7 +69,7 @@ def test(group: GroupRuns, kind: Kind, a: Side, b: Side) -> Tested | None:
         for runs in zip(ours, b.finished.get(game, ()), strict=False)
     ]
     scores = {
-        key: _difference(group, having, key)
+        key: _difference(group, having, (a, b), key)
         for key, _, _ in group.spec.compared
         if (having := [it for it in pairs if all(key in run.result.figures for run in it)])
     }
@@ -104,7 +104,10 @@ def _judge_family(group: GroupRuns, family: list[Tested]) -> None:
         to_detect = paired.pairs_to_detect(GAP, level) * runs_per_observation
         comparison.runs_to_detect = ceil(to_detect / 10) * 10
         if clusters := paired.clusters_to_show(level):
-            comparison.runs_to_show = ceil(clusters * comparison.pairs / paired.clusters)
+            to_show = ceil(clusters * comparison.pairs / paired.clusters)
+            # A few pairs that agree on a small gap make it look easier to show than a large one.
+            if abs(paired.mean) >= GAP or to_show >= comparison.runs_to_detect:
+                comparison.runs_to_show = to_show
         shown = any(test.shown for test in comparison.scores.values())
         comparison.too_few_runs = not shown and paired.least_p > level
         a, b = each.sides
@@ -122,20 +125,19 @@ def _kind(a: Player, b: Player) -> Kind | None:
     same_model = (a.model, a.settings) == (b.model, b.settings)
     if a.reference or b.reference:
         return None if same_model or a.reference == b.reference else "reference"
-    if same_model:
+    if same_model and a.condition != b.condition:
         return "conditions"
     # A person thinks as they please, so they stand beside a model in either condition.
     return "models" if a.is_person or b.is_person or a.condition == b.condition else "mixed"
 
 
-def _difference(group: GroupRuns, pairs: list[Pair], key: str) -> tuple[Difference, Paired]:
-    a = group.observations((it.a, it.a.result.figures[key]) for it in pairs)
-    b = group.observations((it.a, it.b.result.figures[key]) for it in pairs)
-    paired = Paired([x._replace(value=x.value - y.value) for x, y in zip(a, b, strict=True)])
-    difference = Difference(
-        a=fmean(each.value for each in a),
-        b=fmean(each.value for each in b),
-        difference=paired.interval(),
-        p=paired.p_value(),
-    )
-    return difference, paired
+def _difference(
+    group: GroupRuns, pairs: list[Pair], sides: tuple[Side, Side], key: str
+) -> tuple[Difference, Paired]:
+    """All runs of the shared games are in the means, as on the leaderboard. Pairs are tested."""
+    game_of = attrgetter("id" if group.spec.epochs_alike else "game")
+    shared = {game_of(pair.a) for pair in pairs}
+    a, b = (group.mean([run for run in it.runs if game_of(run) in shared], key) for it in sides)
+    gaps = [(it.a, it.a.result.figures[key] - it.b.result.figures[key]) for it in pairs]
+    paired = Paired(group.observations(gaps), a - b)
+    return Difference(a=a, b=b, difference=paired.interval(), p=paired.p_value()), paired

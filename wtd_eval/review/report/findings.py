@@ -33,7 +33,7 @@ class Rank(BaseModel):
 
 
 class Standing(BaseModel):
-    """One player's results. Every figure is over its finished runs."""
+    """One player's results. Every figure is over its finished runs, and seeds weigh the same."""
 
     label: str
     """Unique in its group. Comparisons name their sides by it."""
@@ -49,6 +49,8 @@ class Standing(BaseModel):
     why_unranked: str | None = None
     runs: int
     seeds: int
+    clusters: int | None = None
+    """In a suite, the stories of which it finished a run."""
     unfinished: int
     unfinished_reasons: dict[str, int]
     not_reached: int
@@ -57,7 +59,7 @@ class Standing(BaseModel):
     """How many runs each warning applies to, such as "lost to a cut-off reply"."""
     endings: dict[str, int]
     means: dict[str, float]
-    """Among them are the tokens and, where the log has it, the `cost` in dollars."""
+    """Among them are the tokens and, if every run has one, the `cost`."""
     blunders: dict[str, Tally]
     skills: dict[str, SkillRate] = {}
     weakness: str | None = None
@@ -98,7 +100,7 @@ class Comparison(BaseModel):
     runs_to_detect: int = 0
     """Runs each, for a difference of 10 points in the first score."""
     runs_to_show: int | None = None
-    """Runs each, for the gap that was seen in the first score, if there is one and it holds."""
+    """Runs each, for the gap that was seen in the first score, if that can be told."""
     too_few_runs: bool = False
     """Whether no result at all could have been shown with these runs."""
     sentence: str = ""
@@ -126,6 +128,8 @@ class Group(BaseModel):
     """The scores that are compared. The first ranks the players."""
     clusters: str | None
     """What the scores are a mean over, such as "stories", if that is not the runs."""
+    cluster_count: int | None = None
+    """How many of those any player finished."""
     standings: list[Standing]
     comparisons: list[Comparison]
     ablations: list[Ablation] = []

@@ -1,61 +1,74 @@
 """From files and folders to the groups of runs that a report rests on."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.panels import TOKENS
+from wtd_eval.core.terminal import printable
 from wtd_eval.games import GAMES
-from wtd_eval.review.logs import Location, Log
-from wtd_eval.review.reading import read_logs
-from wtd_eval.review.report.groups import GroupRuns, give_titles
+from wtd_eval.review.calls import Price
+from wtd_eval.review.reading import Reading
+from wtd_eval.review.report.groups import GroupRuns
+from wtd_eval.review.report.names import give_titles, short_model
 from wtd_eval.review.runs import NOT_REACHED, Run, SampleId
 
 
-@dataclass
-class Gathered:
-    groups: list[GroupRuns]
-    logs: list[Location]
-    skipped: list[str]
-    notes: list[str]
-
-
-def gather(locations: Iterable[Location]) -> Gathered:
-    read = read_logs(locations, need_scores=True)
+def gather(read: Reading, prices: Mapping[str, Price]) -> list[GroupRuns]:
     if not read.runs:
         raise BadInput("\n".join(["There is no log to report on.", *read.skipped.values()]))
-    groups: list[GroupRuns] = []
-    group_of = {log: _group_for(log, groups) for log in read.logs}
+    prices = _by_full_name(prices, read.runs)
+    tables: dict[Hashable, list[Run]] = {}
     for run in read.runs:
-        group_of[run.log].runs.setdefault(run.player, []).append(_with_tokens(run))
-    groups = sorted((group for group in groups if group.runs), key=_place)
-    for group in groups:
-        if group.spec.epochs_alike:
-            group.runs = {player: _numbered(runs) for player, runs in group.runs.items()}
+        tables.setdefault(run.log.table, []).append(_with_tokens(run, prices))
+    groups = sorted(map(_group_of, tables.values()), key=_place)
     give_titles(groups)
-    return Gathered(groups, [log.path for log in read.logs], [*read.skipped.values()], read.notes)
+    return groups
 
 
-def _with_tokens(run: Run) -> Run:
+def _by_full_name(prices: Mapping[str, Price], runs: list[Run]) -> dict[str, Price]:
+    models = sorted({it for run in runs for it in (run.player.model, *run.calls.tokens)})
+    names = {short_model(model): model for model in models} | {model: model for model in models}
+    if unknown := prices.keys() - names:
+        said = f"--price names {min(unknown)}, but these logs have only {', '.join(models)}."
+        raise BadInput(printable(said))
+    return {names[name]: price for name, price in prices.items()}
+
+
+def _with_tokens(run: Run, prices: Mapping[str, Price]) -> Run:
     if run.unfinished or not run.calls.tokens:
         return run
-    total, cost = run.calls.total, run.calls.cost({})
-    used: dict[str, float] = dict(
-        zip(TOKENS, (total.input, total.output, total.reasoning), strict=True)
+    total, cost = run.calls.total, run.calls.cost(prices)
+    used = dict(zip(TOKENS, (total.input, total.output, total.reasoning), strict=True))
+    return run.with_figures(
+        {**run.result.figures, **used} | ({} if cost is None else {"cost": cost})
     )
-    figures = {**run.result.figures, **used, **({} if cost is None else {"cost": cost})}
-    return replace(run, result=replace(run.result, figures=figures))
 
 
-def _group_for(log: Log, groups: list[GroupRuns]) -> GroupRuns:
-    for group in groups:
-        if group.game is log.spec and group.identity == log.identity:
-            # The group has the same setup, in whichever order its logs are read.
-            group.setup = min(group.setup, log.setup, key=lambda it: (it.label, it.asked.key))
-            return group
-    groups.append(GroupRuns(log.spec, log.setup, log.version))
-    return groups[-1]
+def _group_of(runs: list[Run]) -> GroupRuns:
+    # The group has the same setup, in whichever order its logs were made.
+    logs = dict.fromkeys(run.log for run in runs)
+    log = min(logs, key=lambda log: (log.setup.label, log.setup.asked.key))
+    group = GroupRuns(log.spec, log.setup, log.identity)
+    for run in _under_one_name(group, runs):
+        group.runs.setdefault(run.player, []).append(run)
+    if group.spec.epochs_alike:
+        group.runs = {player: _numbered(runs) for player, runs in group.runs.items()}
+    return group
+
+
+def _under_one_name(group: GroupRuns, runs: Iterable[Run]) -> Iterator[Run]:
+    """A story has one name, and each of its seeds one id, whatever its file was called."""
+    cluster = group.spec.cluster
+    members = cluster.members(group.setup) if cluster else {}
+    names = {key: name for name, key in members.items()}
+    ids: dict[Hashable, SampleId] = {}
+    for run in runs:
+        if cluster and (key := cluster.members(run.log.setup).get(group.cluster_of(run) or "")):
+            id = ids.setdefault((key, run.seed), run.id)
+            run = replace(run, id=id, tags={**run.tags, cluster.tag: names[key]})
+        yield run
 
 
 def _place(group: GroupRuns) -> tuple[int, int, str, str, str]:
@@ -65,7 +78,8 @@ def _place(group: GroupRuns) -> tuple[int, int, str, str, str]:
 
 
 def _numbered(runs: list[Run]) -> list[Run]:
-    """Where epochs are alike, number a game's finished runs first, so that the most are paired."""
+    """Where epochs are alike, a game's latest finished runs come first, so that they are paired."""
+    runs = sorted(runs, key=lambda run: run.log.age, reverse=True)
     repeats: Counter[SampleId] = Counter()
     numbered = []
     for run in sorted(runs, key=lambda run: (bool(run.unfinished), run.unfinished == NOT_REACHED)):

@@ -1,9 +1,10 @@
-"""The runs that may stand in one table."""
+"""The runs that may stand in one table, and how much each of them weighs."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from statistics import fmean
 
 from wtd_eval.core.intervals import Observation, evenly
 from wtd_eval.core.reporting import Cluster, ReportSpec
@@ -15,11 +16,11 @@ from wtd_eval.review.runs import Run, finished
 
 @dataclass(eq=False)
 class GroupRuns:
-    """Runs are pooled only within one of these. All its setups have the same identity."""
+    """Runs are pooled only within one of these. All its logs have the same identity."""
 
     game: AnyGame
     setup: Setup
-    version: str
+    identity: Identity
     runs: dict[Player, list[Run]] = field(default_factory=dict)
     title: str = ""
     """Unique in the report."""
@@ -30,71 +31,85 @@ class GroupRuns:
         return self.game.report
 
     @property
-    def identity(self) -> Identity:
-        return self.setup.identity | {"task_version": self.version}
+    def version(self) -> str:
+        return str(self.identity["task_version"])
 
     @property
     def detail(self) -> str:
         return ", ".join(filter(None, [self.setup.detail, f"task {self.version}"]))
 
+    @property
+    def every_run(self) -> list[Run]:
+        return [run for runs in self.runs.values() for run in runs]
+
     @cached_property
     def cluster(self) -> Cluster | None:
         """The game's cluster, such as the story, if these runs have more than one."""
-        if not (cluster := self.spec.cluster):
-            return None
-        values = {run.tags.get(cluster.tag) for runs in self.runs.values() for run in runs}
-        return cluster if len(values - {None}) > 1 else None
+        values = set(map(self.cluster_of, self.every_run))
+        return self.spec.cluster if len(values - {None}) > 1 else None
 
-    def observations(self, values: Iterable[tuple[Run, float]]) -> list[Observation]:
-        """Runs' values as the statistics take them: by seed or, in a suite, one to a story."""
-        if cluster := self.cluster:
-            return evenly([Observation(run.tags.get(cluster.tag), 1, x) for run, x in values])
-        return [Observation(run.seed, run.repeat, value) for run, value in values]
+    def cluster_of(self, run: Run) -> str | None:
+        return run.tags.get(self.spec.cluster.tag) if self.spec.cluster else None
+
+    def clusters_in(self, runs: Sequence[Run]) -> set[str]:
+        """The stories, say, of which one of these runs finished."""
+        return set(filter(None, map(self.cluster_of, finished(runs))))
+
+    def weights(self, runs: Sequence[Run]) -> list[float]:
+        """Each story weighs the same, as do the seeds of a story and the games of a seed."""
+        paths = [(self.cluster_of(run), run.seed, run.game, at) for at, run in enumerate(runs)]
+        weights = [1.0] * len(runs)
+        for depth in range(4):
+            branches = Counter(fork[:-1] for fork in {path[: depth + 1] for path in paths})
+            weights = [it / branches[path[:depth]] for it, path in zip(weights, paths, strict=True)]
+        return weights
+
+    def mean(self, runs: Sequence[Run], key: str) -> float:
+        """The weighted mean of a figure, over the runs that have it."""
+        return fmean(each.value for each in evenly(self.observations(figures(runs, key))))
+
+    def observations(self, values: Sequence[tuple[Run, float]]) -> list[Observation]:
+        """Runs' values as the statistics take them: one to a game or, in a suite, to a story."""
+        if not self.cluster:
+            return by_game(values)
+        stories = _means(_means(values, lambda run: run.id), self.cluster_of)
+        return [Observation(self.cluster_of(run), 1, value) for run, value in stories]
 
     def logged_as(self, reference: str) -> list[Player]:
         """The rows of a reference player that was run as a model, with nothing changed."""
         same = (f"wtd/{reference}", (), False)
         return [it for it in self.runs if (it.model, it.settings, it.reference) == same]
 
-    def conditions(self) -> dict[Player, str]:
-        """How each is asked. A prompt file edited between evals has one name and two hashes."""
-        names = {player.condition: player.condition_name for player in self.runs}
-        uses = Counter(names.values())
-        shown = {key: f"{it} #{key[:8]}" if uses[it] > 1 else it for key, it in names.items()}
-        return {p: "reference" if p.reference else shown[p.condition] for p in self.runs}
+
+def figures(runs: Sequence[Run], key: str) -> list[tuple[Run, float]]:
+    return [(run, run.result.figures[key]) for run in runs if key in run.result.figures]
+
+
+def by_game(values: Sequence[tuple[Run, float]]) -> list[Observation]:
+    games = _means(values, lambda run: run.game)
+    return [Observation(run.seed, run.repeat, value) for run, value in games]
 
 
 def without_partial_scores(group: GroupRuns) -> GroupRuns:
     """Where only some of a story's runs have a score, such as its wins, it would be biased."""
-    if not (cluster := group.spec.cluster):
-        return group
+    keys = set(group.spec.cluster.all_or_none if group.spec.cluster else ())
 
     def cleared(runs: list[Run]) -> Iterator[Run]:
-        partial = {
-            (run.tags.get(cluster.tag), key)
-            for run in finished(runs)
-            for key in cluster.all_or_none
-            if key not in run.result.figures
-        }
+        partial: dict[str | None, set[str]] = defaultdict(set)
+        for run in finished(runs):
+            partial[group.cluster_of(run)] |= keys - run.result.figures.keys()
         for run in runs:
-            value, figures = run.tags.get(cluster.tag), run.result.figures.items()
-            kept = {key: figure for key, figure in figures if (value, key) not in partial}
-            yield replace(run, result=replace(run.result, figures=kept))
+            dropped, had = partial[group.cluster_of(run)], run.result.figures
+            yield run.with_figures({key: had[key] for key in had if key not in dropped})
 
     return replace(group, runs={player: list(cleared(runs)) for player, runs in group.runs.items()})
 
 
-def give_titles(groups: list[GroupRuns]) -> None:
-    """Title each by its label and, where labels are alike, by the details that tell them apart."""
-    for group in groups:
-        twins = [it for it in groups if it is not group and it.setup.label == group.setup.label]
-        own = [
-            part
-            for part in group.detail.split(", ")
-            if any(part not in twin.detail.split(", ") for twin in twins)
-        ]
-        group.title = ", ".join([group.setup.label, *own])
-    titles = [group.title for group in groups]
-    for place, group in enumerate(groups):
-        if titles.count(titles[place]) > 1:
-            group.title += f" ({titles[: place + 1].count(titles[place])})"
+def _means(
+    values: Sequence[tuple[Run, float]], by: Callable[[Run], Hashable]
+) -> list[tuple[Run, float]]:
+    """For each set of runs that are alike, one of them and their mean."""
+    alike = defaultdict(list)
+    for run, value in values:
+        alike[by(run)].append((run, value))
+    return [(each[0][0], fmean(value for _, value in each)) for each in alike.values()]

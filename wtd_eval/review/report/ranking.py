@@ -21,9 +21,14 @@ def in_rank_order(
 ) -> dict[Player, Standing]:
     """The best first, then the rows that are not ranked, and then the reference players."""
     most = max(row.runs for row in rows.values() if not row.reference)
-    for player, runs in _due(group).items():
+    played = group.clusters_in(group.every_run)
+    for player, row in rows.items():
         if not player.reference:
-            rows[player].why_unranked = _why_unranked(rows[player], runs, headlines[0], most)
+            due = _due(group, player, played)
+            row.why_unranked = _why_unranked(row, due, headlines[0], most)
+            if group.cluster and 0 < (row.clusters or 0) < (1 - MOST_MISSING) * len(played):
+                some = f"{row.clusters} of the {len(played)} {group.cluster.plural}"
+                row.why_unranked = f"it finished runs of only {some}"
 
     def place(player: Player) -> tuple[bool, bool, list[float], str]:
         row = rows[player]
@@ -57,13 +62,9 @@ def _why_unranked(row: Standing, runs: list[Run], score: str, most: int) -> str 
     return None if score in row.scores else f"no run gave it a figure for {score}"
 
 
-def _due(group: GroupRuns) -> Mapping[Player, list[Run]]:
-    """The runs that each should have finished. A story that none of them finished favours none."""
+def _due(group: GroupRuns, player: Player, played: set[str]) -> list[Run]:
+    """The runs that it should have finished. A story that no player finished favours none."""
+    runs = group.runs[player]
     if not group.cluster or len(group.runs) == 1:
-        return group.runs
-    tag, every = group.cluster.tag, [run for runs in group.runs.values() for run in runs]
-    counted = {None, *(run.tags.get(tag) for run in finished(every))}
-    return {
-        player: [run for run in runs if run.tags.get(tag) in counted]
-        for player, runs in group.runs.items()
-    }
+        return runs
+    return [run for run in runs if group.cluster_of(run) in (None, *played)]

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from platformdirs import user_cache_path
-from pydantic import TypeAdapter
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.outputs import write_whole
@@ -50,11 +49,11 @@ def scores_of(jobs: Sequence[Job]) -> list[Scores]:
             in_parallel(_play, missing.values(), chunk=3), "Reference players", len(missing)
         )
         for (path, name), scores in zip(missing, played, strict=True):
-            kept[path][name] = list(map(tuple, json.loads(scores)))
+            kept[path][name] = json.loads(scores)
     finally:  # What was played before a Ctrl-C is kept too.
         for path in {path for path, _ in missing}:
             with suppress(BadInput):  # A cache that cannot be written costs only time.
-                write_whole(path, json.dumps(kept[path]).encode(), "cache", make_folder=True)
+                write_whole(path, _sealed(kept[path]), "cache", make_folder=True)
     return [kept[path][name] for path, name in places]
 
 
@@ -66,10 +65,17 @@ def _play(job: Job) -> str:
 
 
 def _load(path: Path) -> dict[str, Scores]:
-    try:
-        return TypeAdapter(dict[str, Scores]).validate_python(json.loads(path.read_bytes()))
-    except (OSError, ValueError):
-        return {}
+    """A file that is not just as it was written counts as empty."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        stored = path.read_bytes()
+        if stored == _sealed(runs := json.loads(stored)["runs"]):
+            return dict(runs)
+    return {}
+
+
+def _sealed(runs: dict[str, Scores]) -> bytes:
+    digest = sha256(json.dumps(runs).encode()).hexdigest()
+    return json.dumps({"runs": runs, "sha256": digest}).encode()
 
 
 def _cache_file(setup: Setup, player: str) -> Path:

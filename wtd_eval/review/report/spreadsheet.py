@@ -8,6 +8,7 @@ from wtd_eval.core.terminal import printable
 from wtd_eval.review.players import Player
 from wtd_eval.review.report.findings import Group, Report, Standing
 from wtd_eval.review.report.groups import GroupRuns
+from wtd_eval.review.report.names import row_names
 from wtd_eval.review.runs import Run
 
 Row = Mapping[str, object]
@@ -22,9 +23,9 @@ def standings_csv(report: Report) -> str:
 def runs_csv(groups: Iterable[GroupRuns]) -> str:
     return _csv(
         [
-            _run(group, player, condition, run)
+            _run(group, player, names.condition, run)
             for group in groups
-            for player, condition in group.conditions().items()
+            for player, names in row_names(group).items()
             for run in group.runs[player]
         ]
     )

@@ -20,19 +20,16 @@ _GRID = 100
 class Paired:
     """Differences between two players, from -1 to 1, each from one game that both played."""
 
-    def __init__(self, differences: Sequence[Observation]) -> None:
+    def __init__(self, differences: Sequence[Observation], mean: float | None = None) -> None:
+        """Give the `mean` if runs that have no partner also count in it."""
         clusters = clusters_of(differences)
-        self._sums = np.array([fsum(cluster) for cluster in clusters])
+        self.clusters, self.observations = len(clusters), len(differences)
+        # Each cluster weighs the same, as if all were of the mean size.
+        self._size = self.observations / self.clusters
+        self._sums = np.array([fsum(it) * (self._size / len(it)) for it in clusters])
         self._graded = any(each.value % 1 for each in differences)
-        self._sizes = np.array([len(cluster) for cluster in clusters])
-
-    @property
-    def clusters(self) -> int:
-        return len(self._sums)
-
-    @property
-    def observations(self) -> int:
-        return int(self._sizes.sum())
+        self._paired_mean = float(self._sums.sum() / self.observations)
+        self.mean = self._paired_mean if mean is None else round(mean, 12)
 
     @property
     def least_p(self) -> float:
@@ -45,10 +42,10 @@ class Paired:
         It is Bonett and Price's. Where that disagrees with the test, the end nearer zero is
         Miettinen's test-based limit, which takes its standard error from the p itself.
         """
-        mean = float(self._sums.sum() / self.observations)
+        mean = self.mean
         if self.clusters == 1:
             return Interval(mean, -1, 1)
-        lower, upper = self._bonett_price()
+        lower, upper = (end + mean - self._paired_mean for end in self._bonett_price())
         if (lower > 0 or upper < 0) != (self._p <= LEVEL):
             p = min(max(self._p, 1e-300), 0.999)
             limit = mean * float(1 - special.ndtri(LEVEL / 2) / special.ndtri(p / 2))
@@ -61,7 +58,7 @@ class Paired:
         The variance is clustered, and the quantile is Student's.
         """
         count = self.clusters
-        sums, sizes = np.append(self._sums, (1, -1)), np.append(self._sizes, (1, 1))
+        sums, sizes = np.append(self._sums, (1, -1)), np.array([self._size] * count + [1, 1])
         centre = sums.sum() / sizes.sum()
         error = sqrt(((sums - centre * sizes) ** 2).sum() * count / (count - 1)) / sizes.sum()
         half = student(count - 1) * error
@@ -77,9 +74,9 @@ class Paired:
     @cached_property
     def _p(self) -> float:
         sums = self._sums.round(9)
-        if not sums.any():
+        if not sums.any() or self.mean * self._paired_mean <= 0:
             return 1
-        if self._graded:
+        if self._graded or (sums % 1).any():
             sums = sums * _GRID / abs(sums).max()
         steps = sums.round().astype(int)
         steps //= np.gcd.reduce(steps)
@@ -106,13 +103,13 @@ class Paired:
 
     def pairs_to_detect(self, gap: float, level: float) -> int:
         """How many pairs like these would show a true difference of `gap`, four times in five."""
-        spread = ((self._sums**2).sum() + 2) / (self._sizes.sum() + 2)
+        spread = ((self._sums**2).sum() + 2) / (self.observations + 2)
         if not self._graded:
             # A gap in wins adds between none and all of itself to how often the players differ,
             # and they cannot differ less often than that.
             spread = max(spread + gap / 2, gap)
         # An exact test moves in whole clusters.
-        return ceil(pairs_needed(gap, spread, self._sizes.mean(), level))
+        return ceil(pairs_needed(gap, spread, self._size, level))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

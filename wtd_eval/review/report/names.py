@@ -1,0 +1,133 @@
+"""What the report calls its tables and their rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.terminal import printable
+from wtd_eval.review.players import Player, Settings, listed, player_name
+from wtd_eval.review.report.groups import GroupRuns
+
+_LONGEST_AGENT = 32
+"""A short name leaves out the arguments of a longer one."""
+
+
+class Names(NamedTuple):
+    condition: str
+    label: str
+    short: str
+
+
+def row_names(group: GroupRuns) -> dict[Player, Names]:
+    conditions, common = _conditions(group), _shared_settings(group)
+    several = len({it for player, it in conditions.items() if not player.reference}) > 1
+
+    def short(player: Player, brief: bool) -> str:
+        model, own = player.model, tuple(it for it in player.settings if it not in common)
+        if brief:
+            model, own = short_model(model), tuple((key, _brief(key, it)) for key, it in own)
+        name = player.label or player_name(model, own)
+        return f"{name} [{conditions[player]}]" if several or player.reference else name
+
+    uses = Counter(short(player, True) for player in conditions)
+    return {
+        player: Names(
+            condition,
+            label=f"{player.name} [{condition}]" if condition else player.name,
+            short=short(player, brief=uses[short(player, True)] == 1),
+        )
+        for player, condition in conditions.items()
+    }
+
+
+def short_model(model: str) -> str:
+    """`openai-api/` says only how a server is spoken to."""
+    return model.removeprefix("openai-api/")
+
+
+def shared_by_all(group: GroupRuns) -> list[str]:
+    """The condition and the settings that the short names leave out."""
+    asked = {it for player, it in _conditions(group).items() if not player.reference}
+    return list(
+        filter(None, [*(asked if len(asked) == 1 else ()), listed(_shared_settings(group))])
+    )
+
+
+def relabel(groups: Sequence[GroupRuns], labels: Sequence[str]) -> None:
+    """Rename rows, each by a text `OLD=NEW`. OLD is any name of a row, or else its model."""
+    rows: dict[str, dict[Player, None]] = {}
+    models: dict[str, dict[Player, None]] = {}
+    for group in groups:
+        for player, names in row_names(group).items():
+            alone = names.short.removesuffix(f" [{names.condition}]")
+            for name in (player.name, names.label, names.short, alone):
+                rows.setdefault(name, {})[player] = None
+            for name in (player.model, short_model(player.model)):
+                models.setdefault(name, {})[player] = None
+    known, renamed = models | rows, {}
+    for text in labels:
+        # Either side may hold an equals sign.
+        old = max((it for it in known if text.startswith(f"{it}=")), key=len, default="")
+        if not old or not (new := text[len(old) + 1 :].strip()):
+            shorts = dict.fromkeys(it.short for group in groups for it in row_names(group).values())
+            raise _bad(f"--label {text} is not OLD=NEW, where OLD is one of: {'; '.join(shorts)}.")
+        alike = len({player.name for player in known[old]}) == 1
+        for player in known[old]:
+            own = [it for it in player.settings if any(it not in p.settings for p in known[old])]
+            renamed[player] = replace(player, label=new if alike else player_name(new, tuple(own)))
+    for group in groups:
+        players = [renamed.get(player, player) for player in group.runs]
+        (name, _), uses = Counter((it.name, it.condition) for it in players).most_common(1)[0]
+        if uses > 1:
+            raise _bad(f"--label would give two rows of “{group.title}” the name {name}.")
+        group.runs = dict(zip(players, group.runs.values(), strict=True))
+
+
+def give_titles(groups: Sequence[GroupRuns]) -> None:
+    """Title each by its label and, where labels are alike, by the details that tell them apart."""
+    uses: Counter[str] = Counter()
+    for group in groups:
+        twins = [it for it in groups if it is not group and it.setup.label == group.setup.label]
+        details = [twin.detail.split(", ") for twin in twins]
+        own = [part for part in group.detail.split(", ") if any(part not in it for it in details)]
+        title = ", ".join([_label(group), *own])
+        uses[title] += 1
+        group.title = title if uses[title] == 1 else f"{title} ({uses[title]})"
+
+
+def _label(group: GroupRuns) -> str:
+    """A suite's label counts its stories, though some may be in no score."""
+    if cluster := group.spec.cluster:
+        done, due = group.clusters_in(group.every_run), cluster.members(group.setup)
+        if len(due) > max(len(done), 1):
+            return f"{len(done)} of {len(due)} {cluster.plural}"
+    return group.setup.label
+
+
+def _conditions(group: GroupRuns) -> dict[Player, str]:
+    """How each is asked. A prompt file edited between evals has one name and two hashes."""
+    names = {player.condition: player.condition_name for player in group.runs}
+    uses = Counter(names.values())
+    shown = {key: f"{it} #{key[:8]}" if uses[it] > 1 else it for key, it in names.items()}
+    return {it: "reference" if it.reference else shown[it.condition] for it in group.runs}
+
+
+def _shared_settings(group: GroupRuns) -> Settings:
+    """A user's own agent always stays in the name."""
+    models = [it.settings for it in group.runs if not it.reference and not it.is_person]
+    if len(models) < 2:
+        return ()
+    return tuple(it for it in models[0] if it[0] != "solver" and all(it in m for m in models))
+
+
+def _brief(key: str, value: str) -> str:
+    if key == "solver" and len(value) > _LONGEST_AGENT:
+        return "+".join(re.findall(r"(?:^|\+)([^(+]+)", value))
+    return value
+
+
+def _bad(message: str) -> BadInput:
+    return BadInput(printable(message))
