@@ -75,6 +75,8 @@ _PANELS = (
             Share("all_achievements", "all achievements", "blue"),
             Share("quit", "story stopped", "red"),
             Share("out_of_turns", "out of turns", "amber"),
+            Share("bad_reply", "bad reply", "grey"),
+            Share("abandoned", "abandoned", "purple"),
         ),
     ),
     Means(

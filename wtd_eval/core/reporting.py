@@ -81,13 +81,10 @@ class Cluster(NamedTuple):
     """Scores that count for one of its values only if every finished run there has them."""
 
 
-@dataclass(frozen=True)
-class References:
-    """Programs that play the same games as the logs hold, to give the scores a scale."""
+class References(NamedTuple):
+    """Programs whose demonstrations of the logs' games give the scores a scale."""
 
     players: tuple[str, ...]
-    why_absent: Callable[[Any, str], str | None] = lambda setup, player: None
-    """A sentence on why a player cannot play a setup, or None if it can."""
     games: int = 100
     """The most games that each plays for one table, unless all are asked for."""
 

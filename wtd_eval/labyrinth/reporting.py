@@ -13,13 +13,12 @@ from wtd_eval.core.panels import (
     Shares,
 )
 from wtd_eval.core.reporting import Facts, Headline, References, ReportSpec, Result, plain_result
-from wtd_eval.labyrinth.game.rules import DIFFICULTIES, RULES_VERSION
+from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.game.terms import Ending
 from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES
 from wtd_eval.labyrinth.measures.skills import SKILLS
 from wtd_eval.labyrinth.players import PLAYERS
 from wtd_eval.labyrinth.prompt.wording import Condition
-from wtd_eval.labyrinth.self_play import why_absent
 from wtd_eval.labyrinth.setup import Setup
 
 
@@ -36,15 +35,6 @@ def _likely_cut(facts: Facts) -> str | None:
         return None
     counts = {"max_tokens": facts.get("cut_off"), "content_filter": facts.get("filtered")}
     return next((cut for cut, count in counts.items() if count), None)
-
-
-def _why_absent(setup: Setup, player: str) -> str | None:
-    if setup.rules_version != RULES_VERSION:
-        return (
-            f"These runs are under rules {setup.rules_version}, "
-            f"and this release plays rules {RULES_VERSION}."
-        )
-    return why_absent(setup, player)
 
 
 def _hardness(setup: Setup) -> int:
@@ -75,6 +65,7 @@ _PANELS = (
             Share(Ending.PIT, "pit", "purple"),
             Share(Ending.OUT_OF_TURNS, "out of turns", "amber"),
             Share(Ending.BAD_REPLY, "bad reply", "grey"),
+            Share(Ending.ABANDONED, "abandoned", "blue"),
         ),
     ),
     ByTurn("Survival by turn", "Runs not yet lost. Those who leave alive stay in.", start=1),
@@ -120,7 +111,7 @@ REPORT = ReportSpec(
     read=_result,
     endings=tuple(ending.value for ending in Ending),
     panels=_PANELS,
-    references=References(PLAYERS, _why_absent),
+    references=References(PLAYERS),
     control=Condition.BASELINE.value,
     order=_hardness,
 )

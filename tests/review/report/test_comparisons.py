@@ -151,12 +151,14 @@ def test_the_table_of_effects_warns_where_the_change_left_runs_unfinished(tmp_pa
 
 
 def test_a_suite_weighs_each_story_once_however_many_runs_it_has(tmp_path):
-    def suite(model, *runs):
+    def stories(model, *runs):
         made = [adventure_sample(it, story=story, seed=seed) for story, seed, it in runs]
         write(tmp_path, made, model, metadata=ADVENTURE)
 
-    suite("a/a", *(("zork", seed, 1) for seed in range(1, 10)), ("gold", 1, 0), ("odd", 1, None))
-    suite("b/b", *(("zork", seed, 0.5) for seed in range(1, 10)), ("gold", 1, 0), ("odd", 1, None))
+    stories("a/a", *(("zork", seed, 1) for seed in range(1, 10)), ("gold", 1, 0), ("odd", 1, None))
+    stories(
+        "b/b", *(("zork", seed, 0.5) for seed in range(1, 10)), ("gold", 1, 0), ("odd", 1, None)
+    )
     group = group_of(tmp_path)
     assert [row.scores["progress"].value for row in group.standings] == [0.5, 0.25]
     assert ranks(tmp_path) == {"a/a": "1–2", "b/b": "1–2"}
@@ -197,3 +199,77 @@ def test_a_story_that_was_lost_and_restarted_shows_both(tmp_path):
     *_, failures = main_tables(group_of(log), False)
     shown = {h.text: cell.text for h, cell in zip(failures.headings, *failures.rows, strict=True)}
     assert (shown["other game overs"], shown["restarts"]) == ("2.0", "3.0")
+
+
+def test_after_a_trial_each_seed_weighs_the_same_in_every_figure(tmp_path):
+    write(tmp_path, "LW")
+    full = write(tmp_path, "W" * 7 + "L", created="2026-02-01T00:00:00+00:00")
+    other = write(tmp_path, "L" * 8, "b/b")
+    group = group_of(tmp_path)
+    row, win = group.standings[0], group.comparisons[0].scores["win"]
+    assert (row.runs, row.scores["win"].value) == (10, 6.5 / 8)
+    assert win.a == win.difference.value == row.by_turn[-1] == 6.5 / 8
+    assert row.means["turns"] == (6.5 * 20 + 1.5 * 5) / 8
+    assert win.p == group_of(full, other).comparisons[0].scores["win"].p
+    assert any("a/a played 2 of its 8 seeds twice" in note for note in group.notes)
+
+
+def test_many_evals_of_one_player_make_no_difference_by_themselves(tmp_path):
+    """Both win one game in eight, so on most seeds only the one with eight tries has a win."""
+    for won in range(8):
+        write(tmp_path, "".join("LW"[seed == won] for seed in range(8)))
+    write(tmp_path, "L" * 8, "b/b")
+    assert group_of(tmp_path).comparisons[0].scores["win"].p == 1
+
+
+def suite(folder, model, results, names="abcd"):
+    """`results` are those of the first few stories. The same four programs have these names."""
+    stories = [{"name": name, "sha256": str(place)} for place, name in enumerate(names)]
+    runs = [adventure_sample(it, story=name) for name, it in zip(names, results, strict=False)]
+    write(folder, runs, model, metadata=ADVENTURE | {"story": "4 stories", "stories": stories})
+
+
+def test_a_model_that_played_few_of_the_stories_is_not_ranked(tmp_path):
+    suite(tmp_path, "a/one", [0.9])
+    suite(tmp_path, "b/all", [0.9, 0.1, 0.1, 0.1])
+    assert list(ranks(tmp_path).items()) == [("b/all", "1"), ("a/one", "unranked")]
+    notes = " ".join(group_of(tmp_path).notes)
+    assert "a/one is not ranked: it finished runs of only 1 of the 4 stories." in notes
+    assert "Not all played the same stories." in notes
+    assert "seeds" not in notes
+
+
+def test_a_story_that_nobody_finished_is_named_and_not_counted(tmp_path):
+    suite(tmp_path, "a/a", [1, 1, None, 1])
+    suite(tmp_path, "b/b", [0, 0, None, 0])
+    group = group_of(tmp_path)
+    assert (group.title, group.cluster_count) == ("3 of 4 stories", 3)
+    assert "In no score, since no player finished a run there: c." in group.notes
+
+
+def test_a_small_gap_is_never_said_to_need_fewer_stories_than_a_large_one(tmp_path):
+    suite(tmp_path, "a/a", [0.52, 0.54, 0.5, 0.52])
+    suite(tmp_path, "b/b", [0.5] * 4)
+    (comparison,) = group_of(tmp_path).comparisons
+    assert comparison.runs_to_show is None
+    assert comparison.sentence.endswith("stories would detect 10 points.")
+
+
+def test_a_story_is_the_same_under_another_name(tmp_path):
+    suite(tmp_path / "suite", "a/a", [1, 1, 1, 0])
+    suite(tmp_path / "suite", "b/b", [0, 0, 0, 0], names="wxyz")
+    group = group_of(tmp_path / "suite")
+    assert (group.cluster_count, group.comparisons[0].pairs) == (4, 4)
+    for name in ("old.z5", "new.z5"):
+        runs = [adventure_sample(1, epoch=epoch) for epoch in (1, 2)]
+        for run in runs:
+            run.metadata["story"] = name
+        write(tmp_path / "one", runs, name, metadata=ADVENTURE | {"story": name})
+    group = group_of(tmp_path / "one")
+    assert (group.clusters, group.comparisons[0].pairs) == (None, 2)
+
+
+@pytest.mark.parametrize(("lost_turns", "flagged"), [(0, 0), (3, 1)])
+def test_an_adventure_with_many_unreadable_replies_is_flagged(tmp_path, lost_turns, flagged):
+    log = write(tmp_path, [adventure_sample(0, lost_turns=lost_turns)], metadata=ADVENTURE)
+    assert sum("unreadable replies" in note for note in group_of(log).notes) == flagged

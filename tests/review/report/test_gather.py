@@ -1,12 +1,16 @@
 """What is pooled, what is counted, and what each row is called."""
 
+import json
+
 import pytest
+from click.testing import CliRunner
 from inspect_ai.log import EvalPlanStep, ProvenanceData, read_eval_log, write_eval_log
 from inspect_ai.model import ModelUsage
-from made_logs import group_of, sample, write
+from made_logs import LABYRINTH, group_of, sample, write
 
+from wtd_eval.cli import main
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.review.report.build import build_report
+from wtd_eval.review.report.build import build_report, report_and_runs
 
 LATER = "2026-02-01T00:00:00+00:00"
 
@@ -212,3 +216,100 @@ def test_each_unusable_log_is_named(tmp_path):
         (message,) = [message for message in report.skipped if str(path) in message]
         assert why in message
         assert message in refusal.value.message
+
+
+def test_a_command_that_was_run_again_needs_no_retry(tmp_path):
+    write(tmp_path, "W?..", status="cancelled")
+    write(tmp_path, [sample(seed, "L") for seed in (2, 3, 4)], created=LATER)
+    report = build_report([tmp_path], "none")
+    (row,) = report.groups[0].standings
+    assert (row.runs, row.unfinished, row.not_reached, row.why_unranked) == (4, 0, 0, None)
+    assert "eval-retry" not in " ".join(report.notes)
+
+
+@pytest.mark.parametrize(("status", "advised"), [("success", False), ("cancelled", True)])
+def test_only_a_tasks_latest_log_can_need_a_retry(tmp_path, status, advised):
+    write(tmp_path, "W?", status="error", task_id="t")
+    retry = write(tmp_path, "W.", status=status, task_id="t", created=LATER)
+    advice = [note for note in build_report([tmp_path], "none").notes if "eval-retry" in note]
+    assert [note.startswith(str(retry)) for note in advice] == [True] * advised
+
+
+def test_a_label_names_and_splits_rows_but_never_pools_other_models(tmp_path):
+    for model, label in [("a/a", "mine"), ("a/a", 2), ("a/a", "x"), ("b/b", "x"), ("a/a", "mine")]:
+        write(tmp_path, "W", model, metadata=LABYRINTH | {"label": label})
+    group = group_of(tmp_path)
+    runs = {row.short_name: row.runs for row in group.standings}
+    assert runs == {"mine": 2, "2": 1, "x (a/a)": 1, "x (b/b)": 1}
+    assert {each.kind for each in group.comparisons} == {"models"}
+
+
+def test_short_names_leave_out_what_no_reader_needs(tmp_path):
+    def react(tools):
+        params = {"submit": [None, None, None, True], "tools": tools}
+        return [EvalPlanStep(solver="react", params=params)]
+
+    write(tmp_path, "W", "openai-api/loc/large", plan=react("a"))
+    write(tmp_path, "L", "b/b", plan=react("a"))
+    write(tmp_path, "L", "b/b", plan=react("b"))
+    large, *twins = (row.short_name for row in group_of(tmp_path).standings)
+    assert large == "loc/large (solver=react)"
+    assert [name[-9:] for name in twins] == ["tools=a))", "tools=b))"]
+
+
+@pytest.fixture(scope="module")
+def three_rows(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("logs")
+    used = ModelUsage(input_tokens=600_000, input_tokens_cache_read=400_000, output_tokens=100_000)
+    for letter, model, config in [
+        ("W", "openai-api/loc/large", {}),
+        ("P", "b/b", {"max_tokens": 9}),
+        ("L", "b/b", {"max_tokens": 99}),
+    ]:
+        write(folder, [sample(1, letter, model_usage={model: used})], model, config=config)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("labels", "names"),
+    [
+        (["loc/large=Large"], ["Large", "b/b (max_tokens=9)", "b/b (max_tokens=99)"]),
+        (["openai-api/loc/large=L", "b/b=B"], ["L", "B (max_tokens=9)", "B (max_tokens=99)"]),
+        (["b/b (max_tokens=9)=B, n=9"], ["loc/large", "B, n=9", "b/b (max_tokens=99)"]),
+    ],
+)
+def test_rows_are_renamed_afterwards(three_rows, labels, names):
+    (group,) = report_and_runs([three_rows], "none", labels)[0].groups
+    assert [row.short_name for row in group.standings] == names
+    assert all(group.row(each.a) and group.row(each.b) for each in group.comparisons)
+
+
+@pytest.mark.parametrize(
+    ("option", "complaint"),
+    [
+        ("--label=c/c=C", "OLD is one of: "),
+        ("--label=b/b=", "is not OLD=NEW"),
+        ("--label=loc/large=b/b (max_tokens=9)", "two rows"),
+        ("--price=c/c=1,2", "only b/b, openai-api/loc/large"),
+        *((f"--price={it}", "MODEL=IN,OUT") for it in ("1,2", "b/b=1", "b/b=-1,2", "b/b=nan,x")),
+    ],
+)
+def test_a_bad_label_or_price_is_refused(three_rows, option, complaint):
+    result = CliRunner().invoke(main, ["report", str(three_rows), "--references=none", option])
+    assert result.exit_code
+    assert complaint in " ".join(result.output.split())
+
+
+@pytest.mark.parametrize(("price", "cost"), [("2,10", 3), ("2,10,0.5", 2.4), ("0,0", 0)])
+def test_a_model_is_priced_after_the_run(three_rows, price, cost):
+    options = ["--references=none", "--json", f"--price=loc/large={price}"]
+    printed = CliRunner().invoke(main, ["report", str(three_rows), *options]).stdout
+    (group,) = json.loads(printed)["groups"]
+    assert [row["means"].get("cost") for row in group["standings"]] == [cost, None, None]
+    assert "b/b (max_tokens=9) has no cost. Give `--price` for b/b." in group["notes"]
+
+
+def test_a_row_has_no_cost_unless_every_run_has(tmp_path):
+    costs = [{"a/a": ModelUsage(input_tokens=9, total_cost=it)} for it in (0.5, None)]
+    runs = [sample(seed, "W", model_usage=used) for seed, used in enumerate(costs)]
+    assert "cost" not in row_of(write(tmp_path, runs)).means

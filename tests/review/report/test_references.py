@@ -1,5 +1,6 @@
 """The reference players: which games they play, their cache, and the profile beside theirs."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -25,7 +26,7 @@ def played(monkeypatch, tmp_path_factory):
     runs, play = [], reference_cache._play
     monkeypatch.setattr(reference_cache, "_play", lambda job: runs.append(job[1:]) or play(job))
     monkeypatch.setattr(parallel, "cores", lambda: 1)
-    report = replace(LABYRINTH.report, references=replace(LABYRINTH.report.references, games=2))
+    report = replace(LABYRINTH.report, references=LABYRINTH.report.references._replace(games=2))
     games.GAMES[0] = replace(LABYRINTH, report=report)
     yield runs
     games.GAMES[0] = LABYRINTH
@@ -97,16 +98,19 @@ def test_a_cache_that_is_damaged_or_cannot_be_written_costs_only_time(
     jobs = [Job(SHORT, "random", 1, 1)]
     first = scores_of(jobs)
     (file,) = tmp_path.rglob("*.json")
-    for damaged in (file.read_bytes()[:-9], b'{"1 1": 5}'):
-        file.write_bytes(damaged)
+    whole = file.read_text()
+    emptied = [json.dumps(json.loads(whole) | {"runs": {"1 1": it}}) for it in ([], [[{}, {}]])]
+    damages = [whole[:-9], "[]", '{"1 1": []}', *emptied, whole.replace('"win": 0', '"win": 1')]
+    for damaged in damages:
+        file.write_text(damaged)
         assert scores_of(jobs) == first
     monkeypatch.setenv("WTD_CACHE_DIR", str(file))
-    assert (scores_of(jobs), len(played)) == (first, 4)
+    assert (scores_of(jobs), len(played)) == (first, len(damages) + 2)
 
 
 @pytest.mark.slow
 def test_several_cores_give_the_same_runs_as_one(tmp_path, monkeypatch):
-    jobs = [Job(SHORT, "explorer", seed, 1) for seed in range(24)]
+    jobs = [Job(SHORT, "random", seed, 1) for seed in range(24)]
     results = []
     for cores in (1, 2):
         monkeypatch.setenv("WTD_CACHE_DIR", str(tmp_path / str(cores)))

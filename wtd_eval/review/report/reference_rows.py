@@ -31,7 +31,7 @@ def _wanted(group: GroupRuns, extent: Extent) -> Iterator[tuple[str, Run]]:
     absences: dict[str, None] = {}
     playing = []
     for name in references.players:
-        if why := references.why_absent(group.setup, name):
+        if why := group.game.why_absent(group.setup, name):
             absences[why] = None
         elif not _already_logged(group, name, games):
             playing.append(name)
