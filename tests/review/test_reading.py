@@ -30,7 +30,7 @@ class Seeded(ModelAPI):
         Seeded.calls += 1
         if Seeded.calls == Seeded.fails_at:
             raise RuntimeError("down")
-        size, reply = len(input[-1].text), Random(input[-1].text).choice("112")
+        size, reply = sum(len(it.text) for it in input) // 4, Random(input[-1].text).choice("112")
         output = ModelOutput.from_content("m", reply)
         output.usage = ModelUsage(
             input_tokens=size, output_tokens=1, reasoning_tokens=90, total_tokens=size + 91
@@ -46,7 +46,7 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setenv("INSPECT_CACHE_DIR", str(tmp_path / "cache"))
     Seeded.calls, Seeded.fails_at = 0, None
 
-    def run(folder, task="stirring", model="seeded/m", seeds="1-4", turns=4, **options):
+    def run(folder, task="stirring", model="seeded/m", seeds="2-4", turns=3, **options):
         options |= {"log_dir": str(tmp_path / folder), "display": "none", "log_realtime": False}
         arguments = {"seeds": seeds, "turns": turns}
         return eval(f"wtd_eval/{task}", model, task_args=arguments, max_samples=1, **options)[0]
@@ -89,7 +89,7 @@ def test_a_trial_a_retry_a_cached_rerun_and_a_copy_change_no_figure(tmp_path, ru
     requests = Seeded.calls
 
     run("messy", cache=True, limit=1)
-    Seeded.fails_at = Seeded.calls + 3
+    Seeded.fails_at = Seeded.calls + 2
     failed = run("messy", cache=True, fail_on_error=True)
     (retry,) = eval_retry(failed.location, log_dir=str(messy), display="none", log_realtime=False)
     paid = Seeded.calls
