@@ -6,7 +6,6 @@ from contextvars import ContextVar
 from logging import getLogger
 
 from anyio import get_cancelled_exc_class
-from inspect_ai.model import Model
 from inspect_ai.util import LimitExceededError, sample_limits
 
 from wtd_eval.core.reply import Cut
@@ -36,18 +35,12 @@ LIMIT = Cause("limit", "A limit ended the run before its first reply: raise the 
 class Health:
     """How the requests of one batch are going. A run is known by its sample's id and its epoch."""
 
-    def __init__(self, keep_going: bool = True) -> None:
-        self.keep_going = keep_going
+    def __init__(self, client: Client, keep_going: bool = True) -> None:
+        self.client, self.keep_going = client, keep_going
         self.answered = False
         """Whether any run has had a usable reply."""
-        self._clients: dict[Model, Client] = {}
         self._last_faults: dict[Hashable, Fault] = {}
         self._streak: list[Fault] = []
-
-    def client_of(self, model: Model) -> Client:
-        if model not in self._clients:
-            self._clients[model] = Client(model)
-        return self._clients[model]
 
     def usable_reply(self, run: Hashable) -> None:
         self.answered = True

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from logging import getLogger
 
 from inspect_ai.model import (
     ChatMessage,
@@ -14,22 +13,15 @@ from inspect_ai.model import (
     ContentText,
     ModelName,
     ModelOutput,
-    get_model,
 )
 from inspect_ai.solver import TaskState
 from inspect_ai.util import LimitExceededError
 
 from wtd_eval.core.messages import Message
-from wtd_eval.core.reply import Cut, Reply
-from wtd_eval.serving.faults import ERROR, Fault
-from wtd_eval.solvers.batch_health import CUTS, HEALTH, LIMIT, Health
-
-logger = getLogger(__name__)
+from wtd_eval.core.reply import Reply
+from wtd_eval.solvers.run_guard import RunGuard
 
 Answer = Callable[[TaskState], Awaitable[TaskState]]
-
-MOST_CUT_REPLIES = 6
-"""A run gives up at this many, if its batch has yet to get one whole reply."""
 
 # Models that cache a prompt only up to a block's end. Elsewhere a message stays in one piece,
 # since some servers put a newline between blocks.
@@ -52,16 +44,13 @@ class Sender:
 
     def __init__(self, state: TaskState, answer: Answer) -> None:
         self._state, self._answer = state, answer
-        self._run, self._health = (state.sample_id, state.epoch), HEALTH.get(Health())
-        self._health.fault(self._run, Fault(LIMIT))
+        self._guard = RunGuard(state)
         self._sent: dict[tuple[Message, int], ChatMessage] = {}
-        self._replies = 0
-        self._warned_of: set[Cut] = set()
 
     async def ask(self, turn: int, request: list[Message]) -> Reply:
         """Send exactly these messages, and return the reply. Raises a `Fault` if there is none."""
         self._check_message_limit()
-        state, health, messages = self._state, self._health, self._chat_messages(turn, request)
+        state, messages = self._state, self._chat_messages(turn, request)
 
         async def send() -> ModelOutput:
             # An agent must not find the last request's reply, or think that it has finished.
@@ -69,31 +58,12 @@ class Sender:
             state.output, state.completed = ModelOutput(), False
             return (await self._answer(state)).output
 
-        try:
-            reply = await health.client_of(get_model()).reply(send)
-        except LimitExceededError:
-            raise
-        except Exception as error:
-            health.fault(
-                self._run, error if isinstance(error, Fault) else Fault(ERROR, repr(error))
-            )
-            raise
-        self._replies += 1
-        if not reply.cut:
-            health.usable_reply(self._run)
-            return reply
-        health.fault(self._run, Fault(CUTS[reply.cut]))
-        if reply.cut not in self._warned_of:
-            self._warned_of.add(reply.cut)
-            logger.warning(CUTS[reply.cut].cure)
-        # In an adventure a bad reply costs only a turn, so this could go on for hundreds.
-        if self._replies >= MOST_CUT_REPLIES and not (health.answered or health.keep_going):
-            raise Fault(CUTS[reply.cut], "To play on regardless, add -T keep_going=true.")
-        return reply
+        with self._guard:
+            return await self._guard.reply(send)
 
     def _check_message_limit(self) -> None:
         """Inspect counts one request's messages, which never add up. This counts the run's."""
-        limit, count = self._state.message_limit, 2 * self._replies
+        limit, count = self._state.message_limit, 2 * self._guard.replies
         if limit is not None and count + 2 > limit:
             raise LimitExceededError("message", value=count, limit=limit)
 

@@ -1,12 +1,11 @@
 """How a batch of runs, of any game, meets faults."""
 
-import json
-from hashlib import sha256
 from logging import getLogger
 from typing import TYPE_CHECKING, Any
 
 from inspect_ai.dataset import Sample
 from inspect_ai.log import EvalSpec
+from inspect_ai.model import get_model
 from inspect_ai.scorer import SampleScore
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from pydantic import JsonValue
@@ -30,8 +29,8 @@ def batch_options(setup: "Setup", how: "BatchOptions") -> dict[str, Any]:
         "fail_on_error": True,
         "continue_on_fail": True,
         "score_on_error": True,
-        "early_stopping": BatchGuard(setup, how.keep_going),
-        "setup": fingerprint(_digest(setup)),
+        "early_stopping": BatchGuard(setup, how),
+        "setup": fingerprint(setup.digest),
     }
 
 
@@ -49,11 +48,6 @@ def fingerprint(digest: str) -> Solver:
     return solve
 
 
-def _digest(setup: "Setup") -> str:
-    defining = json.dumps([setup.identity, setup.asked.key], sort_keys=True)
-    return sha256(defining.encode()).hexdigest()[:16]
-
-
 class BatchStopped(BadInput):
     """There is no use in playing the rest of a batch."""
 
@@ -61,23 +55,24 @@ class BatchStopped(BadInput):
 class BatchGuard:
     """Stops a batch that cannot give a true score, and says the cause and the cure."""
 
-    def __init__(self, setup: "Setup", keep_going: bool) -> None:
-        self._setup, self._keep_going = setup, keep_going
+    def __init__(self, setup: "Setup", how: "BatchOptions") -> None:
+        self._setup, self._how = setup, how
 
     async def start_task(self, task: EvalSpec, samples: list[Sample], epochs: int) -> str:
+        from wtd_eval.serving.client import Client
         from wtd_eval.solvers.batch_health import HEALTH, Health
         from wtd_eval.tasks.summary import summarise_at_exit
 
         # A retry carries its first attempt's metadata.
         begun = self._setup.from_metadata(task.metadata or {})
-        if begun and _digest(begun) != _digest(self._setup):
+        if begun and begun.digest != self._setup.digest:
             _rich_traceback_guard = True
             raise BatchStopped(
                 "A file that this task reads has changed since the batch began, so its runs would "
                 "not be alike. Restore the file and retry the first log, or start a new batch."
             )
         # One task may be run on several models at once, so no batch's state is kept on `self`.
-        HEALTH.set(Health(self._keep_going))
+        HEALTH.set(Health(Client(get_model(), self._how.context_window), self._how.keep_going))
         summarise_at_exit(task)
         if task.config.epochs_reducer not in (None, [], ["mean"]):
             logger.warning("--epochs-reducer has no effect: each rate counts every run once.")

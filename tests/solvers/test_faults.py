@@ -1,16 +1,25 @@
 """What is not the model's fault changes no score, and never counts as a loss."""
 
+import json
 import math
+import re
 from collections import Counter
 from itertools import count, cycle
 
+import anyio
+import loopback
 import pytest
 from batches import failing, outcome_of, transcripts
-from inspect_ai.model import ModelCost
-from loopback import Break, Fail, Say
+from inspect_ai.model import ModelCost, get_model
+from loopback import Break, Fail, Raw, Say
+
+from wtd_eval.serving.client import Client
+from wtd_eval.serving.faults import CREDIT, KEY, NO_MODEL, OVERFLOW, REJECTED, SYSTEM_ROLE, Fault
 
 pytestmark = pytest.mark.slow
 
+LM_STUDIO = "greater than the context length"
+WRAPPED = {"error": {"message": "Provider error", "metadata": {"raw": "Exceeds the context size."}}}
 OPENAI_OVERFLOW = Fail(400, "Your input exceeds the limit.", "context_length_exceeded")
 OVERFLOWS = {
     "chat": [
@@ -90,6 +99,31 @@ def test_a_rejected_request_is_told_without_the_whole_prompt(game, server):
     message = game.run(server, seeds=1).samples[0].error.message
     assert "Unsupported value: temperature." in message
     assert len(message) < 300
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "cause"),
+    [
+        (400, {"error": f"The number of tokens to keep is {LM_STUDIO}."}, OVERFLOW),
+        (400, {"error": "The model is loaded with context length of only 4096 tokens."}, OVERFLOW),
+        (400, {"error": "Only user and assistant roles are supported!"}, SYSTEM_ROLE),
+        (400, [{"error": {"code": 400, "message": "API key not valid."}}], KEY),
+        (400, {"errors": [{"message": "Insufficient credit."}]}, CREDIT),
+        (422, {"detail": "This model's maximum context length is 4096 tokens."}, OVERFLOW),
+        (400, WRAPPED, OVERFLOW),
+        (400, "Invalid model name.", NO_MODEL),
+        (400, {"error": "Unknown option top_k."}, REJECTED),
+    ],
+)
+def test_an_error_is_read_from_its_body_whatever_its_shape(server, status, body, cause):
+    server.answer = lambda request: Raw(status, body)
+    model = get_model(
+        "ollama/any", base_url=f"{server.url}/v1", api_key=loopback.KEY, memoize=False
+    )
+    with pytest.raises(Fault) as caught:
+        anyio.run(Client(model).reply, lambda: model.generate("Hello."))
+    assert caught.value.cause is cause
+    assert max(re.findall(r'"([^"]*)"', json.dumps(body)), key=len) in caught.value.message
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@
         eval("wtd_eval/stirring", **server.options("anthropic"))
 
 `answer` maps a `Request` to a text, a `Say` or a fault. Like the real servers, this one refuses a
-blank message and keeps a prompt cache. A token is four characters.
+blank message and keeps a prompt cache. A token is four characters. Probes of the context window
+are kept apart from the games' `requests`, in `probes`, and are answered by `answer_probe`.
 """
 
 import json
@@ -109,6 +110,11 @@ class Request:
     def size(self):
         return sum(len(text) for _, text in self.messages)
 
+    @property
+    def is_probe(self):
+        limits = ("max_tokens", "max_completion_tokens", "max_output_tokens")
+        return 16 in map(self.body.get, limits)
+
 
 def explorer(request):
     return reply_from(player_named("explorer"), request.asked)
@@ -120,7 +126,8 @@ class Loopback(ThreadingHTTPServer):
     def __init__(self, answer=explorer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.answer = answer
-        self.requests = []
+        self.answer_probe = lambda request: "OK"
+        self.requests, self.probes = [], []
         self.lock = threading.Lock()
         self.prefixes = set()
 
@@ -210,6 +217,9 @@ class _Handler(BaseHTTPRequestHandler):
         texts = [block.get("text", "?") for _, blocks in request.blocks for block in blocks]
         if request.api == "anthropic" and not all(text.strip() for text in texts):
             return Fail(400, "messages: text content blocks must contain non-whitespace text")
+        if request.is_probe:
+            self.server.probes.append(request)
+            return self.server.answer_probe(request)
         with self.server.lock:
             self.server.requests.append(request)
             request.cached = self.server.read_cache(request)

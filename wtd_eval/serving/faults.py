@@ -1,6 +1,7 @@
 """What can go wrong with a request through no fault of the model's, and the cure for each."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from wtd_eval.core.terminal import printable
@@ -36,14 +37,30 @@ OVERFLOW = Cause(
 ERROR = Cause("error", "The request failed.")
 
 
+def cut_prompt(window: int, needed: int) -> Cause:
+    sign = f"A request and its reply need about {needed:,} tokens, and so lose part of the prompt"
+    return Cause("prompt cut by the server", f"{sign} in {_too_small(window, needed)}")
+
+
+def cut_reply(window: int, needed: int) -> Cause:
+    return Cause(OVERFLOW.reason, f"A reply ran to the end of {_too_small(window, needed)}")
+
+
+def _too_small(window: int, needed: int) -> str:
+    enough = 1 << (2 * needed).bit_length()  # Requests grow as a run goes on.
+    return (
+        f"a context window of about {window:,}. Give the server {enough:,} tokens or more: "
+        f"OLLAMA_CONTEXT_LENGTH={enough} for Ollama, or --ctx-size {enough} for llama.cpp."
+    )
+
+
 class Fault(Exception):
     """A request that gave nothing to play. Its message is one line: the cure, then the details."""
 
     def __init__(self, cause: Cause, said: str = "") -> None:
-        self.cause = cause
-        said = printable(" ".join(said.split())[:500])
+        self.cause, self.said = cause, printable(" ".join(said.split())[:500])
         # Inspect shows this attribute, where there is one, in place of the exception's repr.
-        self.message = f"{cause.cure} {said}".strip()
+        self.message = f"{cause.cure} {self.said}".strip()
         super().__init__(self.message)
 
 
@@ -53,15 +70,16 @@ class ContextOverflow(Fault):
     It ends the run with no error, so that a retry does not pay to reach the same place again.
     """
 
-    def __init__(self, said: str = "") -> None:
-        super().__init__(OVERFLOW, said)
+    def __init__(self, said: str = "", cause: Cause = OVERFLOW) -> None:
+        super().__init__(cause, said)
 
 
 _BY_STATUS = {401: KEY, 402: CREDIT, 403: DENIED, 404: NO_MODEL}
 # Providers give a 400 for many causes, which only its words tell apart. The first match holds.
 _BY_WORDS = {
     OVERFLOW: r"maximum context length|context (?:size|window)|maximum model length"
-    r"|exceeds the (?:model's )?context length|longer than the model's context",
+    r"|(?:exceeds|greater than|longer than) the (?:model's )?(?:max\w* )?context"
+    r"|context length of only",
     CREDIT: r"credit balance|insufficient.(?:credit|balance|funds|quota)|billing|usage limits"
     r"|exceeded your current quota",
     KEY: r"api.key.(?:not valid|invalid|expired)|(?:invalid|incorrect) api.key",
@@ -75,7 +93,7 @@ _BY_WORDS = {
 def fault_of(error: Exception) -> Fault | None:
     """The fault that a provider's error stands for, or None if the error is not a provider's."""
     root = root_cause(error)
-    status, said = _status_of(root), str(root)
+    status, said = _status_of(root), _words_of(root)
     if status is None:
         return None if root is error else Fault(ERROR, f"{type(root).__name__}: {said}")
     worded = (cause for cause, words in _BY_WORDS.items() if re.search(words, said, re.IGNORECASE))
@@ -89,6 +107,21 @@ def root_cause(error: BaseException) -> BaseException:
     while error.__cause__ and type(error).__name__ in ("RetryError", "ModelGenerateError"):
         error = error.__cause__
     return error
+
+
+def _words_of(error: BaseException) -> str:
+    """OpenAI's client prints only `error.message`, and servers put their words elsewhere too."""
+    said = str(error)
+    texts = _texts(getattr(error, "body", None))
+    return " ".join([said, *(text for text in texts if text not in said)])
+
+
+def _texts(body: object) -> Iterator[str]:
+    if isinstance(body, str):
+        yield body
+    elif isinstance(body, dict | list):
+        for part in body.values() if isinstance(body, dict) else body:
+            yield from _texts(part)
 
 
 def _status_of(error: BaseException) -> int | None:

@@ -1,101 +1,132 @@
-"""Finds out whether a server drops part of a prompt that is too long for it, without saying so.
+"""A server's context window: known once, and then held against each request and its reply.
 
-Token counts alone cannot settle it, since tokenizers differ and some servers leave cached tokens
-out of the count. So a count only raises a suspicion, and an experiment decides: the same text is
-sent twice more, once with padding. A server that counts both alike has not read to the end.
+Whatever a server drops from a long prompt, it never counts more tokens than its window holds. So
+the window is the highest count that a probe can draw from it, and probes are sent only until that
+count is above what the runs need.
 """
 
-import secrets
-from collections.abc import Sequence
-from math import ceil, inf
+from collections.abc import Awaitable, Callable
+from logging import getLogger
+from random import choices
+from urllib.parse import urlsplit
 
 import anyio
-from inspect_ai.model import ChatMessage, GenerateConfig, Model, ModelUsage
-from inspect_ai.util import LimitExceededError, span
+from inspect_ai.event import ModelEvent
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageAssistant,
+    ChatMessageUser,
+    Model,
+    ModelName,
+    get_model_info,
+)
+from inspect_ai.util import suspend_limits
 
-from wtd_eval.serving.faults import OVERFLOW, REJECTED, Cause, Fault, fault_of
+from wtd_eval.serving.faults import REJECTED, ContextOverflow, Fault, cut_prompt, cut_reply
 from wtd_eval.serving.model_output import tokens_of
 
-_SMALLEST_WINDOW = 250
-"""A smaller count is a short prompt, or a placeholder from a server that does not count."""
-_MOST_CHARACTERS_A_TOKEN = 7
-"""Our prompts have between three and five."""
-_NOISE_TOKENS = 48
-"""How far the counts of two texts of the same length may differ without raising a suspicion."""
-_PADDING = " and so on" * 170
-"""About 500 tokens."""
+logger = getLogger(__name__)
+
+Count = Callable[[list[ChatMessage]], Awaitable[int]]
+"""Sends a probe, and gives the server's count of its tokens."""
+
+_ANY_SERVER = ("ollama", "vllm", "sglang", "llama-cpp-python", "openai-api", "litellm-proxy")
+_WORDS = ("the", "and", "for", "you", "not", "are", "all", "can", "one", "out", "day", "new")
+"""Each is one token in any tokenizer."""
+_UNMEASURED = (
+    "The server's context window could not be measured, so a prompt that it cut could be played. "
+    "Give the window with -T context_window=N."
+)
 
 
 class Window:
-    """What the requests so far have shown of one server's context window."""
+    def __init__(self, model: Model, size: int | None, count: Count) -> None:
+        self._model, self._size, self._count = model, size, count
+        self._measuring, self._lock = not (size or _is_hosted(model)), anyio.Lock()
+        self._refuses = False
+        # The highest count, the longest probe that was read, and the shortest that was not.
+        self._highest = self._read = self._unread = 0
+        # The largest request that has fitted.
+        self._characters = self._tokens = 0
 
-    def __init__(self) -> None:
-        self._size = self._count = 0
-        """The characters and the tokens of the largest request that seemed to be read whole."""
-        self._fits, self._too_long = 0, inf
-        """What the experiments have settled, in characters."""
-        self._testing = anyio.Lock()
+    async def hold(self, call: ModelEvent) -> None:
+        """Raise a `Fault` unless this request and its reply fitted."""
+        counted, _, replied, _ = tokens_of(call.output.usage)
+        characters = sum(map(_characters, call.input))
+        sent = self._true_size(characters, counted)
+        # A server keeps a few tokens back, so a reply that stops just short has filled the window.
+        stopped = call.output.stop_reason == "max_tokens"
+        needed = round((sent + replied) * (1.01 if stopped else 1))
+        info = get_model_info(self._model) if stopped and not self._size else None
+        if info and info.context_length and counted + replied >= info.context_length:
+            raise ContextOverflow(cause=cut_reply(info.context_length, needed))
+        if counted + replied and call.cache != "read" and self._highest <= needed:
+            with suspend_limits():
+                await self._measure(needed)
+        if (window := self._size) and needed >= window:
+            if stopped and (sent < window or self._refuses):
+                raise ContextOverflow(cause=cut_reply(window, needed))
+            # A server that refuses long prompts can still drop part of one as it replies.
+            if not self._refuses or counted + replied > 1.02 * max(window, counted):
+                raise Fault(cut_prompt(window, needed))
+        if counted > max(self._tokens, characters / 7):
+            self._characters, self._tokens = characters, counted
 
-    async def check(self, model: Model, messages: Sequence[ChatMessage], usage: ModelUsage) -> None:
-        """Raise a `Fault` if the server read only part of these messages."""
-        text = "\n\n".join([message.text for message in messages])
-        size, count = len(text), tokens_of(usage).input
-        if self._suspect(size, count):
-            async with self._testing:
-                if self._fits < size < self._too_long:
-                    await self._experiment(model, text)
-            if size >= self._too_long:
-                raise Fault(_cut_prompt(size, count))
-        if size > self._size and count >= self._count:
-            self._size, self._count = size, count
+    def _true_size(self, characters: int, counted: int) -> int:
+        """The server's count, or else a high guess if that is too few for so much text.
 
-    def _suspect(self, size: int, count: int) -> bool:
-        if count <= 0 or max(count, self._count) < _SMALLEST_WINDOW:
-            return False
-        grown, gained = size - self._size, count - self._count
-        too_few = grown > 0 and gained < grown / _MOST_CHARACTERS_A_TOKEN - _NOISE_TOKENS
-        stalled = gained == 0 and abs(grown) > 40
-        # A window is usually a power of two, and a cut prompt fills it to within a token or two.
-        full = count > 1000 and any(near.bit_count() == 1 for near in range(count - 2, count + 2))
-        return too_few or stalled or (full and gained >= 0)
+        A token is 3 to 4.5 characters. A low count alone shows no cut, as a cache can explain it.
+        """
+        least, most = sorted(self._tokens + (characters - self._characters) / n for n in (3, 4.5))
+        return counted if counted >= least else round(1.02 * most)
 
-    async def _experiment(self, model: Model, text: str) -> None:
-        async with span("context window check"):
-            plain = await _count(model, text)
-            if plain < _SMALLEST_WINDOW:
-                self._fits = 2 * len(text)  # Nothing can be learnt here, so seldom ask again.
-                return
-            gained = await _count(model, text + _PADDING) - plain
-        if abs(gained) < 16:
-            self._too_long = len(text)
+    async def _measure(self, needed: int) -> None:
+        """Probe until the window is known to be above `needed`, or is known to one part in 100."""
+        async with self._lock:
+            try:
+                while self._measuring and self._highest <= needed:
+                    between = (self._read + self._unread) // 2
+                    await self._probe(between if self._unread else max(2 * needed, 1000))
+                    if self._unread and self._unread - self._read <= 1 + self._unread / 100:
+                        self._size, self._measuring = self._highest, False
+            except Fault as fault:
+                if fault.cause is not REJECTED:
+                    raise
+                self._measuring = False
+                logger.warning(f"{_UNMEASURED} {fault.said}")
+
+    async def _probe(self, length: int) -> None:
+        try:
+            counted = await self._count(_filler(length))
+        except ContextOverflow:
+            self._unread, self._refuses = length, True
+            return
+        if counted >= 0.6 * length:  # No preamble, rounding or tokenizer takes more off.
+            self._read = length
+        elif counted and (self._unread or await self._count(_filler(9)) < counted):
+            self._unread, self._refuses = length, False
         else:
-            self._fits = len(text) + (len(_PADDING) if gained >= len(_PADDING) / 5 else 0)
+            raise Fault(REJECTED, "Its counts of tokens do not follow the text.")
+        self._highest = max(self._highest, counted)
 
 
-async def _count(model: Model, text: str) -> int:
-    """The server's count of this text's tokens, or 0 if it gives none."""
-    # A new opening keeps any prompt cache out of the count. Being one message, it cannot be made
-    # to fit by dropping earlier ones.
-    probe = f"{secrets.randbelow(10**6):06}\n{text}"
-    config = GenerateConfig(max_tokens=16, max_retries=2)
-    try:
-        usage = (await model.generate(probe, config=config, cache=False)).usage
-    except LimitExceededError:
-        raise
-    except Exception as error:
-        if (fault := fault_of(error)) and fault.cause not in (OVERFLOW, REJECTED):
-            raise fault from None  # The suspicion stands, so the reply cannot be played.
-        return 0  # A server that refuses a long prompt is not cutting it in silence.
-    return tokens_of(usage).input
+def _is_hosted(model: Model) -> bool:
+    """Whether this is a provider's own API, which refuses a long prompt and so needs no probe."""
+    provider = ModelName(model).api
+    # Other servers imitate these two APIs, and may answer to any model's name.
+    if provider == "openai":
+        host = urlsplit(str(model.api.client.base_url)).hostname or ""  # type: ignore[attr-defined]
+        return host.endswith((".openai.com", ".azure.com", ".api.aws"))
+    return "claude" in model.name if provider == "anthropic" else provider not in _ANY_SERVER
 
 
-def _cut_prompt(size: int, count: int) -> Cause:
-    needed = ceil(max(size / 3.6, count + 1) / 100) * 100
-    # Requests grow as a run goes on, and the reply needs room too.
-    window = 1 << (2 * needed).bit_length()
-    return Cause(
-        "prompt cut by the server",
-        f"The server silently cut the prompt: it read {count:,} tokens of about {needed:,}. "
-        f"Give it a context window of {window:,} tokens or more. For Ollama, restart the server "
-        f"with OLLAMA_CONTEXT_LENGTH={window}.",
-    )
+def _filler(length: int) -> list[ChatMessage]:
+    """So many tokens, in many messages since a server may drop whole ones, and never cached."""
+    words, parts = choices(_WORDS, k=length), min(length // 50, 64) | 1
+    kinds = ChatMessageUser, ChatMessageAssistant
+    return [kinds[part % 2](content=" ".join(words[part::parts])) for part in range(parts)]
+
+
+def _characters(message: ChatMessage) -> int:
+    calls = getattr(message, "tool_calls", None) or ()
+    return len(message.text) + sum(len(str(call.arguments)) for call in calls)
