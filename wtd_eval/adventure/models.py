@@ -27,8 +27,8 @@ MOST_CUT_REPLIES = 6
 class Player:
     """Asks a model. A server's fault stops the game, and is never played as a reply."""
 
-    def __init__(self, model: Model, save: Path) -> None:
-        self._model, self._client, self._save = model, Client(model), save
+    def __init__(self, model: Model, save: Path, context_window: int | None = None) -> None:
+        self._model, self._client, self._save = model, Client(model, context_window), save
         self._cut_in_a_row = 0
 
     async def ask(self, request: list[Message]) -> Reply:
