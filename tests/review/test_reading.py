@@ -8,6 +8,7 @@ from random import Random
 import pytest
 from click.testing import CliRunner
 from inspect_ai import eval, eval_retry
+from inspect_ai.agent import react
 from inspect_ai.log import edit_score, read_eval_log, write_eval_log
 from inspect_ai.model import ModelAPI, ModelOutput, ModelUsage, modelapi
 from inspect_ai.scorer import ScoreEdit
@@ -17,7 +18,7 @@ from programs import require
 
 from wtd_eval.cli import main
 from wtd_eval.review.reading import read_logs
-from wtd_eval.solvers import play
+from wtd_eval.solvers import game_tools, play, play_by_tools
 
 
 @modelapi(name="seeded")
@@ -32,6 +33,8 @@ class Seeded(ModelAPI):
             raise RuntimeError("down")
         size, reply = sum(len(it.text) for it in input) // 4, Random(input[-1].text).choice("112")
         output = ModelOutput.from_content("m", reply)
+        if tools:
+            output = ModelOutput.for_tool_call("m", "act", {"choice": reply})
         output.usage = ModelUsage(
             input_tokens=size, output_tokens=1, reasoning_tokens=90, total_tokens=size + 91
         )
@@ -111,7 +114,7 @@ def test_a_trial_a_retry_a_cached_rerun_and_a_copy_change_no_figure(tmp_path, ru
     run("messy", limit=1)
     assert_agree(runs := reported(messy), exported(messy))
     (row,), (expected,) = group_of(messy).standings, group_of(clean).standings
-    assert (len(runs), row.scores, row.means) == (5, expected.scores, expected.means)
+    assert (len(runs), row.scores, row.means) == (4, expected.scores, expected.means)
 
 
 @pytest.mark.slow
@@ -148,6 +151,21 @@ def test_an_edited_agent_gets_a_row_of_its_own(tmp_path, run):
         agent_run("labelled", prompt_template(template), metadata={"label": "mine"})
     assert (rows("template"), rows("labelled")) == ([1, 1], [1])
     assert "pooled, since they have one label" in read_logs([tmp_path / "labelled"]).notes[0]
+
+
+@pytest.mark.slow
+def test_play_by_tools_is_a_condition_that_is_paired_with_the_bare_model(tmp_path, run):
+    own = play_by_tools(react(name="mine", tools=game_tools(), submit=False))
+    calls = []
+    for agent in (None, play_by_tools(), own):
+        run("logs", seeds=2, turns=1, solver=agent)
+        calls.append(Seeded.calls - sum(calls))
+    group = group_of(tmp_path / "logs")
+    names = ["seeded/m [number only]", "seeded/m [by tools]", "seeded/m (solver=react) [by tools]"]
+    tokens = {row.short_name: row.means["output_tokens"] for row in group.standings}
+    assert tokens == {name: 91 * count for name, count in zip(names, calls, strict=True)}
+    against_bare = [each for each in group.comparisons if each.b == names[0]]
+    assert [(each.kind, each.pairs) for each in against_bare] == [("conditions", 1)] * 2
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,6 @@ from wtd_eval.adventure.setup import Setup
 from wtd_eval.core.panels import (
     TOKENS,
     Achievements,
-    AgainstTokens,
     Breakdown,
     ByTurn,
     Means,
@@ -63,7 +62,6 @@ _PANELS = (
     ByTurn(
         "Progress by turn", "The mean share of the achievements, or of the score, by each turn."
     ),
-    AgainstTokens("Progress against tokens", "With 95% intervals, for players that report tokens."),
     Achievements(
         "Achievements", "The share of runs that earned each, and the median turn on which they did."
     ),

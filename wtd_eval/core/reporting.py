@@ -17,6 +17,7 @@ _LOST_TO = {
     "max_tokens": "lost to a cut-off reply",
     "content_filter": "lost to a content filter",
     "bad_reply": "lost to unreadable replies",
+    "abandoned": "lost by stopping before the end",
 }
 
 
@@ -40,7 +41,7 @@ class Result:
 def plain_result(facts: Facts, setup: object = None) -> Result:
     """Read the `ending`, each number as a figure, and each `count` with `chances` as a tally.
 
-    A loss is flagged if `lost_to` names what cut its reply short, or if it ended in `bad_reply`.
+    A loss is flagged if `lost_to` names what cut its reply short, or if the protocol ended it.
     """
     ending = str(facts.get("ending") or "")
     flag = _LOST_TO.get(facts.get("lost_to") or ending)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from wtd_eval.core.panels import (
     TOKENS,
-    AgainstTokens,
     ByTurn,
     Means,
     Profile,
@@ -69,7 +68,6 @@ _PANELS = (
         ),
     ),
     ByTurn("Survival by turn", "Runs not yet lost. Those who leave alive stay in.", start=1),
-    AgainstTokens("Wins against tokens", "With 95% intervals, for players that report tokens."),
     Rates(
         "Blunders",
         "Mistakes that the shown text proves, over the chances to make them.",

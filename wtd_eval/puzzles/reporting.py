@@ -1,6 +1,6 @@
 """What the report shows of the puzzles."""
 
-from wtd_eval.core.panels import TOKENS, AgainstTokens, Breakdown, Means, Rates
+from wtd_eval.core.panels import TOKENS, Breakdown, Means, Rates
 from wtd_eval.core.reporting import Facts, Headline, ReportSpec, Result, plain_result
 from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.puzzles.setup import Setup
@@ -28,7 +28,6 @@ _PANELS = (
         {MISSED: "moved wrongly", KNEW_BUT_MISSED: "knew, and still moved wrongly"},
         in_terminal=True,
     ),
-    AgainstTokens("Solved against tokens", "With 95% intervals, for players that report tokens."),
     Means(
         "Protocol and tokens",
         "The mean of a finished puzzle.",

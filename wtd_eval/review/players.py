@@ -2,11 +2,12 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
-from inspect_ai.log import EvalLog
+from inspect_ai.log import EvalLog, EvalSampleSummary
 
 from wtd_eval.review.logs import Log
 
@@ -28,6 +29,7 @@ _PRIVATE = re.compile(
 )
 _LONGEST_SETTING = 48
 _OUR_SOLVERS = ("wtd_eval/play", "wtd_eval/fingerprint")
+_BY_TOOLS = "wtd_eval/play_by_tools"
 
 
 @dataclass(frozen=True)
@@ -53,11 +55,17 @@ class Player:
         return self.model.startswith(PERSON)
 
 
-def player_of(log: Log) -> Player:
-    label = log.header.metadata.get("label", "")
+def player_of(log: Log, samples: Iterable[EvalSampleSummary] = ()) -> Player:
+    """The samples tell of play by tools where a solver of the user's own hides it."""
+    header, (key, name) = log.header, log.setup.asked
+    solvers = {step.solver for step in header.plan.steps}
+    if _BY_TOOLS in solvers or any(it.metadata.get("played_by") == "tools" for it in samples):
+        plain = key in ("", log.spec.report.control)
+        key, name = f"{key} by tools", "by tools" if plain else f"{name}, by tools"
+    label = header.metadata.get("label")
     # Inspect reads `--metadata label=a,b` as a list.
     text = ",".join(map(str, label)) if isinstance(label, list) else str(label or "")
-    return Player(log.header.eval.model, settings_of(log.header), text.strip(), *log.setup.asked)
+    return Player(header.eval.model, settings_of(header), text.strip(), key, name)
 
 
 def player_name(model: str, settings: Settings) -> str:
@@ -80,16 +88,16 @@ def settings_of(header: EvalLog) -> Settings:
     roles = spec.model_dump(mode="json", include={"model_roles"})["model_roles"] or {}
     settings |= {f"role {role}": model for role, model in roles.items()}
     shown = {key: _shown(key, value) for key, value in settings.items()}
-    if agent := agent_of(header):
+    if agent := agent_of(header, (*_OUR_SOLVERS, _BY_TOOLS)):
         shown["solver"] = agent
     return tuple(sorted(shown.items()))
 
 
-def agent_of(header: EvalLog) -> str | None:
-    """A user's own solvers with their arguments, as in `vote(k=2)`. None if there are none."""
+def agent_of(header: EvalLog, unnamed: tuple[str, ...] = _OUR_SOLVERS) -> str | None:
+    """The solvers between the game and the model, as in `vote(k=2)`. None if there are none."""
     calls = []
     for step in header.plan.steps:
-        if step.solver not in _OUR_SOLVERS:
+        if step.solver not in unnamed:
             calls.append(_call(step.solver, step.params))
         elif agent := step.params.get("agent"):
             agents = agent if isinstance(agent, list) else [agent]

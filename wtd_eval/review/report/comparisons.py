@@ -122,10 +122,12 @@ def _warnings(sides: Iterable[Side]) -> list[str]:
 
 
 def _kind(a: Player, b: Player) -> Kind | None:
-    same_model = (a.model, a.settings) == (b.model, b.settings)
     if a.reference or b.reference:
-        return None if same_model or a.reference == b.reference else "reference"
-    if same_model and a.condition != b.condition:
+        itself = (a.model, a.settings) == (b.model, b.settings)
+        return None if itself or a.reference == b.reference else "reference"
+    # An agent is a way of asking its model, so one table says whether it beats the bare model.
+    differing = {key for key, _ in {*a.settings} ^ {*b.settings}}
+    if a.model == b.model and differing <= {"solver", "version"} and a.condition != b.condition:
         return "conditions"
     # A person thinks as they please, so they stand beside a model in either condition.
     return "models" if a.is_person or b.is_person or a.condition == b.condition else "mixed"
