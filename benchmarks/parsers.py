@@ -19,7 +19,7 @@ from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.seeds import parse_seeds
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
-from wtd_eval.labyrinth.prompt.replies import read_action, read_call
+from wtd_eval.labyrinth.prompt.replies import read_action, read_call, read_number
 from wtd_eval.labyrinth.prompt.wording import load_wording
 
 Parser = Callable[[str], object]
@@ -28,12 +28,14 @@ SMALL, LARGE, MOST_GROWTH = 125_000, 1_000_000, 24
 NOISE_SECONDS = 0.002
 
 # A text is an opening, and then one fragment over and over. `@` counts up.
-REPLIES = list(
-    product(
+REPLIES = [
+    *product(
         ["", "COMMAND: "],
         [*" \n1`*<\\(.\u0301", "1 ", "<a", "<think>", "</think>", "<think ", "\\a", "COMMAND:\n"],
-    )
-)
+    ),
+    ("", "answer: 1\noption 1\n"),
+    ("", "\u0301\u0316"),
+]
 SEEDS = list(product(["", "1"], ["@,", "1", " ", "-", ",", "1-9,"]))
 FILES = [
     *product(
@@ -59,6 +61,8 @@ def _parsers(file: Path) -> list[tuple[str, Parser, list[tuple[str, str]]]]:
     story, stirring = load_story(), DIFFICULTIES["stirring"]
     return [
         ("action", lambda text: read_action(text, ["Rest", "Leave"], False), REPLIES),
+        ("last line", lambda text: read_action(text, ["Rest", "Leave"], True), REPLIES),
+        ("puzzle", lambda text: read_number(text, True, "routes"), REPLIES),
         ("coin", lambda text: read_call(text, False), REPLIES),
         ("command", lambda text: read_command(Reply(text=text)), REPLIES),
         ("seeds", parse_seeds, SEEDS),

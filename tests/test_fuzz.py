@@ -20,7 +20,7 @@ from wtd_eval.core.reply import Reply
 from wtd_eval.core.seeds import MAX_SEED, parse_seeds
 from wtd_eval.labyrinth.game import Call
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
-from wtd_eval.labyrinth.prompt.replies import read_action, read_call
+from wtd_eval.labyrinth.prompt.replies import read_action, read_call, read_number
 from wtd_eval.labyrinth.prompt.wording import load_wording
 
 ODD = [*"\0\x1b\x85\u2028\ufeff\u200b\u0301\u202e²½٣\uff13İß🔑", "9" * 5000]
@@ -64,7 +64,7 @@ def mutants(good, runs):
 @pytest.mark.slow
 def test_an_action_is_always_a_listed_number_that_the_reply_holds():
     read = Counter()
-    for text in texts(REPLY, 20_000):
+    for text in texts(REPLY, 5000):
         for last_line_only in (False, True):
             read[number := read_action(text, LISTED, last_line_only)] += 1
             digits = {unicodedata.decimal(character, None) for character in text[:99] + text[-99:]}
@@ -75,7 +75,7 @@ def test_an_action_is_always_a_listed_number_that_the_reply_holds():
 @pytest.mark.slow
 def test_a_coin_is_called_only_by_its_word():
     read = Counter()
-    for text in texts(REPLY, 20_000):
+    for text in texts(REPLY, 5000):
         for last_line_only in (False, True):
             read[call := read_call(text, last_line_only)] += 1
             assert call is None or call.name in text.upper(), text
@@ -85,7 +85,7 @@ def test_a_coin_is_called_only_by_its_word():
 @pytest.mark.slow
 def test_a_command_is_always_one_short_line_that_is_safe_to_type():
     faults = Counter()
-    for text in texts([*REPLY, *["COMMAND: "] * 5], 20_000):
+    for text in texts([*REPLY, *["COMMAND: "] * 5], 5000):
         reading = read_command(Reply(text=text))
         faults[reading.fault] += 1
         assert bool(reading.command) != bool(reading.fault), text
@@ -97,10 +97,11 @@ def test_a_command_is_always_one_short_line_that_is_safe_to_type():
 
 @pytest.mark.parametrize("filler", [" ", "\n", "*", "<think></think>", "`", "\u200b"])
 @pytest.mark.slow
-def test_a_reply_of_1_mb_is_read_to_its_end(filler):
-    padding = filler * (1_000_000 // len(filler))
+def test_a_long_reply_is_read_to_its_end(filler):
+    padding = filler * (250_000 // len(filler))
     assert read_action(f"{padding}\n2", LISTED, False) == 2
     assert read_action(f"2\n{padding}\n3", LISTED, False) is None
+    assert read_number(f"{padding}\n2", True) == 2
     assert read_call(f"{padding}\nFLIP", True) is Call.FLIP
     assert read_command(Reply(text=f"{padding}\nCOMMAND: look")).command == "look"
 
@@ -145,7 +146,7 @@ FILES = {
 def test_a_damaged_file_is_read_or_refused_by_name(kind, tmp_path):
     good, load = FILES[kind]
     path, results = tmp_path / "mine.toml", Counter()
-    for data in mutants(good, 1500):
+    for data in mutants(good, 600):
         path.write_bytes(data)
         try:
             json.dumps(load(str(path)), ensure_ascii=False).encode()

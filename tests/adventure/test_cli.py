@@ -156,9 +156,10 @@ def test_a_second_game_on_one_save_is_refused(puppet, monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_reply_of_20_mb_leaves_a_save_that_opens(puppet):
-    puppet.recite(["word " * 4_000_000 + "\nCOMMAND: look", "COMMAND: look"])
+def test_a_reply_beyond_the_scratchpad_s_limit_leaves_a_save_that_opens(puppet):
+    puppet.recite(["word " * 220_000 + "\nCOMMAND: look", "COMMAND: look"])
     assert "keeps only the reply's last 1,000,000 characters" in wtd("--turns", 1)
+    assert SAVE.stat().st_size < 1_010_000
     assert "Paused after turn 2." in wtd("--turns", 1)
 
 

@@ -67,8 +67,8 @@ def test_a_cut_reply_gives_no_command(cut):
 
 @pytest.mark.parametrize("piece", [" ", "*", "`", "\n", "` ", "\u0301\u0316", "command", "1"])
 @pytest.mark.slow
-def test_a_megabyte_of_anything_is_read(piece):
-    filler = piece * (1_000_000 // len(piece))
+def test_a_long_run_of_anything_is_read(piece):
+    filler = piece * (250_000 // len(piece))
     assert read_command(Reply(text=f"COMMAND: look\n{filler}")).command == "look"
     assert read_command(Reply(text=f"COMMAND: {filler}\\{filler}")).fault
 

@@ -5,7 +5,7 @@ from wtd_eval.adventure.achievements import load_achievements, shown_in
 from wtd_eval.adventure.hints import Hint
 from wtd_eval.adventure.options import load_setup
 from wtd_eval.adventure.prompts import BUILT_IN, Template, load_template
-from wtd_eval.adventure.scores import score_in
+from wtd_eval.adventure.score_parsing import score_in
 from wtd_eval.adventure.storyfile import load_story
 from wtd_eval.core.inputs import BadInput
 

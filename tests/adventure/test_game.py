@@ -9,7 +9,7 @@ from wtd_eval.adventure.english import events_in, is_pause
 from wtd_eval.adventure.frotz import StoryError
 from wtd_eval.adventure.game import Game
 from wtd_eval.adventure.record import GameScore
-from wtd_eval.adventure.scores import score_in
+from wtd_eval.adventure.score_parsing import score_in
 from wtd_eval.adventure.storyfile import BUNDLED, load_story
 from wtd_eval.core.inputs import BadInput
 

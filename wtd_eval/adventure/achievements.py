@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wtd_eval.adventure.catalogue import look_up
 from wtd_eval.adventure.storyfile import BUNDLED, BUNDLED_SHA256, Story
-from wtd_eval.adventure.tables import NAMED_TEXTS, read_table
+from wtd_eval.adventure.toml_files import NAMED_TEXTS, read_table
 from wtd_eval.core.inputs import BadInput
 
 MAX_ACHIEVEMENTS = 100

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, TypeAdapter
 
 from wtd_eval.adventure.storyfile import Story
-from wtd_eval.adventure.tables import ONE_OR_MORE, SomeTexts, Texts, read_table
+from wtd_eval.adventure.toml_files import ONE_OR_MORE, SomeTexts, Texts, read_table
 
 _Wording = Annotated[str, StringConstraints(pattern=r"\S.*\{points\}|\{points\}.*\S")]
 _Command = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z ]{1,40}$")]

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from wtd_eval.adventure.tables import NAMED_TEXTS, read_table, validated
+from wtd_eval.adventure.toml_files import NAMED_TEXTS, read_table, validated
 from wtd_eval.core.inputs import BadInput
 
 _IN_QUOTES = """Put each hint in double quotes, as in hints='{12: "Wait, then look."}'"""

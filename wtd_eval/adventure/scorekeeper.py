@@ -6,7 +6,7 @@ second interpreter is given the same lines. It is asked for the score, and the q
 
 from collections.abc import Sequence
 
-from wtd_eval.adventure import scores
+from wtd_eval.adventure import score_parsing as parse
 from wtd_eval.adventure.catalogue import Facts
 from wtd_eval.adventure.english import is_pause
 from wtd_eval.adventure.frotz import Frotz, StoryError
@@ -44,15 +44,15 @@ class Scorekeeper:
         status_lines = [line for screen in screens for line in screen.status_lines]
         # A long room name can fill the gap by which we know a status line.
         every_row = [row for screen in screens for row in screen.rows]
-        shown = scores.score_on(every_row if self._on_status_line else status_lines)
-        shown = shown or scores.score_worded("\n".join(status_lines), self._facts.score)
+        shown = parse.score_on(every_row if self._on_status_line else status_lines)
+        shown = shown or parse.score_worded("\n".join(status_lines), self._facts.score)
         self._on_status_line |= shown is not None
         asked = None
         if self._on_status_line and self._maximum:
             self.close()
         elif screens[-1].wants is Wants.LINE and not ended:
             asked = self._ask(typed, screens)
-        stated = scores.score_in(text)
+        stated = parse.score_in(text)
         last_words = self._last_words(text, typed[-len(screens) :]) if ended else None
         readings = [each for each in (last_words, shown, asked, stated) if each]
         if readings:
@@ -70,9 +70,9 @@ class Scorekeeper:
 
     def _last_words(self, text: str, lines: Sequence[str]) -> GameScore | None:
         """An ending states the score in words of its own, unless they only repeat the player's."""
-        if scores.shares_in(" ".join(lines)):
+        if parse.shares_in(" ".join(lines)):
             return None
-        shares = reversed(scores.shares_in(text))
+        shares = reversed(parse.shares_in(text))
         return next((each for each in shares if each.maximum == self._maximum), None)
 
     def _ask(self, typed: Sequence[str], screens: Sequence[Screen]) -> GameScore | None:
@@ -80,7 +80,7 @@ class Scorekeeper:
             return None  # The story is still at a question that will take no other answer.
         try:
             copy = self._copy_in_step(typed, screens)
-            saved = self._from_a_save(copy) if scores.has_standard_score(self._story) else None
+            saved = self._from_a_save(copy) if parse.has_standard_score(self._story) else None
             said = None if saved and self._maximum else self._from_its_answer(copy)
         except StoryError:
             saved = said = None
@@ -110,7 +110,7 @@ class Scorekeeper:
             if copy.type(_SAVE).wants is Wants.LEAVE_TO_OVERWRITE:
                 copy.type("y")
             file = copy.folder / _SAVE
-            score = scores.score_saved(self._story, file.read_bytes() if file.exists() else b"")
+            score = parse.score_saved(self._story, file.read_bytes() if file.exists() else b"")
         else:
             score = None
         self._undo(copy)
@@ -122,8 +122,8 @@ class Scorekeeper:
         screens = [answer, copy.type("")] if paused else [answer]
         for _ in range(2 if paused and answer.wants is Wants.LINE else 1):
             self._undo(copy)
-        worded = scores.score_worded("\n".join(each.text for each in screens), self._facts.score)
-        return worded or scores.score_answered("\n".join(each.prose for each in screens))
+        worded = parse.score_worded("\n".join(each.text for each in screens), self._facts.score)
+        return worded or parse.score_answered("\n".join(each.prose for each in screens))
 
     def _undo(self, copy: Frotz) -> None:
         if copy.screen.wants is not Wants.LINE:
