@@ -112,6 +112,7 @@ def words_in(svg):
 def test_each_plot_is_written_as_svg_and_as_pdf(files):
     plots = ["leaderboard", "effects", "skill-profile", "outcomes", "causes-of-loss"]
     plots += ["survival-by-turn", "wins-against-tokens"]
+    plots += ["wins-against-cost"]
     assert files.keys() == {f"stirring-{it}.{kind}" for it in plots for kind in ("svg", "pdf")}
     for plot in plots:
         assert ElementTree.fromstring(files[f"stirring-{plot}.svg"]).tag.endswith("svg")
@@ -135,6 +136,20 @@ def test_a_flag_is_in_every_form(report, files):
         *(words_in(files[it]) for it in files if it.endswith("svg")),
     ):
         assert flag in text
+
+
+def test_the_skills_have_a_table(report):
+    assert r"player & exploring \\" in as_latex(report)
+    assert r"a/a & 75\% (" in as_latex(report)
+    assert "Exploring: this share of turns spent seeking the Heart" in as_latex(report)
+    assert "| a/a | 75% (" in as_markdown(report)
+
+
+def test_a_command_in_a_note_is_set_as_code(report):
+    group = report.groups[0].model_copy(update={"notes": ["Use `--references all` for *all*."]})
+    noted = report.model_copy(update={"groups": [group]})
+    assert r"Use \texttt{-{}-references all} for {*}all{*}." in as_latex(noted)
+    assert r"Use `--references all` for \*all\*." in as_markdown(noted)
 
 
 def test_a_tie_for_want_of_runs_says_so(tmp_path):

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from wtd_eval.core.terminal import printable
+from wtd_eval.review.report import words
 from wtd_eval.review.report.findings import Group, Report
-from wtd_eval.review.report.tables import Cell, Table, main_tables
+from wtd_eval.review.report.tables import Table, main_tables, skills
 
 _ROWS_A_PAGE = 30
 _LATEX = {
@@ -37,15 +38,16 @@ _LATEX_ACCENTS = dict(
 def as_markdown(report: Report, with_pairs: bool = False) -> str:
     blocks = []
     for group in report.groups:
-        blocks += [f"## {_markdown(group.title)}", _markdown(_sentence(group.subtitle))]
+        subtitle = f"{group.subtitle[:1].upper()}{group.subtitle[1:]}."
+        blocks += [f"## {_markdown(group.title)}", _markdown(subtitle)]
         for table in _tables(group, with_pairs):
             aligned = ["---" if it < table.names else "--:" for it in range(len(table.headings))]
-            head, *body = (_cells(row, _markdown) for row in [table.headings, *table.rows])
+            head, *body = (
+                [_markdown(str(it)) for it in row] for row in [table.headings, *table.rows]
+            )
             lines = (f"| {' | '.join(cells)} |" for cells in [head, aligned, *body])
             blocks += [f"### {_markdown(table.title)}", "\n".join(lines)]
-            blocks += map(_markdown, [table.caption, *table.notes])
-        if sentences := [row.skills_sentence for row in group.standings if row.skills_sentence]:
-            blocks += ["### Skills", "\n".join(f"- {_markdown(each)}" for each in sentences)]
+            blocks += map(_markdown_note, [table.caption, *table.sentences, *table.notes])
     return "\n\n".join(blocks) + "\n"
 
 
@@ -67,37 +69,41 @@ def _tables(group: Group, with_pairs: bool) -> list[Table]:
         more = f" Other pairs with too few runs: {len(few) - 1:,}." if few[1:] else ""
         note = f"{sides}: {few[0].sentence}{more}"
         leaderboard = replace(leaderboard, notes=[*leaderboard.notes, note])
-    return [leaderboard, *others]
+    return [leaderboard, *filter(None, [skills(group)]), *others]
 
 
 def _latex_float(group: Group, table: Table, start: int) -> Iterator[str]:
     """A page's worth of a table's rows. It shrinks if it would be wider than the text."""
     rows = table.rows[start : start + _ROWS_A_PAGE]
-    head, *body = (rf"{' & '.join(_cells(row, _latex))} \\" for row in [table.headings, *rows])
-    rest = ", continued." if start else f" ({group.subtitle}). {table.caption}"
+    head, *body = (
+        rf"{' & '.join(_latex(str(it)) for it in row)} \\" for row in [table.headings, *rows]
+    )
+    rest = ", continued." if start else f" ({_latex(group.subtitle)}). {_latex_note(table.caption)}"
     yield r"\begin{table}"
     yield r"\centering\small"
-    yield rf"\caption{{{_latex(f'{table.title}: {group.title}{rest}')}}}"
+    yield rf"\caption{{{_latex(f'{table.title}: {group.title}')}{rest}}}"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{{('l' * table.names).ljust(len(table.headings), 'r')}}}"
     yield from [r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
     yield r"\end{tabular}}"
-    if table.notes and start + len(rows) == len(table.rows):
+    if (notes := [*table.sentences, *table.notes]) and start + len(rows) == len(table.rows):
         yield r"\par\smallskip\raggedright\scriptsize"
-        yield from (rf"{_latex(note)}\par" for note in table.notes)
+        yield from (rf"{_latex_note(note)}\par" for note in notes)
     yield r"\end{table}"
 
 
-def _cells(row: list[Cell], escape: Callable[[str], str]) -> list[str]:
-    return [escape(f"{it.text}{it.mark}" + (f" ({it.aside})" if it.aside else "")) for it in row]
+def _markdown_note(note: str) -> str:
+    pieces = words.prose_and_code(note)
+    return "".join(f"`{_one_line(it)}`" if code else _markdown(it) for it, code in pieces)
 
 
-def _sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+def _latex_note(note: str) -> str:
+    pieces = words.prose_and_code(note)
+    return "".join(rf"\texttt{{{_latex(it)}}}" if code else _latex(it) for it, code in pieces)
 
 
 def _one_line(text: str) -> str:
-    return " ".join(printable(text).split())
+    return re.sub(r"\s+", " ", printable(text))
 
 
 def _markdown(text: str) -> str:

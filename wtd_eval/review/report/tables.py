@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from wtd_eval.core.intervals import Interval
-from wtd_eval.core.panels import Achievements, Breakdown, Means, Panel, Rates, Tabled
+from wtd_eval.core.panels import Achievements, Breakdown, Means, Panel, Profile, Rates, Tabled
 from wtd_eval.core.skill_profile import SkillRate, Tally
 from wtd_eval.review.report import words
 from wtd_eval.review.report.findings import Achievement, Comparison, Group, Standing
@@ -150,6 +150,22 @@ def _panel_table(group: Group, panel: Panel) -> Table | None:
     return None
 
 
+def skills(group: Group) -> Table | None:
+    """The skill profile in figures, for the forms that have no plots."""
+    if not (profile := next((it for it in group.spec.panels if isinstance(it, Profile)), None)):
+        return None
+    meanings = (f"{it.name.capitalize()}: this share {it.meaning}." for it in profile.skills)
+    panel = Tabled("Skills", " ".join(["Each rate has its 95% interval.", *meanings]))
+    rows, names = (
+        [it for it in group.standings if it.skills],
+        {it.key: it.name for it in profile.skills},
+    )
+    table = _by_player(panel, rows, names, lambda row, key: _share(row.skills.get(key)))
+    return table and replace(
+        table, sentences=[it.skills_sentence for it in rows if it.skills_sentence]
+    )
+
+
 def _by_player(
     panel: Tabled,
     players: list[Standing],
@@ -184,13 +200,30 @@ def _breakdown(group: Group, panel: Breakdown, players: list[Standing]) -> Table
     table = _by_player(panel, players, names, lambda row, key: _share(scores[row.label].get(key)))
     if not table or len(names) == 1:
         return None
-    return _upright(table, by)
+    models = [row for row in players if panel.names_weakest and not row.reference]
+    weakest = (
+        _weakest(row, {names[k]: it for k, it in scores[row.label].items()}) for row in models
+    )
+    return _upright(replace(table, sentences=list(filter(None, weakest))), by)
 
 
 def _part_name(panel: Breakdown, part: str) -> str:
     """A bare number says what it is, as in "map, level 2"."""
     tagged = zip(panel.by, part.split(", ", len(panel.by) - 1), strict=True)
     return ", ".join(f"{tag} {value}" if value.isdigit() else value for tag, value in tagged)
+
+
+def _weakest(row: Standing, scores: Mapping[str, Interval]) -> str | None:
+    """None if it scores the same in every part."""
+    least = min((it.value for it in scores.values()), default=0)
+    lowest = {name: it for name, it in scores.items() if it.value == least}
+    if not (others := [name for name in scores if name not in lowest]):
+        return None
+    top = max(it.upper for it in lowest.values())
+    close = [name for name in others if scores[name].lower <= top]
+    doubt = f", though the interval overlaps with {words.listed(close)}" if close else ""
+    parts = words.listed(list(lowest))
+    return f"{row.short_name} is weakest in {parts}, at {words.rough_percent(least)}{doubt}."
 
 
 def _name(row: Standing) -> Cell:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from wtd_eval.core.panels import ByTurn, Panel, Profile, Shares
+from wtd_eval.core.panels import Breakdown, ByTurn, Panel, Profile, Shares
 from wtd_eval.review.report.badges import Badge
 from wtd_eval.review.report.findings import Group
 from wtd_eval.review.report.plots.bars import bars
 from wtd_eval.review.report.plots.chart import Plot
-from wtd_eval.review.report.plots.graphs import against_spending, by_turn
+from wtd_eval.review.report.plots.graphs import against_spending, by_part, by_turn
 from wtd_eval.review.report.plots.profile import profiles
 
 
@@ -21,6 +21,8 @@ def plots(group: Group, badge_of: dict[str, Badge]) -> Iterator[Plot]:
                 return bars(group, panel, players)
             case ByTurn():
                 return by_turn(panel, players)
+            case Breakdown(plotted=True):
+                return by_part(group, panel, players)
             case Profile():
                 return profiles(group, panel, players)
         return None

@@ -9,18 +9,20 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from wtd_eval.core.intervals import Interval
-from wtd_eval.core.panels import ByTurn, Panel
+from wtd_eval.core.panels import Breakdown, ByTurn, Panel
 from wtd_eval.review.report import words
 from wtd_eval.review.report.badges import Badge
 from wtd_eval.review.report.findings import Group
-from wtd_eval.review.report.plots.chart import WIDTH, Chart, Plot
+from wtd_eval.review.report.plots.chart import WIDTH, Chart, Plot, wrapped
 from wtd_eval.review.report.plots.letters import letters_at_the_side, letters_nearby
+from wtd_eval.review.report.tables import parts_of
 
 _MOST_LINES = 6
 """With more models than this, each gets a small chart of its own, beside the reference players."""
 _MARGINS = (34, 8, 24, 30)
 _SPENDING = {
     "output_tokens": ("tokens", "output tokens a run, hidden reasoning included"),
+    "cost": ("cost", "cost a run"),
 }
 
 
@@ -42,6 +44,21 @@ def by_turn(panel: ByTurn, players: list[Badge]) -> Plot | None:
         if it.row.by_turn
     ]
     return _lines(panel, series, across)
+
+
+def by_part(group: Group, panel: Breakdown, players: list[Badge]) -> Plot | None:
+    def across(axes: Axes) -> None:
+        axes.set(xlabel=by, xlim=(-0.3, len(parts) - 0.7))
+        names = [wrapped(part, axes.bbox.width / len(parts)) for part in parts]
+        axes.set_xticks(range(len(parts)), names)
+
+    by, parts, series = ", ".join(panel.by), parts_of(group, panel), []
+    for place, badge in enumerate(players):
+        # Each stands a little aside, so that the intervals do not hide each other.
+        aside = 0.4 * ((place + 0.5) / len(players) - 0.5)
+        if own := badge.row.breakdowns[by].items():
+            series.append(_Series(badge, {parts.index(k) + aside: it.score for k, it in own}))
+    return _lines(panel, series, across) if len(parts) > 1 else None
 
 
 def _lines(panel: Panel, series: list[_Series], across: Callable[[Axes], None]) -> Plot | None:

@@ -1,0 +1,137 @@
+"""What the plots and the tables of parts hold, and each player's letter and colour."""
+
+from uuid import uuid4
+
+import pytest
+from inspect_ai.log import EvalSample
+from inspect_ai.model import ModelUsage
+from inspect_ai.scorer import Score
+from made_logs import ADVENTURE, adventure_sample, sample, write
+
+from wtd_eval.labyrinth.measures.skills import SKILLS
+from wtd_eval.labyrinth.setup import load_setup
+from wtd_eval.review.report.badges import badges
+from wtd_eval.review.report.build import build_report
+from wtd_eval.review.report.page import render
+from wtd_eval.review.report.paper import as_latex, as_markdown
+from wtd_eval.review.report.plots import plots
+from wtd_eval.review.report.plots.chart import WIDTH, plot_style, wrapped
+
+PUZZLES = {
+    "game": "puzzles",
+    "setup": '{"condition":"baseline","wording_hash":"a","rules_version":1,"puzzles_version":1}',
+}
+
+
+def drawn(folder, title):
+    """The axes of a plot's first chart."""
+    report = build_report([folder], "none")
+    (plot,) = (it for it in plots(report.groups[0], badges(report)[0]) if it.title == title)
+    with plot_style():
+        return plot.charts[0].place(plot.charts[0].blank_figure())
+
+
+def letters(folder):
+    found = badges(build_report([folder], "none"))
+    colours = {(it.letter[0], it.colour) for group in found for it in group.values()}
+    assert len(colours) == len(dict(colours)) == len(set(dict(colours).values()))
+    return [{it.row.short_name: it.letter for it in group.values()} for group in found]
+
+
+def puzzles(folder, model, marks):
+    """`marks` gives, by skill and level, a 1 or a 0 for each puzzle."""
+    each = [(*part, int(mark)) for part, its in marks.items() for mark in its]
+    facts = {"ending": "right", "lost_to": None, "unfinished": None}
+    runs = [
+        EvalSample(
+            id=seed,
+            epoch=1,
+            input="",
+            target="",
+            uuid=uuid4().hex,
+            metadata={"seed": seed, "skill": skill, "level": level},
+            scores={"solved": Score(value={"correct": mark}, metadata=facts)},
+        )
+        for seed, (skill, level, mark) in enumerate(each, 1)
+    ]
+    write(folder, runs, model, task="wtd_eval/puzzles", metadata=PUZZLES)
+
+
+def test_a_player_keeps_its_letter_and_colour_in_every_table(tmp_path):
+    for model, base, changed in (("a/a", "WW", "LL"), ("b/b", "LL", "WW")):
+        write(tmp_path, base, model, metadata=load_setup().as_metadata())
+        write(tmp_path, changed, model, metadata=load_setup(map=False).as_metadata())
+    assert letters(tmp_path) == [{"a/a": "A", "b/b": "B"}] * 2
+
+
+def test_a_model_keeps_its_letter_and_colour_in_every_game(tmp_path):
+    write(tmp_path, "WW", "a/a")
+    write(tmp_path, "LL", "b/b")
+    write(tmp_path, "WL", "b/b", condition="reasoning")
+    write(tmp_path, [adventure_sample(0)], "a/a", config={"max_tokens": 9}, metadata=ADVENTURE)
+    write(tmp_path, [adventure_sample(1)], "b/b", metadata=ADVENTURE)
+    assert letters(tmp_path) == [
+        {"a/a [number only]": "A", "b/b [number only]": "B", "b/b [reasoning]": "B2"},
+        {"a/a (max_tokens=9)": "A", "b/b": "B"},
+    ]
+
+
+def test_settings_that_are_compared_get_letters_of_their_own(tmp_path):
+    write(tmp_path, "WW")
+    write(tmp_path, "LL", config={"max_tokens": 9})
+    write(tmp_path, [adventure_sample(1)], config={"max_tokens": 9}, metadata=ADVENTURE)
+    assert letters(tmp_path) == [
+        {"a/a": "A", "a/a (max_tokens=9)": "B"},
+        {"a/a (max_tokens=9)": "B"},
+    ]
+
+
+def test_wins_against_cost_has_a_free_model_and_not_one_with_no_price(tmp_path):
+    for model, runs, cost in (
+        ("a/dear", "WW", 2.5),
+        ("a/free", "WL", 0),
+        ("a/unknown", "LL", None),
+    ):
+        used = {model: ModelUsage(output_tokens=10, total_cost=cost)}
+        write(tmp_path, [sample(n, x, model_usage=used) for n, x in enumerate(runs, 1)], model)
+    axes = drawn(tmp_path, "Wins against cost")
+    assert sorted(line.get_xydata().tolist() for line in axes.lines) == [[[0, 0.5]], [[2.5, 1]]]
+    assert [it.get_text() for it in axes.get_xticklabels()] == ["$0", "$1", "$10"]
+
+
+def test_a_breakdown_is_drawn_in_order_with_its_intervals(tmp_path):
+    puzzles(tmp_path, "a/a", {("map", 10): "0000", ("map", 2): "1100", ("map", 1): "1111"})
+    axes = drawn(tmp_path, "By level")
+    assert [it.get_text() for it in axes.get_xticklabels()] == ["1", "2", "10"]
+    assert axes.lines[0].get_xydata().tolist() == [[0, 1], [1, 0.5], [2, 0]]
+    assert axes.collections[0].get_segments()[1][:, 1] == pytest.approx([0.15, 0.85], abs=0.001)
+
+
+def test_the_weakest_puzzle_skill_is_named_with_its_doubt(tmp_path):
+    skills = [("map", 1), ("hazards", 1), ("tracking", 1)]
+    for model, marks in (("a/a", "0 1 1"), ("b/b", "00000 11111 00000"), ("c/c", "1 1 1")):
+        puzzles(tmp_path, model, dict(zip(skills, (it * 2 for it in marks.split()), strict=True)))
+    report = build_report([tmp_path], "none")
+    for text in (render(report), as_markdown(report), as_latex(report).replace("\\%", "%")):
+        assert (
+            "is weakest in map, at 0%, though the interval overlaps with hazards and track" in text
+        )
+        assert "b/b is weakest in map and tracking, at 0%." in text
+        assert "c/c is weakest" not in text
+        assert "inspect view" in text
+
+
+def test_no_text_in_a_profile_runs_into_its_track_or_off_its_side(tmp_path):
+    facts = {skill.key: {"count": 995, "chances": 1000} for skill in SKILLS}
+    write(tmp_path, [sample(1, "W", facts=facts)])
+    sheet = drawn(tmp_path, "Skill profile")
+    boxes = [text.get_window_extent() for text in sheet.texts]
+    tracks = [sheet.transData.transform(it) for it in sheet.collections[0].get_segments()]
+    assert len(tracks) == len(SKILLS)
+    assert max(box.x1 for box in boxes) < WIDTH
+    assert not any(box.x1 > x and box.containsy(y) for box in boxes for (x, y), _ in tracks)
+
+
+def test_a_long_name_is_wrapped_whole():
+    assert wrapped("meta-llama/Llama-4 [free]", 66) == "meta-llama/\nLlama-4\n[free]"
+    assert wrapped("x" * 30, 66).split() == ["x" * 12, "x" * 12, "x" * 6]
