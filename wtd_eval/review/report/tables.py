@@ -204,7 +204,8 @@ def _breakdown(group: Group, panel: Breakdown, players: list[Standing]) -> Table
     weakest = (
         _weakest(row, {names[k]: it for k, it in scores[row.label].items()}) for row in models
     )
-    return _upright(replace(table, sentences=list(filter(None, weakest))), by)
+    table = replace(table, sentences=list(filter(None, weakest)))
+    return table if panel.plotted else _upright(table, by)
 
 
 def _part_name(panel: Breakdown, part: str) -> str:

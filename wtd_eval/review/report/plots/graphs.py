@@ -122,6 +122,8 @@ def _draw(
         line.set(lw=0.9 if badge.row.reference else 1.4, gid=badge.row.short_name + figures)
         if steps:
             line.set(drawstyle="steps-post")
+        elif badge.row.reference:
+            line.set(marker="o", ms=2)  # Their intervals would crowd it, and the table has them.
         else:
             line.set(marker="o", ms=3.5)
             lower, upper = [y.lower for y in ys], [y.upper for y in ys]
