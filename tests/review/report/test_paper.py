@@ -19,7 +19,8 @@ from wtd_eval.review.report.build import build_report
 from wtd_eval.review.report.paper import as_latex, as_markdown
 from wtd_eval.review.report.plots.files import write_figures
 
-ODD = r"a/[x]_*b*|<i>&50%$\input{f}#~^--é日"
+SHOWN = r"a/[x]_*b*|<i>&50%$\input{f}#~^--é日\x1b"
+ODD = SHOWN.replace(r"\x1b", "\x1b")
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +80,7 @@ def test_markdown_keeps_each_name_as_text_in_its_cell(report):
     leaderboard = ElementTree.fromstring(f"<body>{html}</body>").find("table/tbody")
     best, odd = ([cell.text for cell in row] for row in leaderboard)
     assert best == ["1", "a/a", "50.0% (15.0–85.0)", "75.0% (30.1–95.4)", "4", "0", "$1.50"]
-    assert odd[:2] == ["unranked", ODD]
+    assert odd[:2] == ["unranked", SHOWN]
 
 
 def test_a_row_for_each_run(logs):
@@ -88,7 +89,7 @@ def test_a_row_for_each_run(logs):
     rows = list(csv.DictReader(StringIO(result.stdout)))
     runs = {(row["group"], row["model"], row["seed"]): row for row in rows}
     assert len(rows) == len(runs) == 12
-    fallen, stopped = runs["Stirring", "a/a", "3"], runs["Stirring", ODD, "4"]
+    fallen, stopped = runs["Stirring", "a/a", "3"], runs["Stirring", SHOWN, "4"]
     wanted = {"ending": "pit", "win": "0", "progress": "0.75", "turns": "10", "cost": "1.5"}
     assert fallen.items() >= {**wanted, "new_rooms_count": "3", "unfinished": ""}.items()
     assert (stopped["unfinished"], stopped["win"]) == ("token limit", "")

@@ -5,6 +5,7 @@ from itertools import count, cycle, product
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from wtd_eval.core.terminal import printable
 from wtd_eval.review.page import THEME
 from wtd_eval.review.report import words
 from wtd_eval.review.report.findings import Report, Standing
@@ -29,7 +30,7 @@ class Badge(NamedTuple):
 
     @property
     def name(self) -> str:
-        return words.name(self.row)
+        return printable(words.name(self.row))
 
 
 def badges(report: Report) -> list[dict[str, Badge]]:

@@ -49,7 +49,7 @@ def _sections(group: Group, badge_of: dict[str, Badge]) -> list[tuple[Plot | Non
 def _svg(chart: Chart) -> Markup:
     """The chart as an element that takes the page's width, type and colours."""
     chart.place(figure := chart.blank_figure())
-    tips = {}
+    tips: dict[str, str] = {}
     for artist in figure.findobj(lambda it: bool(it.get_gid())):
         tips[name := f"tip{len(tips)}"] = Markup("<title>{}</title>").format(artist.get_gid())
         artist.set_gid(name)

@@ -119,7 +119,7 @@ def _draw(
     for badge, points, figures in reversed(series):
         x, ys = list(points), points.values()
         (line,) = axes.plot(x, [y.value for y in ys], badge.dashes, color=badge.colour)
-        line.set(lw=0.9 if badge.row.reference else 1.4, gid=badge.row.short_name + figures)
+        line.set(lw=0.9 if badge.row.reference else 1.4, gid=badge.name + figures)
         if steps:
             line.set(drawstyle="steps-post")
         elif badge.row.reference:
