@@ -245,5 +245,9 @@ def test_it_imports_neither_inspect_nor_scipy():
 
 @pytest.mark.slow
 def test_without_gymnasium_it_says_what_to_install():
-    done = python("import sys; sys.modules['gymnasium'] = None; import wtd_eval.env")
+    done = python(
+        "import sys; sys.modules['gymnasium'] = None; from wtd_eval.env import ToolEnv; "
+        "print(bool(ToolEnv().reset())); from wtd_eval.env import LabyrinthEnv"
+    )
+    assert done.stdout == "True\n"
     assert "pip install gymnasium" in done.stderr

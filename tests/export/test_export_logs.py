@@ -13,7 +13,7 @@ from paths import FIXTURES
 from programs import require
 
 from wtd_eval.puzzles.puzzle import puzzle_for
-from wtd_eval.solvers import play
+from wtd_eval.solvers import play, play_by_tools
 
 pytestmark = pytest.mark.slow
 
@@ -146,6 +146,37 @@ def test_a_tool_call_comes_with_its_tools_in_a_file_that_datasets_can_type(expor
     for file, column in [(rows, "messages"), (split, "prompt"), (split, "completion")]:
         assert len({tuple(message) for row in file[:2] for message in row[column]}) > 1
         assert sum("name" in message for row in file for message in row[column]) == 1
+
+
+@pytest.mark.parametrize(
+    ("task", "choices"), [("stirring", ["6", "no", "7"]), ("adventure", ["wait", "\\", "look"])]
+)
+def test_a_run_by_tools_is_one_conversation_or_a_target_for_each_good_call(exported, task, choices):
+    if task == "adventure":
+        require("dfrotz", apt=["frotz"])
+    acts = [Call("act", arguments={"choice": choice}) for choice in choices]
+    script = iter([Call("look", arguments={}), *acts])
+    options, more = {"seeds": 500, "turns": 2}, {"system_message": "Be brave."}
+    heard = evaluate(task, lambda _: next(script), options=options, solver=play_by_tools(), **more)
+    (row,), _ = exported("logs")
+    assert said(row)[:-2] == heard[-1][:-1]
+    assert [it["role"] for it in row["messages"]] == ["system", "user", *["assistant", "tool"] * 4]
+    assert row["messages"][-1]["content"].endswith("The game is over.")
+    assert [tool["function"]["name"] for tool in json.loads(row["tools"])] == ["act", "look"]
+    assert (row["kind"], row["turn"], row["usable"]) == ("conversation", 2, False)
+    targets, _ = exported("logs", "--format=prompt-completion")
+    assert [(it["turn"], it["completion"][0]["tool_calls"]) for it in targets] == [
+        (turn, row["messages"][place]["tool_calls"]) for turn, place in [(1, 2), (1, 4), (2, 8)]
+    ]
+
+
+def test_a_conversation_is_usable_if_every_choice_was_played(exported):
+    options = {"task_args": {"seeds": 3, "turns": 6}, "log_dir": "logs", "display": "none"}
+    eval("wtd_eval/stirring", "wtd/explorer", solver=play_by_tools(), **options)
+    (row,), _ = exported("logs")
+    targets, _ = exported("logs", "--format=prompt-completion")
+    assert row["usable"]
+    assert len(targets) == sum(it["role"] == "assistant" for it in row["messages"]) > 1
 
 
 def test_a_retried_run_is_written_once(exported):

@@ -1,22 +1,24 @@
-"""The games as Gymnasium environments. docs/training.md describes them.
-
-gymnasium.make("wtd_eval.env:WhatTheDarkTells-v0")
-"""
+"""The games as environments, for Gymnasium and for TRL. docs/training.md describes them."""
 
 from importlib.util import find_spec
 
-if not find_spec("gymnasium"):
-    # Not a ModuleNotFoundError, which would read as if wtd_eval.env itself were missing.
-    raise ImportError(
-        "wtd_eval.env needs Gymnasium, which is not installed. Run `pip install gymnasium`, or "
-        "install wtd_eval with its extra `env`."
-    )
+from wtd_eval.env.tools import ToolEnv
 
-import gymnasium
+__all__ = ["LabyrinthEnv", "PuzzleEnv", "ToolEnv"]
 
-from wtd_eval.env.text import LabyrinthEnv, PuzzleEnv
+if find_spec("gymnasium"):
+    import gymnasium
 
-__all__ = ["LabyrinthEnv", "PuzzleEnv"]
+    from wtd_eval.env.text import LabyrinthEnv, PuzzleEnv
 
-gymnasium.register("WhatTheDarkTells-v0", "wtd_eval.env:LabyrinthEnv")
-gymnasium.register("WhatTheDarkTellsPuzzles-v0", "wtd_eval.env:PuzzleEnv")
+    gymnasium.register("WhatTheDarkTells-v0", "wtd_eval.env:LabyrinthEnv")
+    gymnasium.register("WhatTheDarkTellsPuzzles-v0", "wtd_eval.env:PuzzleEnv")
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(name)
+        raise ImportError(
+            f"{name} needs Gymnasium, which is not installed. Run `pip install gymnasium`, or "
+            "install wtd_eval with its extra `env`."
+        )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.export.rows import RUNS_PER_JOB, Episode, Job, Source, requests_in
-from wtd_eval.export.transcripts import calls_in
+from wtd_eval.export.transcripts import calls_in, conversation_in, steps_in
 from wtd_eval.review.logs import Log
 from wtd_eval.review.players import agent_of
 from wtd_eval.review.reading import read_logs
@@ -35,13 +35,17 @@ def _episodes(log: Log, runs: list[Run]) -> Iterator[Episode]:
     # Only the transcript has what the model was sent, if something stood between it and the game.
     altered = bool(agent_of(log.header) or config.system_message)
     for run, sample in zip(runs, log.samples([run.key for run in runs], altered), strict=True):
-        if record := log.spec.record_in(sample.store):
-            dialogue = log.spec.dialogue(record)
-            if run.unfinished != NOT_SCORED:
-                scored = _outcome(run, log.spec.verdict(record).value, dialogue.outcome)
-                dialogue = dialogue._replace(outcome=scored)
-            exchanges = calls_in(sample, dialogue) if altered else requests_in(dialogue)
-            yield Episode(dialogue, run.epoch, run.player.name, exchanges)
+        if not (record := log.spec.record_in(sample.store)):
+            continue
+        dialogue = log.spec.dialogue(record)
+        if run.unfinished != NOT_SCORED:
+            scored = _outcome(run, log.spec.verdict(record).value, dialogue.outcome)
+            dialogue = dialogue._replace(outcome=scored)
+        episode = partial(Episode, dialogue, run.epoch, run.player.name)
+        if sample.metadata.get("played_by") == "tools":
+            yield episode(steps_in(sample, dialogue), conversation_in(sample, dialogue))
+        else:
+            yield episode(calls_in(sample, dialogue) if altered else requests_in(dialogue))
 
 
 def _outcome(run: Run, verdict: Mapping[str, float], as_played: str) -> str:

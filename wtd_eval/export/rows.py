@@ -27,6 +27,8 @@ class Episode(NamedTuple):
     epoch: int
     player: str
     exchanges: Iterable[Exchange]
+    whole: Iterable[Exchange] | None = None
+    """For a run that was one lasting conversation, the one exchange that holds it all."""
 
     def rows(self, form: str) -> Iterator[Row]:
         """Users keep these, so keys are only ever added."""
@@ -37,13 +39,12 @@ class Episode(NamedTuple):
             "game": self.dialogue.game,
             "player": self.player,
         }
-        for exchange in self.exchanges:
-            row = exchange._asdict() | run
-            if form == "messages":
-                yield row
-            elif exchange.usable:
-                *prompt, reply = row.pop("messages")
-                yield {"prompt": prompt, "completion": [reply], **row}
+        if form == "messages":
+            yield from (each._asdict() | run for each in self.whole or self.exchanges)
+            return
+        for row in (each._asdict() | run for each in self.exchanges if each.usable):
+            *prompt, reply = row.pop("messages")
+            yield {"prompt": prompt, "completion": [reply], **row}
 
 
 Job = Callable[[], Iterable[Episode]]
