@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from itertools import chain
 from math import hypot, log
 from typing import Any, NamedTuple
@@ -90,7 +90,7 @@ def skill_rate(skill: SkillMeasure, runs: Sequence[RunTallies]) -> SkillRate | N
         events = min(rate * (1 - rate) / spread**2 * (seeds - 1) / seeds, total.chances)
     else:
         events = seeds  # No seed differs, so nothing shows that its events are independent.
-    return SkillRate(*astuple(wilson(rate, events)), total.count, total.chances)
+    return SkillRate(**vars(wilson(rate, events)), **vars(total))
 
 
 def weakness(

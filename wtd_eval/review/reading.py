@@ -107,8 +107,10 @@ def _marks(log: Log, runs: list[Run]) -> dict[Hashable, str]:
 def _labels_apart(players: dict[Log, Player]) -> dict[Log, Player]:
     """A label never pools other models or settings. Those that share one get what differs too."""
 
+    everyone = set(players.values())
+
     def told_apart(player: Player) -> Player:
-        twins = {it for it in players.values() if player.label and it.name == player.name}
+        twins = {it for it in everyone if player.label and it.name == player.name}
         own = tuple(it for it in player.settings if any(it not in twin.settings for twin in twins))
         model = player.model if any(twin.model != player.model for twin in twins) else ""
         detail = ", ".join(filter(None, [model, listed(own)]))

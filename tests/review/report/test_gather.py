@@ -313,3 +313,12 @@ def test_a_row_has_no_cost_unless_every_run_has(tmp_path):
     costs = [{"a/a": ModelUsage(input_tokens=9, total_cost=it)} for it in (0.5, None)]
     runs = [sample(seed, "W", model_usage=used) for seed, used in enumerate(costs)]
     assert "cost" not in row_of(write(tmp_path, runs)).means
+
+
+def test_a_new_name_holds_in_every_table(tmp_path):
+    for model, difficulty in [("a/a", "stirring"), ("b/b", "stirring"), ("a/a", "hunting")]:
+        config = {"temperature": 0} if difficulty == "stirring" else {"top_k": 1}
+        write(tmp_path, "W", model, config=config, difficulty=difficulty)
+    groups = report_and_runs([tmp_path], "none", ["a/a=A"])[0].groups
+    names = [group.standings[0].short_name for group in groups]
+    assert names == ["A (temperature=0.0)", "A (top_k=1)"]

@@ -1,7 +1,7 @@
 """What the report calls its tables and their rows."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -58,16 +58,7 @@ def shared_by_all(group: GroupRuns) -> list[str]:
 
 def relabel(groups: Sequence[GroupRuns], labels: Sequence[str]) -> None:
     """Rename rows, each by a text `OLD=NEW`. OLD is any name of a row, or else its model."""
-    rows: dict[str, dict[Player, None]] = {}
-    models: dict[str, dict[Player, None]] = {}
-    for group in groups:
-        for player, names in row_names(group).items():
-            alone = names.short.removesuffix(f" [{names.condition}]")
-            for name in (player.name, names.label, names.short, alone):
-                rows.setdefault(name, {})[player] = None
-            for name in (player.model, short_model(player.model)):
-                models.setdefault(name, {})[player] = None
-    known, renamed = models | rows, {}
+    known, renamed = _players_by_name(groups), {}
     for text in labels:
         # Either side may hold an equals sign.
         old = max((it for it in known if text.startswith(f"{it}=")), key=len, default="")
@@ -96,6 +87,19 @@ def give_titles(groups: Sequence[GroupRuns]) -> None:
         title = ", ".join([_label(group), *own])
         uses[title] += 1
         group.title = title if uses[title] == 1 else f"{title} ({uses[title]})"
+
+
+def _players_by_name(groups: Sequence[GroupRuns]) -> dict[str, set[Player]]:
+    """A short name may look like a model's, and a model's like a whole name. The latter stands."""
+    short, model, whole = (defaultdict[str, set[Player]](set) for _ in range(3))
+    for group in groups:
+        for player, names in row_names(group).items():
+            for name in (names.label, names.short, names.short.rpartition(" [")[0] or names.short):
+                short[name].add(player)
+            for index, name in ((model, player.label or player.model), (whole, player.name)):
+                index[name].add(player)
+                index[short_model(name)].add(player)
+    return {**short, **model, **whole}
 
 
 def _label(group: GroupRuns) -> str:
