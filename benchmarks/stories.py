@@ -17,7 +17,7 @@ from typing import NamedTuple
 import click
 
 from wtd_eval.adventure.catalogue import Facts, look_up
-from wtd_eval.adventure.game import Game
+from wtd_eval.adventure.game import Game, starting_score
 from wtd_eval.adventure.record import GameScore
 from wtd_eval.adventure.storyfile import load_story
 from wtd_eval.adventure.suite import stories_in
@@ -82,13 +82,15 @@ def row_for(file: Path, catalogue: bool) -> Row:
 
     with Game(story, seed, facts=facts) as game:
         scene = game.begin()
+        start = scene.game_score or starting_score(story, seed, facts)
         for command, truth in steps:
             if not nonsense_seen and played < 20 and not game.wants_key:
                 nonsense_seen = "rejected" in detour(["frobnicate"])
             false_wins += ["victory" in detour(way) for after, way in losses if after == played]
             scene, played = game.send(command), played + 1
             if truth is not None:
-                right.append(scene.game_score is not None and scene.game_score.points == truth)
+                score = scene.game_score or start
+                right.append(score is not None and score.points == truth)
             if {"victory", "quit"} & {*scene.events}:
                 break
     won = "victory" in scene.events

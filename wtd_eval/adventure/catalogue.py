@@ -55,7 +55,7 @@ _CATALOGUE = TypeAdapter(dict[Annotated[str, AfterValidator(_release)], Entry])
 def look_up(story: Story, users_file: str | Path | None = None) -> Entry:
     """The story's entry. What the user's own file says replaces ours, a field at a time."""
     fields: dict[str, Any] = {}
-    for catalogue in (_built_in(), _read(users_file) if users_file else {}):
+    for catalogue in (_built_in(), {} if users_file is None else _read(users_file)):
         for key in (story.release, f"{story.release}.{story.checksum}"):
             fields |= catalogue.get(key, Entry()).model_dump(exclude_unset=True)
     return Entry(**fields)

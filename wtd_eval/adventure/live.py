@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import click
-from inspect_ai.model import Model
 
 from wtd_eval.adventure.conversation import Conversation
 from wtd_eval.adventure.models import Player
@@ -43,10 +42,9 @@ def take_up(setup: Setup, save: Path, seed: int | None, reset: bool) -> Conversa
 
 
 async def play(
-    game: Conversation, model: Model, prompt: str, hints: list[str], turns: int, save: Path
+    game: Conversation, player: Player, prompt: str, hints: list[str], turns: int, save: Path
 ) -> None:
     """Play so many turns. The hints go with the first."""
-    player = Player(model, save)
     at, story = game.checkpoint, game.setup.open_story()
     if not save.exists():
         # A save that cannot be written should cost no tokens. But one that --reset replaces

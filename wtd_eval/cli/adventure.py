@@ -16,6 +16,11 @@ RETRIES = 3
 @click.option("-M", "model_args", metavar="NAME=VALUE", multiple=True, help="A provider's option.")
 @click.option("--max-tokens", type=click.IntRange(min=1), help="The most tokens in one reply.")
 @click.option(
+    "--context-window",
+    type=click.IntRange(min=100),
+    help="The tokens that the server can hold. Without it, a local server is measured.",
+)
+@click.option(
     "--turns",
     type=click.IntRange(min=1),
     default=100,
@@ -44,6 +49,7 @@ def adventure(
     model_base_url: str | None,
     model_args: tuple[str, ...],
     max_tokens: int | None,
+    context_window: int | None,
     turns: int,
     prompt: str,
     achievements: str | None,
@@ -65,7 +71,7 @@ def adventure(
     from inspect_ai.model import GenerateConfig
 
     from wtd_eval.adventure import live
-    from wtd_eval.adventure.models import open_model
+    from wtd_eval.adventure.models import Player, open_model
     from wtd_eval.adventure.options import load_setup
     from wtd_eval.core.locks import locked
 
@@ -78,8 +84,8 @@ def adventure(
         story=story, turns=1, prompt=prompt, achievements=achievements, catalogue=catalogue
     )
     config = GenerateConfig(max_tokens=max_tokens, max_retries=RETRIES)
-    player = open_model(model, model_base_url, model_args, config)
     save = save or Path(f"{Path(setup.story).stem}.save.txt")
+    player = Player(open_model(model, model_base_url, model_args, config), save, context_window)
     thoughts = [hint.strip() for hint in hints if hint.strip()]
     try:
         with locked(save), closing(live.take_up(setup, save, seed, reset)) as game:
