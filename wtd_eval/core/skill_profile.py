@@ -112,7 +112,9 @@ def weakness(
             continue
         if _shortfall(skill, ours, theirs) > Z:
             found.append(Weakness(skill, rate, standard))
-    return max(found, key=_gap, default=None)
+    return max(
+        found, key=lambda it: abs(_log_odds(it.rate) - _log_odds(it.reference)), default=None
+    )
 
 
 def _shortfall(
@@ -131,10 +133,6 @@ def _shortfall(
     error = min(hypot(*differences), hypot(*chain.from_iterable(excesses)))
     above = sum(differences) / error if error > 1e-12 else 0
     return -above if skill.higher_is_better else above
-
-
-def _gap(found: Weakness) -> float:
-    return abs(_log_odds(found.rate) - _log_odds(found.reference))
 
 
 def _log_odds(rate: SkillRate) -> float:

@@ -58,13 +58,10 @@ class Log:
         return self.setup.game
 
     @property
-    def version(self) -> str:
-        """The task's version, without the letter, which marks a parameter and changes no run."""
-        return str(self.header.eval.task_version).partition("-")[0]
-
-    @property
     def identity(self) -> Identity:
-        return self.setup.identity | {"task_version": self.version}
+        # The version's letter marks a new parameter, which changes no run.
+        version = str(self.header.eval.task_version).partition("-")[0]
+        return self.setup.identity | {"task_version": version}
 
     @cached_property
     def table(self) -> Hashable:

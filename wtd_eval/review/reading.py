@@ -94,10 +94,10 @@ def _versions_apart(held: dict[Log, list[Run]], notes: list[str]) -> dict[Log, P
 
 def _marks(log: Log, runs: list[Run]) -> dict[Hashable, str]:
     """How a log's agent opened each game, and its instructions if they were always the same."""
-    openings = {run.key: run.calls.opening for run in runs if run.calls.opening}
     if not agent_of(log.header):
         return {}
-    setup = log.setup.model_dump_json(), log.version
+    openings = {run.key: run.calls.opening for run in runs if run.calls.opening}
+    setup = log.setup.model_dump_json(), log.table
     marks: dict[Hashable, str] = {(setup, key): it.messages for key, it in openings.items()}
     if len(instructions := {it.instructions for it in openings.values()}) == 1:
         marks[setup] = instructions.pop()

@@ -24,7 +24,7 @@ def ablations(rows: Rows) -> dict[GroupRuns, list[Ablation]]:
             ablation = Ablation(variation=variation, title=group.title, comparisons=comparisons)
             found[base].append(ablation)
             families[base] += tested
-        if base and any(not each.sides[0].row.reference for each in tested):
+        if base and any(not each.a.row.reference for each in tested):
             group.notes.append(f"The effect of this change is under “{base.title}”.")
         else:
             group.notes.append(
@@ -41,7 +41,8 @@ def _base_of(group: GroupRuns, rows: Rows) -> GroupRuns | None:
     bases = [
         each
         for each in rows
-        if (each.game, each.version) == (group.game, group.version)
+        if each.game is group.game
+        and each.identity["task_version"] == group.identity["task_version"]
         and each.setup.same_game == group.setup.same_game
         and not each.setup.variation
     ]

@@ -1,8 +1,7 @@
 """Paired comparisons, on the games that two players both finished."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from math import ceil
 from operator import attrgetter
@@ -29,17 +28,12 @@ class Side:
             self.finished.setdefault(run.game, []).append(run)
 
 
-class Pair(NamedTuple):
-    a: Run
-    b: Run
-
-
-@dataclass(frozen=True)
-class Tested:
+class Tested(NamedTuple):
     """A comparison that has yet to be judged with the rest of its family."""
 
     comparison: Comparison
-    sides: tuple[Side, Side]
+    a: Side
+    b: Side
     first_score: Paired
 
 
@@ -64,9 +58,9 @@ def compare(group: GroupRuns, rows: Mapping[Player, Standing]) -> list[Compariso
 def test(group: GroupRuns, kind: Kind, a: Side, b: Side) -> Tested | None:
     """None if the two finished no game in common."""
     pairs = [
-        Pair(*runs)
+        pair
         for game, ours in a.finished.items()
-        for runs in zip(ours, b.finished.get(game, ()), strict=False)
+        for pair in zip(ours, b.finished.get(game, ()), strict=False)
     ]
     scores = {
         key: _difference(group, having, (a, b), key)
@@ -80,17 +74,17 @@ def test(group: GroupRuns, kind: Kind, a: Side, b: Side) -> Tested | None:
         a=a.row.label,
         b=b.row.label,
         pairs=len(pairs),
-        seeds=len({pair.a.seed for pair in pairs}),
+        seeds=len({run.seed for run, _ in pairs}),
         left_out=(a.begun & b.begun).total() - len(pairs),
         scores={key: difference for key, (difference, _) in scores.items()},
     )
-    return Tested(comparison, (a, b), next(iter(scores.values()))[1])
+    return Tested(comparison, a, b, next(iter(scores.values()))[1])
 
 
 def judge(group: GroupRuns, tested: Sequence[Tested]) -> None:
     """Tests with a reference player are a family apart, so that showing them costs no power."""
     for with_reference in (False, True):
-        _judge_family(group, [it for it in tested if it.sides[1].row.reference == with_reference])
+        _judge_family(group, [it for it in tested if it.b.row.reference == with_reference])
 
 
 def _judge_family(group: GroupRuns, family: list[Tested]) -> None:
@@ -98,10 +92,9 @@ def _judge_family(group: GroupRuns, family: list[Tested]) -> None:
     tests = [test for each in family for test in each.comparison.scores.values()]
     for test, adjusted in zip(tests, holm([test.p for test in tests]), strict=True):
         test.p_adjusted, test.shown = adjusted, adjusted <= LEVEL
-    for each in family:
-        comparison, paired, level = each.comparison, each.first_score, LEVEL / len(tests)
-        runs_per_observation = comparison.pairs / paired.observations
-        to_detect = paired.pairs_to_detect(GAP, level) * runs_per_observation
+    for comparison, a, b, paired in family:
+        level = LEVEL / len(tests)
+        to_detect = paired.pairs_to_detect(GAP, level) * (comparison.pairs / paired.observations)
         comparison.runs_to_detect = ceil(to_detect / 10) * 10
         if clusters := paired.clusters_to_show(level):
             to_show = ceil(clusters * comparison.pairs / paired.clusters)
@@ -110,15 +103,10 @@ def _judge_family(group: GroupRuns, family: list[Tested]) -> None:
                 comparison.runs_to_show = to_show
         shown = any(test.shown for test in comparison.scores.values())
         comparison.too_few_runs = not shown and paired.least_p > level
-        a, b = each.sides
-        words = sentence(group, comparison, (a.subject, b.subject), len(tests), paired.clusters)
-        comparison.sentence = " ".join([words, *_warnings(each.sides)])
-
-
-def _warnings(sides: Iterable[Side]) -> list[str]:
-    if any(it.row.why_unranked and it.row.unfinished + it.row.not_reached for it in sides):
-        return ["Many runs are unfinished, so this may be biased."]
-    return []
+        subjects = a.subject, b.subject
+        comparison.sentence = sentence(group, comparison, subjects, len(tests), paired.clusters)
+        if any(it.why_unranked and it.unfinished + it.not_reached for it in (a.row, b.row)):
+            comparison.sentence += " Many runs are unfinished, so this may be biased."
 
 
 def _kind(a: Player, b: Player) -> Kind | None:
@@ -134,12 +122,12 @@ def _kind(a: Player, b: Player) -> Kind | None:
 
 
 def _difference(
-    group: GroupRuns, pairs: list[Pair], sides: tuple[Side, Side], key: str
+    group: GroupRuns, pairs: list[tuple[Run, Run]], sides: tuple[Side, Side], key: str
 ) -> tuple[Difference, Paired]:
     """All runs of the shared games are in the means, as on the leaderboard. Pairs are tested."""
     game_of = attrgetter("id" if group.spec.epochs_alike else "game")
-    shared = {game_of(pair.a) for pair in pairs}
+    shared = {game_of(run) for run, _ in pairs}
     a, b = (group.mean([run for run in it.runs if game_of(run) in shared], key) for it in sides)
-    gaps = [(it.a, it.a.result.figures[key] - it.b.result.figures[key]) for it in pairs]
+    gaps = [(one, one.result.figures[key] - other.result.figures[key]) for one, other in pairs]
     paired = Paired(group.observations(gaps), a - b)
     return Difference(a=a, b=b, difference=paired.interval(), p=paired.p_value()), paired

@@ -31,12 +31,8 @@ class GroupRuns:
         return self.game.report
 
     @property
-    def version(self) -> str:
-        return str(self.identity["task_version"])
-
-    @property
     def detail(self) -> str:
-        return ", ".join(filter(None, [self.setup.detail, f"task {self.version}"]))
+        return ", ".join(filter(None, [self.setup.detail, f"task {self.identity['task_version']}"]))
 
     @property
     def every_run(self) -> list[Run]:

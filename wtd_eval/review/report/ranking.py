@@ -7,7 +7,7 @@ from wtd_eval.review.players import Player
 from wtd_eval.review.report.findings import Comparison, Rank, Standing
 from wtd_eval.review.report.groups import GroupRuns
 from wtd_eval.review.report.words import counted
-from wtd_eval.review.runs import Run, finished
+from wtd_eval.review.runs import Run
 
 MOST_MISSING = 0.05
 """Long games are the likeliest to go unfinished, so a row that lacks more of its runs is biased."""
@@ -22,13 +22,22 @@ def in_rank_order(
     """The best first, then the rows that are not ranked, and then the reference players."""
     most = max(row.runs for row in rows.values() if not row.reference)
     played = group.clusters_in(group.every_run)
-    for player, row in rows.items():
-        if not player.reference:
-            due = _due(group, player, played)
-            row.why_unranked = _why_unranked(row, due, headlines[0], most)
-            if group.cluster and 0 < (row.clusters or 0) < (1 - MOST_MISSING) * len(played):
+
+    def why_unranked(row: Standing, runs: list[Run]) -> str | None:
+        if group.cluster and len(rows) > 1:
+            if 0 < (row.clusters or 0) < (1 - MOST_MISSING) * len(played):
                 some = f"{row.clusters} of the {len(played)} {group.cluster.plural}"
-                row.why_unranked = f"it finished runs of only {some}"
+                return f"it finished runs of only {some}"
+            # A story that no player finished favours none.
+            runs = [run for run in runs if group.cluster_of(run) in (None, *played)]
+        if len(runs) - row.runs > MOST_MISSING * len(runs):
+            return f"only {row.runs:,} of its {len(runs):,} runs finished"
+        if row.runs < TRIAL_RUNS and 5 * row.runs <= most:
+            return f"it has only {counted(row.runs, 'run')}, where another player has {most:,}"
+        return None if headlines[0] in row.scores else f"no run gave it a figure for {headlines[0]}"
+
+    for player, row in rows.items():
+        row.why_unranked = None if row.reference else why_unranked(row, group.runs[player])
 
     def place(player: Player) -> tuple[bool, bool, list[float], str]:
         row = rows[player]
@@ -51,20 +60,3 @@ def give_ranks(rows: Sequence[Standing], comparisons: Sequence[Comparison], scor
             beaten[behind] += 1
     for label, row in ranked.items():
         row.rank = Rank(best=1 + beaten[label], worst=len(ranked) - beats[label])
-
-
-def _why_unranked(row: Standing, runs: list[Run], score: str, most: int) -> str | None:
-    done = len(finished(runs))
-    if len(runs) - done > MOST_MISSING * len(runs):
-        return f"only {done:,} of its {len(runs):,} runs finished"
-    if done < TRIAL_RUNS and 5 * done <= most:
-        return f"it has only {counted(done, 'run')}, where another player has {most:,}"
-    return None if score in row.scores else f"no run gave it a figure for {score}"
-
-
-def _due(group: GroupRuns, player: Player, played: set[str]) -> list[Run]:
-    """The runs that it should have finished. A story that no player finished favours none."""
-    runs = group.runs[player]
-    if not group.cluster or len(group.runs) == 1:
-        return runs
-    return [run for run in runs if group.cluster_of(run) in (None, *played)]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Literal
 
 from wtd_eval.review.players import Player
@@ -28,14 +29,14 @@ def _wanted(group: GroupRuns, extent: Extent) -> Iterator[tuple[str, Run]]:
         return
     held = _games(group)
     games = held if extent == "all" else held[: references.games]
-    absences: dict[str, None] = {}
-    playing = []
-    for name in references.players:
-        if why := group.game.why_absent(group.setup, name):
-            absences[why] = None
-        elif not _already_logged(group, name, games):
-            playing.append(name)
-    if absences:
+    absent = {name: group.game.why_absent(group.setup, name) for name in references.players}
+
+    def is_logged(name: str) -> bool:
+        rows = ({run.game for run in finished(group.runs[it])} for it in group.logged_as(name))
+        return any(logged >= {run.game for run in games} for logged in rows)
+
+    playing = [name for name, why in absent.items() if not why and not is_logged(name)]
+    if absences := dict.fromkeys(filter(None, absent.values())):
         group.notes.append(f"Reference players are absent. {' '.join(absences)}")
     if playing and len(games) < len(held):
         group.notes.append(
@@ -43,12 +44,6 @@ def _wanted(group: GroupRuns, extent: Extent) -> Iterator[tuple[str, Run]]:
             f"{len(held):,} games. `--references all` plays every one."
         )
     yield from ((name, run) for name in playing for run in games)
-
-
-def _already_logged(group: GroupRuns, name: str, games: list[Run]) -> bool:
-    wanted = {run.game for run in games}
-    rows = (finished(group.runs[player]) for player in group.logged_as(name))
-    return any(wanted <= {run.game for run in runs} for runs in rows)
 
 
 def _games(group: GroupRuns) -> list[Run]:
@@ -62,10 +57,9 @@ def _games(group: GroupRuns) -> list[Run]:
     def priority(run: Run) -> tuple[int, int, list[tuple[int, str]]]:
         return run.repeat, -shared[run.game], in_order(run.id)
 
-    queue = [each for games in games_of for each in enumerate(sorted(games.values(), key=priority))]
-    queue.sort(key=lambda each: (each[0], priority(each[1])))
-    blank = (
+    turns = zip_longest(*(sorted(games.values(), key=priority) for games in games_of))
+    queue = (run for turn in turns for run in sorted(filter(None, turn), key=priority))
+    return [
         Run(run.log, run.player, run.id, run.seed, run.repeat, run.repeat, tags=run.tags)
-        for _, run in queue
-    )
-    return list({run.game: run for run in blank}.values())
+        for run in {run.game: run for run in queue}.values()
+    ]
