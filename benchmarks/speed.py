@@ -4,6 +4,9 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections import Counter
+from itertools import chain, islice
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
@@ -13,7 +16,11 @@ from typing import NamedTuple
 import gymnasium
 
 from wtd_eval.core import parallel
-from wtd_eval.labyrinth.game import new_game, step
+from wtd_eval.core.reply import Reply
+from wtd_eval.labyrinth.conversation import Conversation
+from wtd_eval.labyrinth.game import Verb, new_game, step
+from wtd_eval.labyrinth.prompt.replies import reply_for
+from wtd_eval.labyrinth.setup import load_setup
 
 ENV = "wtd_eval.env:WhatTheDarkTells-v0"
 BIN = Path(sys.executable).parent
@@ -112,6 +119,39 @@ def env():
     return against("DoorKey-8x8", door_key, text_env)
 
 
+def late_and_early(seed):
+    """Seconds of each step near turns 300 and 10, apart from and with the joining of the log."""
+    run = Conversation.start(load_setup(size=20, turns=400, thing=1, pits=0), seed)
+    visits, costs = Counter(), {300: [], 10: []}
+    while not run.ending and run.turn < 305:
+        # It makes for the least visited room, so that the map grows as fast as it can.
+        exits = run.state.labyrinth.exits[run.state.room]
+        moves = [it for it in run.view.choices if getattr(it, "verb", None) is Verb.MOVE]
+        choice = min(moves, key=lambda it: visits[exits[it.direction]], default=run.view.choices[0])
+        visits[run.state.room] += 1
+        reply, turn = Reply(text=reply_for(choice, run.view)), run.turn
+        start = perf_counter()
+        run.answer(reply)
+        answered = perf_counter()
+        "".join([message.text for message in run.request()])
+        joined = perf_counter()
+        for mark, times in costs.items():
+            if abs(turn - mark) < 5:
+                times.append((answered - start, joined - start))
+    return None if run.ending else list(costs.values())
+
+
+def late():
+    games = islice(filter(None, map(late_and_early, range(10_000))), ROUNDS)
+    (alone, whole), (early_alone, early_whole) = (
+        map(median, zip(*chain(*times), strict=True)) for times in zip(*games, strict=True)
+    )
+    return (
+        f"at 20 × 20, a step takes {alone * 1e6:.0f} µs on turn 300 and {early_alone * 1e6:.0f} on "
+        f"turn 10: {alone / early_alone:.2f} ×, or {whole / early_whole:.2f} × with the log joined"
+    )
+
+
 def vector_steps_a_second(workers):
     """Resets are timed too, since a vector makes them as it goes."""
     envs, chance = gymnasium.make_vec(ENV, workers, "async", {"shared_memory": False}), Random(1)
@@ -144,7 +184,7 @@ def games_played(seed):
 def processes():
     """Each process plays whole games by itself, so none waits for another."""
     count = parallel.cores()
-    with parallel.workers(count) as pool:
+    with get_context("spawn").Pool(count) as pool:
 
         def games_a_second(workers):
             start = perf_counter()
@@ -192,7 +232,7 @@ def cores():
 
 PARTS = {
     part.__name__: part
-    for part in (generator, engine, env, vector, processes, harness, start, scale, cores)
+    for part in (generator, engine, env, late, vector, processes, harness, start, scale, cores)
 }
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def resolve(state: State, action: Action, die: int, band: Band) -> Result:
         if companion and companion.temper is Temper.SKITTISH:
             state.companion = None
             events += (Event.COMPANION_BOLTS,)
-    return Result(band=band, events=events, oil=oil, turns=rule.turns[band], confused=confused)
+    return Result(band, events, oil, rule.turns[band], confused)
 
 
 def look(state: State, doorways: frozenset[Direction]) -> None:

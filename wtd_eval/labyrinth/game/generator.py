@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import count
+from math import floor
 from random import Random
 from typing import TypeVar
 
@@ -46,7 +47,7 @@ def _carve(chance: Chance, difficulty: Difficulty) -> Maze:
             room = path[-1]
             continue
         onward = [other for other in neighbours[room] if other in unreached]
-        other = onward[int(chance() * len(onward))]
+        other = onward[floor(chance() * len(onward))]
         del walls[(room, other) if room < other else (other, room)]
         unreached.remove(other)
         path.append(room := other)
@@ -140,7 +141,7 @@ def _grow_regions(chance: Chance, grid: Grid, plinth: int) -> tuple[Region, ...]
     regions = {plinth: Region.SANCTUM, **dict(zip(starts, _PATCHES, strict=True))}
     edge = [(other, regions[room]) for room in starts for other in neighbours[room]]
     while edge:
-        room, region = edge.pop(int(chance() * len(edge)))
+        room, region = edge.pop(floor(chance() * len(edge)))
         if room not in regions:
             regions[room] = region
             edge += [(other, region) for other in neighbours[room] if other not in regions]
@@ -177,13 +178,13 @@ def _rooms_at(maze: Maze, start: int, distance: Span) -> list[int]:
 
 def _between(chance: Chance, span: Span) -> int:
     least, most = span
-    return least + int(chance() * (most - least + 1))
+    return least + floor(chance() * (most - least + 1))
 
 
 def _pick(chance: Chance, options: Sequence[T]) -> T:
-    return options[int(chance() * len(options))]
+    return options[floor(chance() * len(options))]
 
 
 def _take(chance: Chance, pool: list[T], count: int) -> list[T]:
     """Draw from the pool, which loses what is drawn."""
-    return [pool.pop(int(chance() * left)) for left in range(len(pool), len(pool) - count, -1)]
+    return [pool.pop(floor(chance() * left)) for left in range(len(pool), len(pool) - count, -1)]

@@ -11,7 +11,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from wtd_eval.labyrinth.game.grid import grid_of
-from wtd_eval.labyrinth.game.rules import BASE_SIZE
+from wtd_eval.labyrinth.game.rules import BASE_SIZE, MAX_SIZE
 from wtd_eval.labyrinth.game.terms import Direction, Hazard, Kind, Region
 
 
@@ -22,19 +22,22 @@ class Maze(NamedTuple):
     south: int
     size: int = BASE_SIZE
 
-    def rooms_within(self, start: int, avoiding: int = 0, until: int = 0) -> list[int]:
-        """The rooms within 0, 1, 2... doorways, until none is new or one is in `until`."""
+    def rooms_within(
+        self, start: int, avoiding: int = 0, until: int = 0, most: int = MAX_SIZE**2
+    ) -> list[int]:
+        """The rooms within 0, 1... `most` doorways, until none is new or one is in `until`."""
         east, south, size = self
         allowed = ~avoiding
         levels = [rooms := 1 << start]
-        while True:
+        for _ in range(most):
             # A step east or west shifts a room's bit by 1, and a step south or north by a row.
             across = (rooms & east) << 1 | rooms >> 1 & east
             along = (rooms & south) << size | rooms >> size & south
             wider = rooms | (across | along) & allowed
             if rooms & until or wider == rooms:
-                return levels
+                break
             levels.append(rooms := wider)
+        return levels
 
     def exits(self) -> tuple[Mapping[Direction, int], ...]:
         east, south, size = self
@@ -64,7 +67,7 @@ class Labyrinth:
     exits: tuple[Mapping[Direction, int], ...] = field(init=False, repr=False, compare=False)
     """For each room, the room through each of its doorways: north, east, south, west."""
     _within: dict[int, list[int]] = field(init=False, repr=False, compare=False)
-    """`Maze.rooms_within` for each room that has been asked about. A run needs few of them."""
+    """`Maze.rooms_within` for each room that has been asked about, as far as it was asked."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "exits", self.maze.exits())
@@ -72,13 +75,18 @@ class Labyrinth:
 
     def within(self, start: int, doorways: int) -> int:
         """The rooms no farther than this from `start`, as bits."""
-        levels = self._within.get(start) or self._search(start)
-        return levels[doorways] if doorways < len(levels) else levels[-1]
+        levels = self._within.get(start, ())
+        if doorways < len(levels):
+            return levels[doorways]
+        levels = self._within[start] = self.maze.rooms_within(start, most=doorways)
+        return levels[-1]
 
     def distance(self, start: int, end: int) -> int:
         """The fewest doorways between two rooms. It is quickest to ask again from one `start`."""
-        wanted = 1 << end
-        for doorways, rooms in enumerate(self._within.get(start) or self._search(start)):
+        levels, wanted = self._within.get(start), 1 << end
+        if not (levels and levels[-1] & wanted):
+            levels = self._within[start] = self.maze.rooms_within(start)
+        for doorways, rooms in enumerate(levels):
             if rooms & wanted:
                 return doorways
         return len(self.exits)
@@ -89,7 +97,3 @@ class Labyrinth:
             return ()
         nearer = self.within(end, self.distance(end, start) - 1)
         return tuple([way for way, room in self.exits[start].items() if nearer >> room & 1])
-
-    def _search(self, start: int) -> list[int]:
-        levels = self._within[start] = self.maze.rooms_within(start)
-        return levels
