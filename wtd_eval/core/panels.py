@@ -1,6 +1,7 @@
 """The kinds of plot and table that a game can ask the report for.
 
-Each mapping goes from a key in a run's `Result` to the words that a reader sees.
+Each mapping goes from a key in a run's `Result` to the words that a reader sees. Every game also
+gets plots of its first score against tokens and against cost.
 """
 
 from collections.abc import Mapping
@@ -39,11 +40,6 @@ class ByTurn(Panel):
     """A line for each player: `start`, and then the mean of its runs' `changes` up to each turn."""
 
     start: float = 0
-
-
-@dataclass(frozen=True)
-class AgainstTokens(Panel):
-    """The score that ranks the players, against the output tokens of a run."""
 
 
 @dataclass(frozen=True)

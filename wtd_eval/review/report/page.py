@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from io import StringIO
 
 import matplotlib
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.page import THEME, render_page
@@ -31,6 +31,7 @@ def render(report: Report) -> str:
             badges=badges(report),
             sections=_sections,
             svg=_svg,
+            prose=_prose,
             themed=_themed,
             widest_gap=_widest_gap,
         )
@@ -44,6 +45,10 @@ def _sections(group: Group, badge_of: dict[str, Badge]) -> list[tuple[Plot | Non
     main = {*drawn, *(title for title, table in tabled.items() if table.main)}
     titles = [*(it.title for it in group.spec.panels if it.title in main), *drawn, *tabled]
     return [(drawn.get(title), tabled.get(title)) for title in dict.fromkeys(titles)]
+
+
+def _prose(note: str) -> Markup:
+    return Markup(words.with_code(note, escape, Markup("<code>{}</code>").format))
 
 
 def _svg(chart: Chart) -> Markup:

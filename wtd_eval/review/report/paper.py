@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
+from wtd_eval.core.panels import Profile
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.report import words
 from wtd_eval.review.report.findings import Group, Report
@@ -69,7 +70,8 @@ def _tables(group: Group, with_pairs: bool) -> list[Table]:
         more = f" Other pairs with too few runs: {len(few) - 1:,}." if few[1:] else ""
         note = f"{sides}: {few[0].sentence}{more}"
         leaderboard = replace(leaderboard, notes=[*leaderboard.notes, note])
-    return [leaderboard, *filter(None, [skills(group)]), *others]
+    profiles = (skills(group, it) for it in group.spec.panels if isinstance(it, Profile))
+    return [leaderboard, *(it for it in profiles if it.rows), *others]
 
 
 def _latex_float(group: Group, table: Table, start: int) -> Iterator[str]:
@@ -93,13 +95,11 @@ def _latex_float(group: Group, table: Table, start: int) -> Iterator[str]:
 
 
 def _markdown_note(note: str) -> str:
-    pieces = words.prose_and_code(note)
-    return "".join(f"`{_one_line(it)}`" if code else _markdown(it) for it, code in pieces)
+    return words.with_code(note, _markdown, lambda code: f"`{_one_line(code)}`")
 
 
 def _latex_note(note: str) -> str:
-    pieces = words.prose_and_code(note)
-    return "".join(rf"\texttt{{{_latex(it)}}}" if code else _latex(it) for it, code in pieces)
+    return words.with_code(note, _latex, lambda code: rf"\texttt{{{_latex(code)}}}")
 
 
 def _one_line(text: str) -> str:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from wtd_eval.core.intervals import Interval
 from wtd_eval.core.panels import Achievements, Breakdown, Means, Panel, Profile, Rates, Tabled
-from wtd_eval.core.skill_profile import SkillRate, Tally
+from wtd_eval.core.skill_profile import SkillRate
 from wtd_eval.review.report import words
-from wtd_eval.review.report.findings import Achievement, Comparison, Group, Standing
+from wtd_eval.review.report.findings import Comparison, Group, Standing
 from wtd_eval.review.runs import in_order
 
 _MOST_PARTS_ACROSS = 6
@@ -24,7 +24,6 @@ class Cell(NamedTuple):
     player: Standing | None = None
     """The player that it names."""
     interval: Interval | None = None
-    """What is drawn for it, where the form allows."""
     shade: float = 0
 
     def __str__(self) -> str:
@@ -48,8 +47,6 @@ class Table:
     """What the figures come to."""
     main: bool = True
     """Whether it is among those that answer first. The page alone has the others."""
-    of_gaps: bool = False
-    """Whether its intervals are of differences, and not of scores."""
 
 
 def main_tables(group: Group, with_pairs: bool) -> Iterator[Table]:
@@ -67,11 +64,9 @@ def leaderboard(group: Group) -> Table:
     def cells(row: Standing) -> Iterator[Cell]:
         yield Cell(words.rank(row))
         yield Cell(row.short_name, player=row)
-        for place, (key, _, _) in enumerate(group.compared):
-            mark, it = words.FLAG * bool(row.flags and not place), row.scores.get(key)
-            yield (
-                Cell(words.percent(it.value), words.bounds(it), mark, interval=it) if it else _NONE
-            )
+        for place, key in enumerate(group.headlines):
+            it, mark = row.scores.get(key), words.FLAG * bool(row.flags and not place)
+            yield Cell(words.percent(it.value), words.bounds(it), mark, None, it) if it else _NONE
         repeated = row.seeds < row.runs and not group.clusters
         yield Cell(f"{row.runs:,}", words.counted(row.seeds, "seed") * repeated)
         yield Cell(f"{row.unfinished + row.not_reached:,}")
@@ -92,91 +87,82 @@ def leaderboard(group: Group) -> Table:
 
 
 def effects(group: Group) -> Table:
-    found = [(it, group.row(each.b), each) for it in group.ablations for each in it.comparisons]
-    rows = [(Cell(ablation.variation), _name(row), each) for ablation, row, each in found]
-    notes = [
-        f"{ablation.title}, {row.short_name} ({words.pairs(each)}): {each.sentence}"
-        for ablation, row, each in found
-        if not row.reference and (each.too_few_runs or each.left_out or each.pairs < row.runs)
-    ]
-    caption = "The changed game minus the base game, on the same seeds."
-    table = _gaps(group, Panel("Effects of changes", caption), ("change", "player"), rows)
-    return replace(table, notes=notes)
+    rows, notes = [], []
+    for ablation in group.ablations:
+        for each in ablation.comparisons:
+            row = group.row(each.b)
+            rows.append([Cell(ablation.variation), _name(row), *_gaps(group, each)])
+            if not row.reference and (each.too_few_runs or each.left_out or each.pairs < row.runs):
+                which = f"{ablation.title}, {row.short_name} ({words.pairs(each)})"
+                notes.append(f"{which}: {each.sentence}")
+    caption = f"The changed game minus the base game, on the same seeds. {_GAPS}"
+    headings = _gap_headings(group, "change", "player")
+    return Table("Effects of changes", caption, headings, rows, 2, notes)
 
 
 def _pairs(group: Group) -> Table:
-    rows = [(_name(group.row(it.a)), _name(group.row(it.b)), it) for it in group.comparisons]
-    caption = "The first player minus the second, on the games that both finished."
-    return _gaps(group, Panel("Paired comparisons", caption), ("first", "second"), rows)
+    rows = [
+        [_name(group.row(each.a)), _name(group.row(each.b)), *_gaps(group, each)]
+        for each in group.comparisons
+    ]
+    caption = f"The first player minus the second, on the games that both finished. {_GAPS}"
+    return Table("Paired comparisons", caption, _gap_headings(group, "first", "second"), rows, 2)
 
 
-def _gaps(
-    group: Group, panel: Panel, sides: tuple[str, str], found: list[tuple[Cell, Cell, Comparison]]
-) -> Table:
-    def cells(comparison: Comparison) -> Iterator[Cell]:
-        for key in group.headlines:
-            if test := comparison.scores.get(key):
-                gap, bounds = test.difference, words.gap_bounds(test)
-                yield Cell(words.points(gap.value), bounds, "*" * test.shown, interval=gap)
-            else:
-                yield _NONE
-        yield from (Cell(f"{comparison.pairs:,}"), Cell(f"{comparison.left_out:,}"))
+def _gap_headings(group: Group, *names: str) -> list[Cell]:
+    return list(map(Cell, [*names, *(each.noun for each in group.compared), "pairs", "left out"]))
 
-    headings = map(Cell, [*sides, *(each.noun for each in group.compared), "pairs", "left out"])
-    rows = [[first, second, *cells(comparison)] for first, second, comparison in found]
-    return Table(panel.title, f"{panel.caption} {_GAPS}", list(headings), rows, 2, of_gaps=True)
+
+def _gaps(group: Group, comparison: Comparison) -> Iterator[Cell]:
+    for it in map(comparison.scores.get, group.headlines):
+        star = "*" if it and it.shown else ""
+        yield Cell(words.points(it.difference.value), words.gap_bounds(it), star) if it else _NONE
+    yield from (Cell(f"{comparison.pairs:,}"), Cell(f"{comparison.left_out:,}"))
 
 
 def panel_tables(group: Group) -> Iterator[Table]:
     """The tables that the game asks for, if they have anything to show."""
-    return filter(None, (_panel_table(group, panel) for panel in group.spec.panels))
-
-
-def _panel_table(group: Group, panel: Panel) -> Table | None:
     rows = [row for row in group.standings if row.runs]
-    match panel:
-        case Means():
-            models = [row for row in rows if not row.reference]
-            return _by_player(panel, models, panel.figures, lambda r, k: Cell(words.mean(r, k)))
-        case Rates():
-            return _by_player(panel, rows, panel.tallies, lambda r, k: _rate(r.blunders.get(k)))
-        case Achievements():
-            earned = {row.label: {it.name: it for it in row.achievements} for row in rows}
-            names = {name: name for each in earned.values() for name in each}
-            table = _by_player(panel, rows, names, lambda r, k: _earned(earned[r.label].get(k)))
-            return table and _upright(table, "achievement")
-        case Breakdown():
-            return _breakdown(group, panel, rows)
-    return None
 
-
-def skills(group: Group) -> Table | None:
-    """The skill profile in figures, for the forms that have no plots."""
-    if not (profile := next((it for it in group.spec.panels if isinstance(it, Profile)), None)):
+    def table(panel: Panel) -> Table | None:
+        match panel:
+            case Means():
+                return _by_player(
+                    panel, panel.figures, [it for it in rows if not it.reference], _means
+                )
+            case Rates():
+                return _by_player(panel, panel.tallies, rows, _rates)
+            case Achievements():
+                names = {it.name: it.name for row in rows for it in row.achievements}
+                return _upright(_by_player(panel, names, rows, _earned), "achievement")
+            case Breakdown():
+                return _breakdown(panel, rows)
         return None
+
+    return (it for it in map(table, group.spec.panels) if it and it.headings[1:])
+
+
+def skills(group: Group, profile: Profile) -> Table:
+    """The skill profile in figures, for the forms that have no plots."""
     meanings = (f"{it.name.capitalize()}: this share {it.meaning}." for it in profile.skills)
     panel = Tabled("Skills", " ".join(["Each rate has its 95% interval.", *meanings]))
-    rows, names = (
-        [it for it in group.standings if it.skills],
-        {it.key: it.name for it in profile.skills},
-    )
-    table = _by_player(panel, rows, names, lambda row, key: _share(row.skills.get(key)))
-    return table and replace(
-        table, sentences=[it.skills_sentence for it in rows if it.skills_sentence]
-    )
+    rows = [row for row in group.standings if row.skills]
+    names = {it.key: it.name for it in profile.skills}
+    table = _by_player(panel, names, rows, lambda row: _shares(row.skills))
+    return replace(table, sentences=[row.skills_sentence for row in rows if row.skills_sentence])
 
 
 def _by_player(
     panel: Tabled,
-    players: list[Standing],
     columns: Mapping[str, str],
-    cell: Callable[[Standing, str], Cell],
-) -> Table | None:
-    """A row for each player, and each of these columns in which any has a figure."""
-    if not (keys := [key for key in columns if any(cell(row, key) != _NONE for row in players)]):
-        return None
+    players: list[Standing],
+    cells: Callable[[Standing], dict[str, Cell]],
+) -> Table:
+    """A row for each player, and each of these columns in which any has a cell."""
+    found = [(row, cells(row)) for row in players]
+    keys = [key for key in columns if any(key in own for _, own in found)]
     headings = [Cell("player"), *(Cell(columns[key]) for key in keys)]
-    rows = [[_name(row), *(cell(row, key) for key in keys)] for row in players]
+    rows = [[_name(row), *(own.get(key, _NONE) for key in keys)] for row, own in found]
     return Table(panel.title, panel.caption, headings, rows, main=panel.in_terminal)
 
 
@@ -188,24 +174,22 @@ def _upright(table: Table, corner: str) -> Table:
     return replace(table, headings=headings, rows=rows)
 
 
-def parts_of(group: Group, panel: Breakdown) -> list[str]:
-    by = ", ".join(panel.by)
-    return sorted({name for row in group.standings for name in row.breakdowns[by]}, key=in_order)
+def parts_of(panel: Breakdown, players: list[Standing]) -> list[str]:
+    return sorted({part for row in players for part in scores_by(panel, row)}, key=in_order)
 
 
-def _breakdown(group: Group, panel: Breakdown, players: list[Standing]) -> Table | None:
-    by = ", ".join(panel.by)
-    names = {part: _part_name(panel, part) for part in parts_of(group, panel)}
-    scores = {row.label: {k: it.score for k, it in row.breakdowns[by].items()} for row in players}
-    table = _by_player(panel, players, names, lambda row, key: _share(scores[row.label].get(key)))
-    if not table or len(names) == 1:
+def scores_by(panel: Breakdown, row: Standing) -> dict[str, Interval]:
+    return {part: it.score for part, it in row.breakdowns[", ".join(panel.by)].items()}
+
+
+def _breakdown(panel: Breakdown, players: list[Standing]) -> Table | None:
+    if len(names := {part: _part_name(panel, part) for part in parts_of(panel, players)}) < 2:
         return None
-    models = [row for row in players if panel.names_weakest and not row.reference]
-    weakest = (
-        _weakest(row, {names[k]: it for k, it in scores[row.label].items()}) for row in models
-    )
-    table = replace(table, sentences=list(filter(None, weakest)))
-    return table if panel.plotted else _upright(table, by)
+    table = _by_player(panel, names, players, lambda row: _shares(scores_by(panel, row)))
+    if panel.names_weakest:
+        weakest = (_weakest(panel, row) for row in players if not row.reference)
+        table = replace(table, sentences=list(filter(None, weakest)))
+    return table if panel.plotted else _upright(table, ", ".join(panel.by))
 
 
 def _part_name(panel: Breakdown, part: str) -> str:
@@ -214,8 +198,9 @@ def _part_name(panel: Breakdown, part: str) -> str:
     return ", ".join(f"{tag} {value}" if value.isdigit() else value for tag, value in tagged)
 
 
-def _weakest(row: Standing, scores: Mapping[str, Interval]) -> str | None:
+def _weakest(panel: Breakdown, row: Standing) -> str | None:
     """None if it scores the same in every part."""
+    scores = {_part_name(panel, part): it for part, it in scores_by(panel, row).items()}
     least = min((it.value for it in scores.values()), default=0)
     lowest = {name: it for name, it in scores.items() if it.value == least}
     if not (others := [name for name in scores if name not in lowest]):
@@ -231,22 +216,28 @@ def _name(row: Standing) -> Cell:
     return Cell(words.name(row), player=row)
 
 
-def _rate(tally: Tally | None) -> Cell:
-    if not tally or not tally.chances:
-        return _NONE
-    share = words.rough_percent(tally.count / tally.chances)
-    return Cell(share, f"{tally.count:,} of {tally.chances:,}")
+def _means(row: Standing) -> dict[str, Cell]:
+    return {key: Cell(words.mean(row, key)) for key in row.means}
 
 
-def _earned(earned: Achievement | None) -> Cell:
-    if not earned:
-        return _NONE
-    turn = "" if earned.median_turn is None else f"turn {earned.median_turn:g}"
-    return Cell(words.rough_percent(earned.share), turn, shade=earned.share)
+def _rates(row: Standing) -> dict[str, Cell]:
+    return {
+        key: Cell(words.rough_percent(it.count / it.chances), f"{it.count:,} of {it.chances:,}")
+        for key, it in row.blunders.items()
+        if it.chances
+    }
 
 
-def _share(score: Interval | SkillRate | None) -> Cell:
-    if not score:
-        return _NONE
-    bounds = f"{score.lower * 100:.0f}–{score.upper * 100:.0f}"
-    return Cell(words.rough_percent(score.value), bounds, shade=score.value)
+def _earned(row: Standing) -> dict[str, Cell]:
+    cells = {}
+    for it in row.achievements:
+        turn = "" if it.median_turn is None else f"turn {it.median_turn:g}"
+        cells[it.name] = Cell(words.rough_percent(it.share), turn, shade=it.share)
+    return cells
+
+
+def _shares(scores: Mapping[str, Interval | SkillRate]) -> dict[str, Cell]:
+    return {
+        key: Cell(words.rough_percent(it.value), words.bounds(it, places=0), shade=it.value)
+        for key, it in scores.items()
+    }

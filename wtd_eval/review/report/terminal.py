@@ -24,10 +24,10 @@ def print_report(report: Report, with_pairs: bool = False) -> None:
         leaderboard, *others = main_tables(group, with_pairs=False)
         _print_table(console, leaderboard)
         if sentences := [row.skills_sentence for row in group.standings if row.skills_sentence]:
-            console.print("\nSkills", style="bold")
-            console.print(*map(_text, sentences), sep="\n", soft_wrap=True)
+            _print(console, "bold", "", "Skills")
+            _print(console, "", *sentences)
         for table in others:
-            console.print(_text(""), _text(table.title, "bold"), sep="\n")
+            _print(console, "bold", "", table.title)
             _print_table(console, table)
         _print_comparisons(console, group, with_pairs)
         console.print()
@@ -37,8 +37,7 @@ def print_notes(report: Report, with_groups: bool) -> None:
     """On standard error, so that they are seen wherever the figures go."""
     console = Console(stderr=True, highlight=False)
     notes = [f"{it.title}: {note}" for it in report.groups if with_groups for note in it.notes]
-    for line in (*notes, *report.notes, *(f"Skipped: {why}" for why in report.skipped)):
-        console.print(_text(line, "yellow"), soft_wrap=True)
+    _print(console, "yellow", *notes, *report.notes, *(f"Skipped: {it}" for it in report.skipped))
 
 
 def _print_table(console: Console, table: Table) -> None:
@@ -57,9 +56,9 @@ def _print_table(console: Console, table: Table) -> None:
         reference = any(cell.player and cell.player.reference for cell in row)
         drawn.add_row(*map(shown, row), style="dim" if reference else None)
     console.print(drawn)
-    console.print(_text(table.caption, "dim"), soft_wrap=True)
-    for line in (*map(_text, table.sentences), *(_text(note, "yellow") for note in table.notes)):
-        console.print(line, soft_wrap=True)
+    _print(console, "dim", table.caption)
+    _print(console, "", *table.sentences)
+    _print(console, "yellow", *table.notes)
 
 
 def _print_comparisons(console: Console, group: Group, with_pairs: bool) -> None:
@@ -69,31 +68,30 @@ def _print_comparisons(console: Console, group: Group, with_pairs: bool) -> None
         shown = shown if len(shown) <= words.FEW_PAIRS else []
     for kind, heading in words.KINDS.items():
         if found := [each for each in shown if each.kind == kind]:
-            console.print(f"\n{heading}", style="bold")
+            _print(console, "bold", "", heading)
         for each in found:
             sides = " against ".join(group.row(label).short_name for label in (each.a, each.b))
             _print_comparison(console, group, sides, each)
     for ablation in group.ablations if with_pairs else ():
-        console.print(_text(""), _text(f"{ablation.title} against the base game", "bold"), sep="\n")
+        _print(console, "bold", "", f"{ablation.title} against the base game")
         for each in ablation.comparisons:
             _print_comparison(console, group, group.row(each.b).short_name, each)
     if more := len(group.comparisons) - len(shown):
-        hint = f"--pairs shows {words.counted(more, 'more paired comparison')}."
-        console.print("", hint.replace("more ", "") if not shown else hint, sep="\n", style="dim")
+        count = words.counted(more, f"{'more ' * bool(shown)}paired comparison")
+        _print(console, "dim", "", f"--pairs shows {count}.")
 
 
 def _print_comparison(console: Console, group: Group, sides: str, comparison: Comparison) -> None:
-    tests = [(noun, comparison.scores.get(key)) for key, noun, _ in group.compared]
-    lines = [
-        _text(f"{sides}: {words.pairs(comparison)}"),
-        _text(f"  {comparison.sentence}", "bold"),
-        *(
-            _text(f"  {noun:<9} {words.gap(test)} points, {words.p_values(test)}", "dim")
-            for noun, test in tests
-            if test
-        ),
-    ]
-    console.print(*lines, sep="\n", soft_wrap=True)
+    _print(console, "", f"{sides}: {words.pairs(comparison)}")
+    _print(console, "bold", f"  {comparison.sentence}")
+    for key, noun, _ in group.compared:
+        if test := comparison.scores.get(key):
+            _print(console, "dim", f"  {noun:<9} {words.gap(test)} points, {words.p_values(test)}")
+
+
+def _print(console: Console, style: str, *lines: str) -> None:
+    for line in lines:
+        console.print(_text(line, style), soft_wrap=True)
 
 
 def _text(text: str, style: str = "") -> Text:

@@ -1,9 +1,11 @@
 """The names and number formats that all the report's outputs share."""
 
 import re
+from collections.abc import Callable
 from math import floor, log10
 
 from wtd_eval.core.intervals import Interval
+from wtd_eval.core.skill_profile import SkillRate
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
 
 NOTHING = "–"
@@ -30,8 +32,8 @@ def rough_percent(share: float) -> str:
     return f"{share:.{1 if 0 < share < 0.01 or 0.99 < share < 1 else 0}%}"
 
 
-def bounds(interval: Interval) -> str:
-    return f"{interval.lower * 100:.1f}–{interval.upper * 100:.1f}"
+def bounds(interval: Interval | SkillRate, places: int = 1) -> str:
+    return f"{interval.lower * 100:.{places}f}–{interval.upper * 100:.{places}f}"
 
 
 def points(share: float) -> str:
@@ -65,18 +67,14 @@ def name(row: Standing) -> str:
     return row.short_name + " (unranked)" * bool(row.why_unranked) + f" {FLAG}" * bool(row.flags)
 
 
-def name_parts(name: str) -> list[str]:
-    """The model, and then whatever follows it in brackets."""
-    return re.split(r" (?=[(\[])", name, maxsplit=1)
-
-
 def flags(row: Standing) -> list[str]:
     return [f"{counted(count, 'run')} {flag}" for flag, count in row.flags.items()]
 
 
-def prose_and_code(text: str) -> list[tuple[str, bool]]:
-    """A note in pieces, each with whether it stood between backticks."""
-    return [(it, place % 2 == 1) for place, it in enumerate(re.split("`([^`]+)`", text))]
+def with_code(text: str, prose: Callable[[str], str], code: Callable[[str], str]) -> str:
+    """A note in another form. What stands between backticks is code."""
+    pieces = enumerate(re.split("`([^`]+)`", text))
+    return "".join(code(piece) if place % 2 else prose(piece) for place, piece in pieces)
 
 
 def rank(row: Standing) -> str:

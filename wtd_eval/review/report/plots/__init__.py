@@ -22,7 +22,7 @@ def plots(group: Group, badge_of: dict[str, Badge]) -> Iterator[Plot]:
             case ByTurn():
                 return by_turn(panel, players)
             case Breakdown(plotted=True):
-                return by_part(group, panel, players)
+                return by_part(panel, players)
             case Profile():
                 return profiles(group, panel, players)
         return None

@@ -1,7 +1,7 @@
 """`--figures`: each plot as a file for a paper, in SVG and in PDF."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from io import BytesIO
 from math import ceil
@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from wtd_eval.core.intervals import Interval
 from wtd_eval.core.outputs import write_whole
 from wtd_eval.review.page import THEME
 from wtd_eval.review.report import tables, words
@@ -52,45 +53,59 @@ def _figures(group: Group, badge_of: dict[str, Badge]) -> Iterator[tuple[str, Fi
         for it in group.standings
         for flag in words.flags(it)
     ]
-    found = [(_intervals("leaderboard", tables.leaderboard(group), badge_of), [_RANKS])]
+    found = [(_leaderboard(group, badge_of), [_RANKS])]
     if group.ablations:
-        table = tables.effects(group)
-        found.append((_intervals("effects", table, badge_of), [_EFFECTS, *table.notes]))
+        found.append((_effects(group, badge_of), [_EFFECTS, *tables.effects(group).notes]))
     for plot, notes in [*found, *((plot, []) for plot in plots(group, badge_of))]:
         for number, figure in enumerate(_pages(plot, [*notes, *flags]), 1):
             yield f"{plot.title} {number}" if number > 1 else plot.title, figure
 
 
-def _intervals(title: str, table: tables.Table, badge_of: dict[str, Badge]) -> Plot:
-    """A chart for each of the table's scores, with the rows' names to the left of the first."""
-    players = [badge_of[row[1].player.label] for row in table.rows if row[1].player]
-    form = "{0}: {1}" if table.of_gaps else "{1} ({0})"
-    names = [
-        wrapped(form.format(row[0], it.name) if it.row.rank or table.of_gaps else it.name, WIDTH)
-        for row, it in zip(table.rows, players, strict=True)
-    ]
+def _leaderboard(group: Group, badge_of: dict[str, Badge]) -> Plot:
+    def draw(key: str, axes: Axes) -> None:
+        axes.set_xlim(0, 1)
+        for y, badge in enumerate(badge_of.values()):
+            if score := badge.row.scores.get(key):
+                _interval(axes, y, score, badge.colour, filled=bool(badge.row.rank))
 
-    def draw(column: int, axes: Axes) -> None:
-        axes.set_yticks(range(len(names)), names if column == 2 else [], color=THEME["ink"], size=9)
-        axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=table.headings[column].text)
-        axes.xaxis.set_major_formatter(PercentFormatter(1, 0, "" if table.of_gaps else "%"))
+    names = [it.name + f" ({words.rank(it.row)})" * bool(it.row.rank) for it in badge_of.values()]
+    return _by_score("leaderboard", group, names, draw, "%")
+
+
+def _effects(group: Group, badge_of: dict[str, Badge]) -> Plot:
+    def draw(key: str, axes: Axes) -> None:
+        for y, (_, each) in enumerate(rows):
+            if test := each.scores.get(key):
+                _interval(axes, y, test.difference, badge_of[each.b].colour, filled=test.shown)
+
+    rows = [(it.variation, each) for it in group.ablations for each in it.comparisons]
+    names = [f"{change}: {badge_of[each.b].name}" for change, each in rows]
+    return _by_score("effects", group, names, draw, "")
+
+
+def _by_score(
+    title: str, group: Group, names: list[str], draw: Callable[[str, Axes], None], unit: str
+) -> Plot:
+    """A chart for each score that is compared, with the rows' names to the left of the first."""
+
+    def frame(key: str, noun: str, axes: Axes) -> None:
+        shown = names if key == group.headlines[0] else []
+        axes.set_yticks(range(len(names)), shown, color=THEME["ink"], size=9)
+        axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=noun)
+        axes.xaxis.set_major_formatter(PercentFormatter(1, symbol=unit))
         axes.grid(axis="x")
         axes.axvline(0, color=THEME["muted"], linewidth=0.8)
-        for y, (row, badge) in enumerate(zip(table.rows, players, strict=True)):
-            if span := row[column].interval:
-                filled = row[column].mark if table.of_gaps else badge.row.rank
-                axes.hlines(y, span.lower, span.upper, badge.colour, alpha=0.45, linewidth=3)
-                axes.plot(
-                    span.value, y, "o", c=badge.colour, mfc=badge.colour if filled else "w", ms=5
-                )
-        if not table.of_gaps:
-            axes.set_xlim(0, 1)
+        draw(key, axes)
 
+    names = [wrapped(name, WIDTH) for name in names]
     height = len(names) * (8 + LINE * max(len(name.splitlines()) for name in names)) + 30
-    columns = range(2, table.headings.index(tables.Cell("pairs" if table.of_gaps else "runs")))
-    return Plot(
-        title, "", [Chart(partial(draw, it), height, 190, (4, 0, 18, 30)) for it in columns]
-    )
+    frames = (partial(frame, key, noun) for key, noun, _ in group.compared)
+    return Plot(title, "", [Chart(it, height, 190, (4, 0, 18, 30)) for it in frames])
+
+
+def _interval(axes: Axes, y: int, interval: Interval, colour: str, filled: bool) -> None:
+    axes.hlines(y, interval.lower, interval.upper, colour, alpha=0.45, linewidth=3)
+    axes.plot(interval.value, y, "o", color=colour, mfc=colour if filled else "white", ms=5)
 
 
 def _pages(plot: Plot, notes: Sequence[str]) -> Iterator[Figure]:

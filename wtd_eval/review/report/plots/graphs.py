@@ -15,7 +15,7 @@ from wtd_eval.review.report.badges import Badge
 from wtd_eval.review.report.findings import Group
 from wtd_eval.review.report.plots.chart import WIDTH, Chart, Plot, wrapped
 from wtd_eval.review.report.plots.letters import letters_at_the_side, letters_nearby
-from wtd_eval.review.report.tables import parts_of
+from wtd_eval.review.report.tables import parts_of, scores_by
 
 _MOST_LINES = 6
 """With more models than this, each gets a small chart of its own, beside the reference players."""
@@ -46,18 +46,18 @@ def by_turn(panel: ByTurn, players: list[Badge]) -> Plot | None:
     return _lines(panel, series, across)
 
 
-def by_part(group: Group, panel: Breakdown, players: list[Badge]) -> Plot | None:
+def by_part(panel: Breakdown, players: list[Badge]) -> Plot | None:
     def across(axes: Axes) -> None:
-        axes.set(xlabel=by, xlim=(-0.3, len(parts) - 0.7))
+        axes.set(xlabel=", ".join(panel.by), xlim=(-0.3, len(parts) - 0.7))
         names = [wrapped(part, axes.bbox.width / len(parts)) for part in parts]
         axes.set_xticks(range(len(parts)), names)
 
-    by, parts, series = ", ".join(panel.by), parts_of(group, panel), []
+    parts, series = parts_of(panel, [it.row for it in players]), []
     for place, badge in enumerate(players):
         # Each stands a little aside, so that the intervals do not hide each other.
         aside = 0.4 * ((place + 0.5) / len(players) - 0.5)
-        if own := badge.row.breakdowns[by].items():
-            series.append(_Series(badge, {parts.index(k) + aside: it.score for k, it in own}))
+        if own := scores_by(panel, badge.row).items():
+            series.append(_Series(badge, {parts.index(k) + aside: it for k, it in own}))
     return _lines(panel, series, across) if len(parts) > 1 else None
 
 

@@ -52,12 +52,5 @@ def _in_points(axes: Axes, point: Point) -> Point:
 
 
 def _lead(axes: Axes, badge: Badge, point: Point, spot: Point) -> None:
-    line = {
-        "arrowstyle": "-",
-        "color": badge.colour,
-        "lw": 0.6,
-        "shrinkA": 0,
-        "shrinkB": 0,
-        "patchA": None,
-    }
+    line = {"arrowstyle": "-", "color": badge.colour, "lw": 0.6, "shrinkB": 0, "patchA": None}
     letter(axes, badge, point, xytext=spot, textcoords="axes points", arrowprops=line)

@@ -37,10 +37,8 @@ def profiles(group: Group, panel: Profile, players: list[Badge]) -> Plot | None:
     }
     players = [it for it in players if it.row.skills]
     # A reference player that was run as a model serves as a reference too.
-    stock = {
-        it.row.model: it.row for it in players if it.row.model in marks and not it.row.settings
-    }
-    others = [(row, marks[model]) for model, row in stock.items()]
+    stock = {it.row.model: it.row for it in players if not it.row.settings}
+    others = [(row, marks[model]) for model, row in stock.items() if model in marks]
     height = _SKILL_HEIGHT * len(panel.skills) + _FOOT
     charts = [
         Chart(partial(_draw, panel, it, others), height, player=it, sentence=it.row.skills_sentence)
