@@ -74,7 +74,11 @@ def leaderboard(group: Group) -> Table:
             yield Cell(words.mean(row, "cost"))
 
     nouns = [each.noun for each in group.compared]
-    over = f"means over {group.clusters}" if group.clusters else "over finished runs"
+    over = (
+        f"means over {group.cluster_count} {group.clusters}"
+        if group.clusters
+        else "over finished runs"
+    )
     caption = f"Scores are {over}, with 95% intervals."
     if sum(bool(row.rank) for row in group.standings) > 1:
         caption += (
@@ -93,8 +97,7 @@ def effects(group: Group) -> Table:
             row = group.row(each.b)
             rows.append([Cell(ablation.variation), _name(row), *_gaps(group, each)])
             if not row.reference and (each.too_few_runs or each.left_out or each.pairs < row.runs):
-                which = f"{ablation.title}, {row.short_name} ({words.pairs(each)})"
-                notes.append(f"{which}: {each.sentence}")
+                notes.append(f"{ablation.title}, {row.short_name}: {each.sentence}")
     caption = f"The changed game minus the base game, on the same seeds. {_GAPS}"
     headings = _gap_headings(group, "change", "player")
     return Table("Effects of changes", caption, headings, rows, 2, notes)

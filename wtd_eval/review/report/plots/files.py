@@ -79,7 +79,7 @@ def _effects(group: Group, badge_of: dict[str, Badge]) -> Plot:
                 _interval(axes, y, test.difference, badge_of[each.b].colour, filled=test.shown)
 
     rows = [(it.variation, each) for it in group.ablations for each in it.comparisons]
-    names = [f"{change}: {badge_of[each.b].name}" for change, each in rows]
+    names = [f"{change}: {badge_of[it.b].name} ({words.pairs(it)})" for change, it in rows]
     return _by_score("effects", group, names, draw, "")
 
 
