@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from wtd_eval.core.reply import Reply, without_thinking
 
@@ -25,8 +24,7 @@ _PLAIN = str.maketrans("\u2018’“”–—\t", "''\"\"-- ", "`\u200b\ufeff")
 _TYPABLE = re.compile(r"[ -\[\]-~ß-ÿ]+")
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """A command, or why there is none."""
 
     command: str | None = None

@@ -36,7 +36,7 @@ def take_up(setup: Setup, save: Path, seed: int | None, reset: bool) -> Conversa
         _note(f"Resuming {save} after turn {at.turn}.")
         return Conversation(setup, at.seed, checkpoint=at)
     if save.exists():
-        split_save(save)
+        split_save(save)  # Refuses a file that is not a save.
     _note(f"A new game, saved every turn to {save}.")
     return Conversation(setup, 1 if seed is None else seed)
 

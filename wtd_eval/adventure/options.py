@@ -10,15 +10,14 @@ from wtd_eval.adventure.achievements import load_achievements
 from wtd_eval.adventure.catalogue import look_up
 from wtd_eval.adventure.frotz import MAX_SEED
 from wtd_eval.adventure.hints import load_hints
-from wtd_eval.adventure.preflight import try_out, warn_of
 from wtd_eval.adventure.prompts import load_template
 from wtd_eval.adventure.setup import Setup, hash_of
 from wtd_eval.adventure.storyfile import load_story
-from wtd_eval.adventure.suite import suite_batch, suite_files
+from wtd_eval.adventure.suite import single_batch, suite_batch, suite_files
 from wtd_eval.core import setup as core
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.options import AnyCase, Text, Whole, as_typed
-from wtd_eval.core.setup import Batch, GameSample
+from wtd_eval.core.setup import Batch
 
 MAX_TURNS = 5000
 
@@ -68,9 +67,7 @@ class Options(core.Options, frozen=True):
         if max(seeds) > MAX_SEED:
             raise BadInput(f"Bad seeds: {max(seeds)} is above Frotz's largest seed, {MAX_SEED}.")
         if (files := suite_files(self.story)) is None:
-            setup = self.setup()
-            warn_of([try_out(setup, seeds[0])])
-            return Batch(setup, [GameSample.of(setup, seed) for seed in seeds])
+            return single_batch(self.setup(), seeds)
         if self.achievements is not None or self.hints is not None:
             raise BadInput(
                 "Achievements and hints belong to one story, and this is a suite. For "

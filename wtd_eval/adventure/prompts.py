@@ -2,9 +2,8 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from wtd_eval.adventure.commands import MAX_COMMAND, Fault
 from wtd_eval.core.inputs import BadInput, read_text
@@ -30,8 +29,7 @@ SILENCE = "[The game printed nothing.]"
 _SLOTS = re.compile("SUB_RESULT|SUB_SCRATCHPAD")
 
 
-@dataclass(frozen=True)
-class Template:
+class Template(NamedTuple):
     name: str
     text: str
 

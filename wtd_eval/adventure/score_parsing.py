@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from wtd_eval.adventure.record import GameScore
 from wtd_eval.adventure.storyfile import Story
 
-POINTS_SLOT = "{points}"
-
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -59,7 +57,7 @@ def score_on(rows: Sequence[str]) -> GameScore | None:
 def score_worded(text: str, wordings: Sequence[str]) -> GameScore | None:
     """The last score in the first of these wordings that the text has. Each holds `{points}`."""
     for wording in wordings:
-        before, _, after = map(re.escape, " ".join(wording.split()).partition(POINTS_SLOT))
+        before, _, after = map(re.escape, " ".join(wording.split()).partition("{points}"))
         if found := re.findall(f"{before}({_DIGITS}){after}", " ".join(text.split())):
             return _score(found[-1], "")
     return None

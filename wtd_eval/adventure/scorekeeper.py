@@ -106,13 +106,12 @@ class Scorekeeper:
         return self._copy
 
     def _from_a_save(self, copy: Frotz) -> GameScore | None:
+        score = None
         if copy.type("save").wants is Wants.FILE_NAME:
             if copy.type(_SAVE).wants is Wants.LEAVE_TO_OVERWRITE:
                 copy.type("y")
             file = copy.folder / _SAVE
             score = parse.score_saved(self._story, file.read_bytes() if file.exists() else b"")
-        else:
-            score = None
         self._undo(copy)
         return score
 

@@ -1,13 +1,15 @@
-"""A suite of stories, from a folder or a list."""
+"""The stories of a task, one or a suite. Each is started once before any money is spent."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from logging import getLogger
 from pathlib import Path
 
 from wtd_eval.adventure.catalogue import Facts
+from wtd_eval.adventure.conversation import Conversation
 from wtd_eval.adventure.frotz import StoryError
-from wtd_eval.adventure.preflight import Trial, try_out, warn_of
+from wtd_eval.adventure.measures import summarise
 from wtd_eval.adventure.setup import Member, Setup, hash_of
 from wtd_eval.adventure.storyfile import BadStory
 from wtd_eval.core.inputs import BadInput
@@ -21,26 +23,33 @@ MAX_STORIES = 500
 _SUFFIXES = {*(f".z{n}" for n in range(1, 9)), ".zblorb", ".zlb", ".blb", ".dat", ".ulx", ".gblorb"}
 
 
+def single_batch(setup: Setup, seeds: Sequence[int]) -> Batch:
+    _warn_of_unknowns([setup], aimless=[] if _has_goal(setup, seeds[0]) else [setup])
+    return Batch(setup, [GameSample.of(setup, seed) for seed in seeds])
+
+
 def suite_batch(
     files: list[Path], setup_of: Callable[[Path], Setup], seeds: Sequence[int]
 ) -> Batch:
     """Each story that can be played, on each seed."""
-    playable: dict[str, Trial] = {}
+    playable: dict[str, Setup] = {}
+    aimless: list[Setup] = []
     left_out: dict[str, str] = {}
     for file in files:
         try:
             setup = setup_of(file)
             if twin := playable.get(setup.story_sha256):
-                raise BadStory(f"The story {file} is a copy of {twin.setup.story}.")
-            playable[setup.story_sha256] = try_out(setup, seeds[0])
+                raise BadStory(f"The story {file} is a copy of {twin.story}.")
+            aimless += [] if _has_goal(setup, seeds[0]) else [setup]
+            playable[setup.story_sha256] = setup
         except (BadStory, StoryError) as error:
             left_out[file.name] = error.message
     if not playable:
         raise BadInput(f"No story in the suite can be played. {next(iter(left_out.values()))}")
     for reason in left_out.values():
         logger.warning(f"{reason} It is left out of the suite.")
-    warn_of(list(playable.values()))
-    setups = [trial.setup for trial in playable.values()]
+    setups = list(playable.values())
+    _warn_of_unknowns(setups, aimless)
     stems = [Path(setup.story).stem for setup in setups]
     names = stems if len(set(stems)) == len(stems) else [setup.story for setup in setups]
     named = zip(names, setups, strict=True)
@@ -79,6 +88,32 @@ def suite_files(story: str | Sequence[str] | None) -> list[Path] | None:
     if count > 1:
         raise BadInput(f"Two stories in the suite are named {name}. Rename one.")
     return files
+
+
+def _has_goal(setup: Setup, seed: int) -> bool:
+    """Whether there is anything to measure progress by. A story that cannot start fails here."""
+    with closing(Conversation(setup, seed)) as conversation:
+        return bool(summarise(conversation.record()).out_of)
+
+
+def _warn_of_unknowns(setups: list[Setup], aimless: list[Setup]) -> None:
+    """One warning for each score that may be unknown, however many stories share it."""
+    if names := ", ".join(map(_named, aimless)):
+        logger.warning(
+            f"No maximum score is stated at the start of {names}. Unless one is stated later, "
+            "`progress` will be unknown. Give the story achievements, or a max_score with "
+            "-T catalogue=FILE."
+        )
+    if names := ", ".join(_named(setup) for setup in setups if not setup.knows_victory):
+        logger.warning(
+            f"The winning words of {names} are not known. A win is seen by *** You have won ***, "
+            "or by an ending at the top score. Where a run may have won in another way, "
+            "`victory` will be unknown. Name the words with -T catalogue=FILE."
+        )
+
+
+def _named(setup: Setup) -> str:
+    return f'{setup.story} (release "{setup.open_story().release}")'
 
 
 def _suite_of(setups: list[Setup], left_out: dict[str, str]) -> Setup:

@@ -44,7 +44,6 @@ RETRIES = 3
 @click.option("--reset", is_flag=True, help="Start over, replacing the save.")
 @click.option("--catalogue", metavar="FILE", help="Facts about stories, such as winning words.")
 def adventure(
-    story: str | None,
     model: str | None,
     model_base_url: str | None,
     model_args: tuple[str, ...],
@@ -52,12 +51,11 @@ def adventure(
     context_window: int | None,
     turns: int,
     prompt: str,
-    achievements: str | None,
     hints: tuple[str, ...],
     save: Path | None,
     seed: int | None,
     reset: bool,
-    catalogue: str | None,
+    **files: str | None,
 ) -> None:
     """Watch a model play a text adventure, with only a scratchpad for memory.
 
@@ -80,9 +78,7 @@ def adventure(
     if not model:
         raise click.UsageError("Name the model that will play, as in --model openai/gpt-4o-mini.")
     # Here --turns only pauses the game, so the setup's own limit is never consulted.
-    setup = load_setup(
-        story=story, turns=1, prompt=prompt, achievements=achievements, catalogue=catalogue
-    )
+    setup = load_setup(turns=1, prompt=prompt, **files)
     config = GenerateConfig(max_tokens=max_tokens, max_retries=RETRIES)
     save = save or Path(f"{Path(setup.story).stem}.save.txt")
     player = Player(open_model(model, model_base_url, model_args, config), save, context_window)
