@@ -132,3 +132,12 @@ def test_a_full_disk_leaves_the_earlier_page_whole(logs, tmp_path, monkeypatch):
     result = wtd(logs, "-o", page, "--references=none")
     assert f"Cannot write the page {page}: No space left on device." in result.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["<html>earlier"]
+
+
+def test_among_many_pairs_a_model_is_still_shown_against_itself(tmp_path):
+    for model in ("a/a", "b/b", "c/c"):
+        write(tmp_path, "WL", model)
+    write(tmp_path, "WW", condition="reasoning")
+    printed = wtd(tmp_path, "--references=none").stdout
+    assert "a/a [reasoning] against a/a [number only]: 2 pairs" in printed
+    assert "--pairs shows 5 more paired comparisons." in printed

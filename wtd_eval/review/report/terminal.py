@@ -62,10 +62,8 @@ def _print_table(console: Console, table: Table) -> None:
 
 
 def _print_comparisons(console: Console, group: Group, with_pairs: bool) -> None:
-    shown = group.comparisons
-    if not with_pairs:
-        shown = [each for each in shown if each.kind != "reference"]
-        shown = shown if len(shown) <= words.FEW_PAIRS else []
+    kinds = words.kinds_shown(group.comparisons)
+    shown = [each for each in group.comparisons if with_pairs or each.kind in kinds]
     for kind, heading in words.KINDS.items():
         if found := [each for each in shown if each.kind == kind]:
             _print(console, "bold", "", heading)

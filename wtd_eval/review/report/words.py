@@ -10,8 +10,6 @@ from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standi
 
 NOTHING = "–"
 FLAG = "†"
-FEW_PAIRS = 3
-"""So many comparisons between models are shown without being asked for."""
 
 KINDS: dict[Kind, str] = {
     "models": "Model against model",
@@ -19,6 +17,12 @@ KINDS: dict[Kind, str] = {
     "mixed": "Other models, asked in other ways",
     "reference": "Against the reference players",
 }
+
+
+def kinds_shown(comparisons: list[Comparison]) -> set[Kind]:
+    """What is shown unasked. Among many pairs, that is only each model against itself."""
+    kinds = [each.kind for each in comparisons if each.kind != "reference"]
+    return set(kinds) if len(kinds) <= 3 else {"conditions"}
 
 
 def percent(share: float) -> str:
