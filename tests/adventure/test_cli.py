@@ -139,6 +139,12 @@ def test_a_failed_request_is_one_message_and_loses_nothing(puppet):
     assert SAVE.read_text() == saved
 
 
+def test_a_request_beyond_the_given_window_is_not_played(puppet):
+    puppet.follow(["north"])
+    assert "Give the server" in wtd("--context-window", 100, status=1)
+    assert "Paused after turn 1." in wtd("--context-window", 8000, "--turns", 1)
+
+
 def test_a_save_that_cannot_be_written_costs_no_request(puppet):
     Path("a file").touch()
     assert "Cannot write the save" in wtd("--save", "a file/save.txt", status=1)

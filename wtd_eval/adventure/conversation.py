@@ -1,6 +1,7 @@
 """One run of an adventure, a request at a time, for the task and for `wtd adventure` alike."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from wtd_eval.adventure import prompts
 from wtd_eval.adventure.achievements import shown_in
@@ -112,9 +113,9 @@ class Conversation:
         self.turns.append(turn.model_copy(update={"attempts": attempts, **outcome}))
         self.begin_turn(self.setup.hints_for(self.turn))
 
-    def forfeit(self, ending: Ending) -> None:
+    def forfeit(self, ending: str) -> None:
         """End the run, for a player that will not go on. What it has earned stands."""
-        self.checkpoint.ending = ending
+        self.checkpoint.ending = cast(Ending, ending)
 
     def record(self, unfinished: str | None = None) -> Record:
         return Record(
