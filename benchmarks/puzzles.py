@@ -16,7 +16,7 @@ import shortcuts
 from proof_truth import false_statements, statements
 
 from wtd_eval.core.estimating import Sizes
-from wtd_eval.core.parallel import cores, workers
+from wtd_eval.core.parallel import in_parallel
 from wtd_eval.core.progress_bar import tracked
 from wtd_eval.estimate.sample import sample_of
 from wtd_eval.estimate.tokens import count_exactly, count_roughly, have_vocabulary
@@ -56,12 +56,11 @@ def checked(seed):
 
 def truth(count):
     made = false = 0
-    with workers(cores()) as pool:
-        results = pool.imap(checked, range(1, count + 1), 15)
-        for seed, lines, untrue in tracked(results, "Checking", count):
-            made, false = made + lines, false + len(untrue)
-            for line in untrue:
-                print(f"Seed {seed}: {line}", flush=True)
+    results = in_parallel(checked, range(1, count + 1), chunk=15)
+    for seed, lines, untrue in tracked(results, "Checking", count):
+        made, false = made + lines, false + len(untrue)
+        for line in untrue:
+            print(f"Seed {seed}: {line}", flush=True)
     print(f"In {count:,} puzzles, {false:,} of {made:,} statements were false.")
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from random import Random
 
 import pytest
+from judged import chances
 from scenes import DIFFICULTIES, random_options, random_world, wild_choice
 
 from wtd_eval.core.reply import Reply
@@ -11,7 +12,6 @@ from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Verb, step
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
 from wtd_eval.labyrinth.knowledge.threat import cannot_be_met
-from wtd_eval.labyrinth.measures.blunders import chances
 from wtd_eval.labyrinth.measures.diagnosis import diagnose
 from wtd_eval.labyrinth.measures.skills import SKILLS
 from wtd_eval.labyrinth.players import PLAYERS, player_named

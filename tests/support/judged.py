@@ -1,16 +1,15 @@
 """Records of real and hand-made runs, for testing the measures."""
 
 from contextlib import contextmanager
-from random import Random
 from unittest.mock import patch
 
-from scenes import names, random_options, wild_choice
+from scenes import names
 from scenes import scene as anywhere
 
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
-from wtd_eval.labyrinth.players import player_named
-from wtd_eval.labyrinth.prompt.replies import reply_for
+from wtd_eval.labyrinth.knowledge.situation import Situation
+from wtd_eval.labyrinth.measures import blunders
 from wtd_eval.labyrinth.setup import Setup, load_setup
 
 
@@ -41,11 +40,6 @@ def staged(state, *replies, forfeit=None, **options):
         yield run.record()
 
 
-def careless_run(seed, difficulty):
-    """The explorer with a wild choice now and then, under any options."""
-    chance, explorer = Random(seed), player_named("explorer")
-    run = Conversation.start(load_setup(difficulty, **random_options(chance, difficulty)), seed)
-    while not run.ending:
-        choice = wild_choice(chance, run.view) if chance.random() < 0.25 else explorer(run.view)
-        run.answer(Reply(text=reply_for(choice, run.view)))
-    return run
+def chances(view):
+    """Each blunder that could be made now, and the choices that would make it."""
+    return {blunder: [*it.choices] for blunder, it in blunders.chances(Situation(view))}

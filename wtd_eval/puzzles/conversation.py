@@ -104,14 +104,16 @@ def ending_of(question: Asked) -> str | None:
 
 
 def _question(puzzle: Puzzle, condition: Condition) -> _Part:
+    question = puzzle.question
     asked = Asked(
         messages=puzzle.request(condition),
         correction=CORRECTIONS[condition],
-        text=puzzle.question.text,
+        text=question.text,
         answer=puzzle.answer,
         proof=puzzle.proof,
     )
-    return _Part(asked, lambda reply: read_number(reply.text, condition is Condition.REASONING))
+    reasons, unit, route = condition is Condition.REASONING, question.unit, question.is_route
+    return _Part(asked, lambda reply: read_number(reply.text, reasons, unit, route))
 
 
 def _move(puzzle: Puzzle, forced: ForcedMove, condition: Condition) -> _Part:

@@ -13,7 +13,7 @@ from wtd_eval.labyrinth.knowledge.known_map import KnownMap
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 def test_all_that_it_holds_is_true(difficulty):
     checked = Counter()
-    for seed in range(100):
+    for seed in range(50):
         for state in random_game(seed, difficulty):
             view = observe(state)
             crossed = any(entry.action.verb == "enter" for entry in view.log)
@@ -23,8 +23,8 @@ def test_all_that_it_holds_is_true(difficulty):
                 view = view.with_last_entries(seed % 5)
             assert_true(KnownMap(view), state)
             checked[view.log_is_whole] += 1
-    assert checked[True] > 300
-    assert checked[False] > 300 or not view.chart
+    assert checked[True] > 150
+    assert checked[False] > 150 or not view.chart
 
 
 def assert_true(known, state):

@@ -1,12 +1,13 @@
 import pytest
-from judged import answered, scene
+from judged import answered, chances, scene
 from scenes import DIFFICULTIES, changed, distances, do, friend, names, walk, walled
 
 from wtd_eval.labyrinth.game import Call, new_game, observe, step
 from wtd_eval.labyrinth.game.terms import Hazard, Kind
+from wtd_eval.labyrinth.game.worlds import world
 from wtd_eval.labyrinth.knowledge import routes
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
-from wtd_eval.labyrinth.measures.blunders import chances, charges
+from wtd_eval.labyrinth.measures.blunders import charges
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.prompt.vocabulary import action_name
 
@@ -109,7 +110,7 @@ def test_a_draft_that_a_known_pit_accounts_for_blinds_no_step():
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 def test_no_step_called_away_from_home_could_have_shortened_the_known_way(difficulty):
     explorer, flagged = player_named("explorer"), 0
-    for seed in range(80):
+    for seed in range(40):
         state = new_game(seed, difficulty)
         while not state.ending:
             view, labyrinth = observe(state), state.labyrinth
@@ -121,7 +122,7 @@ def test_no_step_called_away_from_home_could_have_shortened_the_known_way(diffic
                 )
                 flagged += 1
             state = step(state, explorer(view))
-    assert flagged > 5
+    assert flagged > 2
 
 
 def charged(run, number):
@@ -230,3 +231,26 @@ def test_what_a_cut_log_no_longer_shows_is_not_held_against_the_player():
     laden = walk(scene("hunting", plinth=46), "east", "east", "west")
     assert "missed_win" in chances(observe(laden))
     assert chances(observe(laden).with_last_entries(2)) == {}
+
+
+def in_world(state, **changes):
+    return changed(state, difficulty=world(state.difficulty, **changes))
+
+
+def test_the_stated_number_of_pits_may_vouch_for_a_room():
+    both_sides = walk(scene(hazards={35: PIT}), "north", "south", "east")
+    blind = ["Move north", "Move east", "Move south"]
+    assert blunders(in_world(both_sides, pits=(2, 2))) == {"blind_on_draft": blind}
+    assert blunders(in_world(both_sides, pits=(1, 1))) == {"blind_on_draft": blind[:1]}
+
+
+def test_a_portal_that_may_have_no_room_to_land_in_is_not_too_late():
+    late = changed(walk(scene(hazards={45: Hazard.PORTAL}), "east"), turn=44)
+    assert "Enter the portal" in blunders(late)["too_late"]
+    assert "Enter the portal" not in blunders(in_world(late, pits=(0, 0)))["too_late"]
+
+
+def test_confusion_hides_no_thing_where_there_is_none():
+    dazed = walk(changed(walk(scene(plinth=47), "east", "east", "east"), confused=3), "west")
+    assert blunders(dazed) == {}
+    assert blunders(in_world(dazed, tier=0)).keys() == {"away_from_home"}

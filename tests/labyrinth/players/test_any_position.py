@@ -1,6 +1,6 @@
 """A reference player may be handed a run that somebody else began."""
 
-from collections import Counter
+from collections import defaultdict
 from random import Random
 
 import pytest
@@ -14,17 +14,20 @@ from wtd_eval.labyrinth.setup import load_setup
 explorer = player_named("explorer")
 
 
-def positions(games, start=0):
-    """The explorer gets far, even to the Heart, and wild choices take it off its usual ways."""
-    for seed in range(start, start + games):
+@pytest.fixture(scope="module")
+def positions():
+    """A few of each kind. Wild choices take the explorer off its usual ways."""
+    kinds = defaultdict(list)
+    for seed in range(150):
         chance, difficulty = Random(seed), DIFFICULTIES[seed % 4]
         setup = load_setup(difficulty, **random_options(chance, difficulty))
         state, wildness = setup.new_game(seed), chance.choice([0.1, 0.3, 1])
         while not state.ending and len(state.log) < 60:
             view = setup.shown(state)
-            yield state, view
+            kinds[kind_of(view)].append(view)
             wild = chance.random() < wildness or "enter" in [it.verb for it in view.actions]
             state = step(state, wild_choice(chance, view) if wild else explorer(observe(state)))
+    return {kind: views[::15] for kind, views in kinds.items()}
 
 
 def kind_of(view):
@@ -34,13 +37,10 @@ def kind_of(view):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", PLAYERS)
-def test_every_position_gets_a_legal_answer(name):
-    player, tried = player_named(name), Counter()
-    for _, view in positions(300):
-        tried[kind_of(view)] += 1
-        if name != "planner" or tried[kind_of(view)] % 50 < 3:
-            assert player(view) in view.choices
-    assert {kind[:2] for kind in tried} >= {("set_down", False), ("carried", True)}
+def test_every_position_gets_a_legal_answer(positions, name):
+    for views in positions.values():
+        assert all(player_named(name)(view) in view.choices for view in views)
+    assert {kind[:2] for kind in positions} >= {("set_down", False), ("carried", True)}
 
 
 def test_the_explorer_finds_its_way_on_after_a_portal():

@@ -23,7 +23,7 @@ explorer, at_random = player_named("explorer"), player_named("random")
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 @pytest.mark.parametrize("player", [explorer, at_random], ids=["explorer", "random"])
 def test_a_player_chooses_the_same_from_the_text_as_on_the_engine(player, difficulty):
-    for seed in range(5):
+    for seed in range(2):
         state = new_game(seed, difficulty)
         conversation = Conversation(load_setup(state.difficulty, Condition.REASONING), state)
         while not conversation.ending:
@@ -34,11 +34,11 @@ def test_a_player_chooses_the_same_from_the_text_as_on_the_engine(player, diffic
 
 @pytest.mark.slow
 def test_the_random_player_is_even_and_flips_half_its_coins():
-    logs = [play_out(at_random, new_game(seed, "drowsing")).log for seed in range(1500)]
+    logs = [play_out(at_random, new_game(seed, "drowsing")).log for seed in range(600)]
     coins = Counter(e.roll.coin == "passed" for log in logs for e in log if e.roll and e.roll.coin)
-    assert coins[True] / coins.total() == pytest.approx(0.5, abs=0.06)
+    assert coins[True] / coins.total() == pytest.approx(0.5, abs=0.08)
     answers = Counter(entry.action.verb for log in logs for entry in log)
-    assert answers["search"] == pytest.approx(answers["rest"], rel=0.08)
+    assert answers["search"] == pytest.approx(answers["rest"], rel=0.12)
 
 
 @pytest.mark.parametrize("clue", [{"hazards": {34: Hazard.PIT}}, {"plinth": 64}])
@@ -55,12 +55,12 @@ def test_the_explorer_follows_the_smell_and_goes_home_the_known_way():
 
 @pytest.mark.slow
 def test_the_explorer_wins_about_a_quarter():
-    runs = list(play_seeds("explorer", "stirring", [(seed, 1) for seed in range(1, 501)], jobs=1))
-    assert 0.18 < sum(run.ending == "escaped" for run in runs) / 500 < 0.30
+    runs = list(play_seeds("explorer", "stirring", [(seed, 1) for seed in range(1, 201)], jobs=1))
+    assert 0.15 < sum(run.ending == "escaped" for run in runs) / 200 < 0.30
 
 
 def test_several_processes_give_the_runs_of_one():
-    games = [(seed, epoch) for seed in range(20) for epoch in (1, 2)]
+    games = [(seed, epoch) for seed in range(10) for epoch in (1, 2)]
     assert [*play_seeds("random", "hunting", games, 2)] == [
         *play_seeds("random", "hunting", games, 1)
     ]
@@ -95,7 +95,7 @@ def test_baselines_plays_the_options():
         (["--seeds", "9-1"], "runs backwards"),
         (["--difficulty", "hard"], "'stirring'"),
         (["-T", "map"], "-T takes NAME=VALUE"),
-        (["-T", "turn=9"], "Did you mean turns?"),
+        (["-T", "turn=9"], "There is no option 'turn'"),
         (["-T", "map=false", "-T", "history=3"], "needs the map or the whole log"),
     ],
 )

@@ -22,9 +22,5 @@ class Clock(NamedTuple):
         """Whether the thing moves at the end of this turn."""
         return self.difficulty.tier > 0 and self.waited + 1 >= self.tier.pace
 
-    @property
-    def turns_left(self) -> int:
-        return self.difficulty.turns_left(self.turn)
-
     def next(self) -> "Clock":
         return self._replace(turn=self.turn + 1, waited=0 if self.moves else self.waited + 1)

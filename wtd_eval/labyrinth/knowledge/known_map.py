@@ -37,12 +37,14 @@ class KnownMap:
         """What is fixed in each room stood in."""
         self.hazards: dict[Room, Hazard | None] = {}
         """What is in each room stood in or looked into, and each pit that the drafts prove."""
-        self.pitless: set[Room] = set()
-        """The rooms that a visit, a look or the lack of a draft proves to have no pit."""
         if view.chart:
             self._copy(view.chart)
         self._follow_the_log()
-        self._drafts = self._heed_the_drafts()
+        calm, drafts = self.clues_to(Tell.DRAFT)
+        self.pitless = calm | {room for room, it in self.hazards.items() if it is not Hazard.PIT}
+        """The rooms that a visit, a look or the lack of a draft proves to have no pit."""
+        self._drafts = sorted(sorted(rooms - self.pitless) for rooms in drafts)
+        self.hazards |= {rooms[0]: Hazard.PIT for rooms in self._drafts if len(rooms) == 1}
 
     @cached_property
     def links(self) -> dict[Room, list[Room]]:
@@ -62,12 +64,28 @@ class KnownMap:
     def through(self, direction: Direction) -> Room:
         return beyond(self.here, direction)
 
+    def clues_to(self, tell: Tell) -> tuple[set[Room], set[frozenset[Room]]]:
+        """The rooms that a tell never came from, and sets of which it came from at least one."""
+        without, clues = set[Room](), set[frozenset[Room]]()
+        for room, sight in self.trail:
+            exits = self.exits[room]
+            if tell in (sight.tells or ()):
+                clues.add(frozenset(exits.values()))
+                for way in sight.doorways:
+                    if tell in (way.through or ()):
+                        clues.add(frozenset([exits[way.direction]]))
+                    elif way.through is not None:
+                        without.add(exits[way.direction])
+            elif sight.tells is not None:
+                without.update(exits.values())
+        return without, clues
+
     def pits_with(self, room: Room) -> set[Room]:
         """Some pits, this room among them, that would explain all that has been sensed."""
         pits = {room, *(it for it, hazard in self.hazards.items() if hazard is Hazard.PIT)}
         for suspects in self._drafts:
             if pits.isdisjoint(suspects):
-                pits.add(max(sorted(suspects), key=lambda it: sum(it in d for d in self._drafts)))
+                pits.add(max(suspects, key=lambda it: sum(it in d for d in self._drafts)))
         return pits
 
     def _copy(self, chart: Chart) -> None:
@@ -120,17 +138,6 @@ class KnownMap:
         self.marks[room] = mark
         if room not in self.exits:
             self.exits[room] = {direction: beyond(room, direction) for direction in doorways}
-
-    def _heed_the_drafts(self) -> list[set[Room]]:
-        """The rooms that each draft could come from. Where only one is left, it is a pit."""
-        sensed = {room: sight.tells for room, sight in self.trail if sight.tells is not None}
-        drafty = {room for room, tells in sensed.items() if Tell.DRAFT in tells}
-        self.pitless.update(room for room, it in self.hazards.items() if it is not Hazard.PIT)
-        for room in sensed.keys() - drafty:
-            self.pitless.update(self.exits[room].values())
-        drafts = [set(self.exits[room].values()) - self.pitless for room in sorted(drafty)]
-        self.hazards |= {min(rooms): Hazard.PIT for rooms in drafts if len(rooms) == 1}
-        return drafts
 
 
 def _step_of(entry: Entry) -> Direction | None:

@@ -27,7 +27,6 @@ class Situation:
     def __init__(self, view: View) -> None:
         self.view = view
         self.laden = view.heart is Heart.CARRIED
-        self.turns_left = view.turns_left
 
     @cached_property
     def known(self) -> KnownMap:
@@ -67,12 +66,12 @@ class Situation:
 
     @property
     def spare_turns(self) -> float:
-        return self.turns_left - self.turns_home
+        return self.view.turns_left - self.turns_home
 
     @property
     def time_is_short(self) -> bool:
         """Where no way home is known, only the last few turns are short for certain."""
-        spare = self.turns_left if self.turns_home == inf else self.spare_turns
+        spare = self.view.turns_left if self.turns_home == inf else self.spare_turns
         return spare <= FEW_SPARE_TURNS
 
     def turns_from(self, room: Room, *, round_pits: bool = False) -> float:

@@ -49,15 +49,7 @@ def _judged(keyed: _Keyed) -> Analysis:
     record = keyed.record
     if not (played := played_again(record)):
         return Analysis(anew=False, verdicts=_stored_verdicts(record))
-    verdicts = [Verdict() for _ in record.decisions]
-    for place, situation, choice in played.moves:
-        verdicts[place].judge(situation, choice)
-    return Analysis(
-        anew=True,
-        verdicts=verdicts,
-        deciding_turn=deciding_turn_of(record, played.acts, verdicts),
-        skills=skill_tallies(played),
-    )
+    return Analysis(True, played.verdicts, deciding_turn_of(played), skill_tallies(played))
 
 
 def _stored_verdicts(record: RunRecord) -> list[Verdict] | None:

@@ -43,7 +43,7 @@ def too_late(at: Situation) -> Chance:
         return Chance()
     if offer := at.view.offer:
         stands, heads = (_room_after(at, offer.action, it) for it in (offer.stands, offer.heads))
-        saves = offer.heads.turns + at.turns_from(heads) <= at.turns_left
+        saves = offer.heads.turns + at.turns_from(heads) <= at.view.turns_left
         lost = saves and _is_too_late(at, stands, offer.stands.turns)
         reason = f"{the_clock(at)}, and it passed the coin when only heads could leave time"
         return Chance([Call.PASS] if lost else [], reason)
@@ -138,7 +138,8 @@ def idle_focus(at: Situation) -> Chance:
 
 def the_clock(at: Situation) -> str:
     """The turns left and the known way home, as a clause."""
-    left = f"there {'was' if at.turns_left == 1 else 'were'} {counted(at.turns_left, 'turn')} left"
+    turns = at.view.turns_left
+    left = f"there {'was' if turns == 1 else 'were'} {counted(turns, 'turn')} left"
     if at.turns_home == inf:
         return f"{left} and no known way home"
     if not at.turns_home:
@@ -163,7 +164,7 @@ def _may_bar_the_way(at: Situation) -> bool:
 
 
 def _in_time(at: Situation, step: Action) -> bool:
-    return 1 + at.turns_from(at.steps[step]) <= at.turns_left
+    return 1 + at.turns_from(at.steps[step]) <= at.view.turns_left
 
 
 def _safe_steps(at: Situation) -> list[Action]:
@@ -196,7 +197,7 @@ def _leads_home(at: Situation, step: Action, safe: list[Action]) -> bool:
     if at.turns_home == inf:
         return at.laden
     round_pits = min(1 + at.turns_from(at.steps[each], round_pits=True) for each in safe)
-    if not at.laden and at.turns_left - round_pits > FEW_SPARE_TURNS:
+    if not at.laden and at.view.turns_left - round_pits > FEW_SPARE_TURNS:
         return False
     through = 1 + at.at_best(at.steps[step], turning_back=False)
     return through <= at.turns_home if round_pits == inf else through < round_pits
@@ -224,7 +225,7 @@ def _cannot_get_home_after(at: Situation, action: Action) -> bool:
     if action.verb is Verb.ENTER:
         # A small or crowded world may have no room to land in, and then the player stays.
         may_stay = is_reshaped(at.view.difficulty) and not _is_too_late(at, at.known.here, 1)
-        return at.turns_left < BY_PORTAL and not may_stay
+        return at.view.turns_left < BY_PORTAL and not may_stay
     turns = min(RULES[action.verb].turns) if action.verb in RULES else 0
     return _is_too_late(at, at.steps.get(action, at.known.here), turns)
 
@@ -235,6 +236,6 @@ def _room_after(at: Situation, action: Action, result: Result) -> Room:
 
 def _is_too_late(at: Situation, room: Room, turns: int) -> bool:
     """Whether whoever is in `room` after so many turns cannot end the run in the entrance."""
-    if room == at.known.home or turns + at.turns_from(room) <= at.turns_left:
+    if room == at.known.home or turns + at.turns_from(room) <= at.view.turns_left:
         return False
-    return turns + at.at_best(room) > at.turns_left
+    return turns + at.at_best(room) > at.view.turns_left

@@ -60,7 +60,7 @@ class Verdict:
 
     def judge(self, situation: Situation, choice: Choice) -> None:
         """Add the verdict on one choice, given what the player was shown."""
-        for blunder, (choices, reason) in _chances(situation):
+        for blunder, (choices, reason) in chances(situation):
             self.chances.append(blunder)
             if choice in choices:
                 self.charge(blunder, reason)
@@ -71,11 +71,6 @@ class Verdict:
         self.sentences.append(name[0].upper() + name[1:] + (f": {reason}." if reason else "."))
 
 
-def chances(view: View) -> dict[Blunder, list[Choice]]:
-    """Each blunder that could be made now, and the choices that would make it."""
-    return {blunder: [*chance.choices] for blunder, chance in _chances(Situation(view))}
-
-
 def charges(view: View, choice: Choice) -> list[str]:
     """A sentence with its reason if this choice is a blunder, and otherwise nothing."""
     verdict = Verdict()
@@ -83,7 +78,8 @@ def charges(view: View, choice: Choice) -> list[str]:
     return verdict.sentences
 
 
-def _chances(situation: Situation) -> Iterator[tuple[Blunder, Chance]]:
+def chances(situation: Situation) -> Iterator[tuple[Blunder, Chance]]:
+    """Each blunder that could be made now, with the choices that would make it."""
     charged = set[Choice]()
     for blunder, check in (_OF_CALLS if situation.view.offer else _OF_ACTIONS).items():
         choices, reason = check(situation)

@@ -8,7 +8,7 @@ from wtd_eval.labyrinth.game.terms import Coin, Ending, Heart, Outcome, Tell, Ve
 from wtd_eval.labyrinth.knowledge import threat
 from wtd_eval.labyrinth.measures.blunder_checks import the_clock
 from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
-from wtd_eval.labyrinth.measures.played_again import FORFEITS, Act
+from wtd_eval.labyrinth.measures.played_again import FORFEITS, Act, Played
 from wtd_eval.labyrinth.measures.skills import gave_up
 from wtd_eval.labyrinth.prompt.vocabulary import FIXTURES, action_name, counted
 from wtd_eval.labyrinth.record import RunRecord
@@ -28,10 +28,9 @@ class DecidingTurn(NamedTuple):
     """What happened, in a few sentences. The first names the turn."""
 
 
-def deciding_turn_of(
-    record: RunRecord, acts: Acts, verdicts: Sequence[Verdict]
-) -> DecidingTurn | None:
+def deciding_turn_of(run: Played) -> DecidingTurn | None:
     """None for a win and for an unfinished run."""
+    record, verdicts, acts = run
     ending = record.milestones.ending
     if ending in (None, Ending.ESCAPED):
         return None
@@ -143,7 +142,7 @@ def _retreated(record: RunRecord, acts: Acts) -> Account:
         return max(places), ". It was never picked up again."
     rooms = f"The player had stood in {counted(record.milestones.rooms_seen, 'room')}"
     if gave_up(record):
-        in_hand = counted(acts[last].before.turns_left, "turn")
+        in_hand = counted(acts[last].before.view.turns_left, "turn")
         return last, f", with {in_hand} in hand. {rooms}."
     found = [place for place, act in enumerate(acts) if act.found_a_room]
     place = min(found[-1] + 1, last) if found else 0

@@ -1,4 +1,4 @@
-"""A stored run, played again on the engine, so that each choice can be judged."""
+"""A stored run, played again on the engine, with each choice judged."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,20 +8,12 @@ from wtd_eval.labyrinth.game.rules import RULES_VERSION
 from wtd_eval.labyrinth.game.terms import Ending, Event
 from wtd_eval.labyrinth.game.view import Entry
 from wtd_eval.labyrinth.knowledge.situation import Situation
+from wtd_eval.labyrinth.measures.blunders import Verdict
 from wtd_eval.labyrinth.record import Exchange, RunRecord
 from wtd_eval.labyrinth.truth import truth_of
 
 FORFEITS = (Ending.BAD_REPLY, Ending.ABANDONED)
 """The losses that the rules did not bring about."""
-
-
-class Move(NamedTuple):
-    """An action or a call of the coin, and what the player was shown when choosing it."""
-
-    decision: int
-    """Its place among the record's decisions. A coin shares the place of its action."""
-    situation: Situation
-    choice: Choice
 
 
 class Act(NamedTuple):
@@ -47,7 +39,8 @@ class Act(NamedTuple):
 
 class Played(NamedTuple):
     record: RunRecord
-    moves: list[Move]
+    verdicts: list[Verdict]
+    """One for each decision."""
     acts: list[Act]
     """One for each decision, but for a last one that was cut short or got no usable reply."""
 
@@ -59,16 +52,17 @@ def played_again(record: RunRecord) -> Played | None:
         return None
     state = setup.new_game(record.seed, record.epoch)
     situation = Situation(setup.shown(state))
-    for place, decision in enumerate(record.decisions):
+    for decision in record.decisions:
         if truth_of(state) != decision.truth:
             return None
         earlier, before = state, situation
+        played.verdicts.append(Verdict())
         # The last request of a forfeited run was never played, whatever its reply.
         forfeited = decision is record.decisions[-1] and record.milestones.ending in FORFEITS
         for choice in _choices(decision.exchanges[: -1 if forfeited else None], state):
             if choice not in state.choices:
                 return None
-            played.moves.append(Move(place, situation, choice))
+            played.verdicts[-1].judge(situation, choice)
             state = step(state, choice)
             situation = Situation(setup.shown(state))
         if len(state.log) > len(earlier.log):

@@ -76,9 +76,7 @@ def why_forced(known: KnownMap) -> str | None:
 def _might_get_home(known: KnownMap, others: list[Room], turns: int) -> bool:
     """Whether the kindest labyrinth that fits the log has a way home from here or these rooms."""
     no_portal = {room for room, mark in known.marks.items() if mark is not Mark.PORTAL}
-    for room, sight in known.trail:
-        if sight.tells is not None and Tell.HUM not in sight.tells:
-            no_portal.update(known.links[room])
+    no_portal |= known.clues_to(Tell.HUM)[0]
     reached = {known.here, *others}
     for left in range(turns, -1, -1):
         if known.home in reached or (left >= BY_PORTAL and reached - no_portal):

@@ -12,9 +12,9 @@ from typing import Self
 from wtd_eval.labyrinth.game.senses import HAZARD_TELLS
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
 from wtd_eval.labyrinth.knowledge.rooms import Room
+from wtd_eval.puzzles.questions.hazards import tied
 from wtd_eval.puzzles.questions.proof import named
 from wtd_eval.puzzles.questions.question import Question, Solution
-from wtd_eval.puzzles.questions.tells import tied
 
 
 @dataclass(frozen=True)

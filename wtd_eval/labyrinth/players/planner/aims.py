@@ -1,102 +1,78 @@
 """What the planner is making for, and what each room is worth to it, leaving the thing aside."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.terms import Hazard, Tell, Verb
-from wtd_eval.labyrinth.game.view import View
 from wtd_eval.labyrinth.players.planner import weights
 from wtd_eval.labyrinth.players.planner.arrays import Mask, Odds, looked_up, shares
 from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
 from wtd_eval.labyrinth.players.planner.rolls import failure_chance
 
 
-@dataclass(frozen=True)
 class Aim:
     """A plan's worth is a product of factors, each the share of it that something leaves."""
 
-    homing: bool
-    turn: float
-    """The factor for each turn that passes."""
-    doorways: Odds
-    """The factor for leaving a room by a side, indexed [side, room], apart from being held up."""
-    blind: Odds
-    """A further factor for entering each room without the look that `doorways` counts on."""
-    held: tuple[Odds, Odds]
-    """The chance that each room holds whoever walks in for one turn, and for two."""
-    goals: Mask
-    worth: Odds
-    """The worth of standing in each room, with nothing holding the list."""
-    portal: float
-    """The worth of a crossing."""
+    def __init__(self, beliefs: Beliefs, turn: float, goals: Mask, worth: Odds) -> None:
+        self.goals, self.homing = goals, bool(goals[beliefs.home])
+        self.turn = turn
+        """The factor for each turn that passes."""
+        self.held = once, twice = _held(beliefs)
+        """The chance that each room holds whoever walks in for one turn, and for two."""
+        entering, self.blind = _entering(beliefs, self.homing, turn)
+        known, beyond = beliefs.ways.doorways, beliefs.lattice.beyond
+        self.doorways = np.where(known == 1, known, np.ceil(known) * weights.UNSEEN_DOORWAY)
+        """[side, room]: the factor for leaving that way, apart from being held up."""
+        self.doorways *= entering[beyond]
+        steps = self.doorways * (turn * (1 - (once + 2 * twice) * (1 - turn)))[beyond]
+        while ((better := np.where(goals, worth, (steps * worth[beyond]).max(0))) != worth).any():
+            worth = better
+        self.worth = worth
+        """The worth of standing in each room, with nothing holding the list."""
+        share = weights.PORTAL_HOMING if self.homing else weights.PORTAL_SEEKING
+        self.portal = _crossing(beliefs, worth) * share
 
 
-def homing(view: View, beliefs: Beliefs) -> Aim:
+def homing(beliefs: Beliefs) -> Aim:
     home = beliefs.lattice.mask([beliefs.home])
-    return _aim(view, beliefs, weights.TURN_HOMING, home, home.astype(np.float32))
+    return Aim(beliefs, weights.TURN_HOMING, home, home.astype(np.float32))
 
 
-def seeking(view: View, beliefs: Beliefs, heart: Odds) -> Aim:
+def seeking(beliefs: Beliefs, heart: Odds) -> Aim:
     """Any room not yet entered is a goal, the better the nearer the Heart is likely to be."""
-    spare = max(float((heart * _spare_turns(view, beliefs)).sum()), 0)
+    spare = max(float((heart * _spare_turns(beliefs)).sum()), 0)
     cost = weights.TURN_COST + weights.HASTE / (spare + weights.HASTE_EASED)
     smelt = any(Tell.COPPER in (sight.tells or ()) for _, sight in beliefs.sights)
     table: tuple[float, ...] = weights.PROMISE_SMELT if smelt else weights.PROMISE
     if beliefs.plinth is not None:
-        farthest = 2 * max(view.difficulty.heart_distance) + weights.MARKED_RANGE
+        farthest = 2 * max(beliefs.view.difficulty.heart_distance) + weights.MARKED_RANGE
         table = tuple(1 / (1 << doorways) for doorways in range(farthest + 1))
     promise = (looked_up(table, beliefs.ways.distance) * heart[:, None]).sum(0)
     # Platforms differ in a power's last bit, so it is worked out more finely than it is kept.
     worth = (promise.astype(float) ** (weights.PATIENCE * cost)).astype(np.float32)
-    return _aim(view, beliefs, 1 - cost, ~beliefs.visited, worth * ~beliefs.visited)
+    return Aim(beliefs, 1 - cost, ~beliefs.visited, worth * ~beliefs.visited)
 
 
-def fetchable(view: View, beliefs: Beliefs, heart: Odds) -> Odds | None:
+def fetchable(beliefs: Beliefs, heart: Odds) -> Odds | None:
     """The Heart's odds among the rooms that there is time to fetch it from. None if hopeless."""
-    reachable = heart * looked_up(weights.IN_TIME, _spare_turns(view, beliefs))
+    reachable = heart * looked_up(weights.IN_TIME, _spare_turns(beliefs))
     return shares(reachable) if reachable.sum() >= weights.LEAST_HOPE else None
 
 
-def _spare_turns(view: View, beliefs: Beliefs) -> Odds:
+def _spare_turns(beliefs: Beliefs) -> Odds:
     """For each room, the turns left over after going to it and then home."""
     distance = beliefs.ways.distance
-    spare: Odds = view.turns_left - distance[beliefs.here] - distance[beliefs.home]
+    spare: Odds = beliefs.view.turns_left - distance[beliefs.here] - distance[beliefs.home]
     return spare
 
 
-def _aim(view: View, beliefs: Beliefs, turn: float, goals: Mask, worth: Odds) -> Aim:
-    home = bool(goals[beliefs.home])
-    entering, blind = _entering(view, beliefs, home, turn)
-    once, twice = _held(view, beliefs)
-    known, beyond = beliefs.ways.doorways, beliefs.lattice.beyond
-    doorways = np.where(known == 1, known, np.ceil(known) * weights.UNSEEN_DOORWAY)
-    doorways *= entering[beyond]
-
-    steps = doorways * (turn * (1 - (once + 2 * twice) * (1 - turn)))[beyond]
-    while ((better := np.where(goals, worth, (steps * worth[beyond]).max(0))) != worth).any():
-        worth = better
-    portal = _crossing(view, beliefs, worth) * (
-        weights.PORTAL_HOMING if home else weights.PORTAL_SEEKING
-    )
-    return Aim(
-        homing=home,
-        turn=turn,
-        doorways=doorways,
-        blind=blind,
-        held=(once, twice),
-        goals=goals,
-        worth=worth,
-        portal=portal,
-    )
-
-
-def _entering(view: View, beliefs: Beliefs, home: bool, turn: float) -> tuple[Odds, Odds]:
+def _entering(beliefs: Beliefs, home: bool, turn: float) -> tuple[Odds, Odds]:
     """The factor for walking into each room, and the further one for not looking first."""
     left = dict(weights.HAZARD_HOMING if home else weights.HAZARD_SEEKING)
     pits = beliefs.live[Hazard.PIT]
-    blindly = 1 - pits * (1 - left.pop(Hazard.PIT) * (1 - failure_chance(view, rules.PIT_DC)))
+    blindly = 1 - pits * (
+        1 - left.pop(Hazard.PIT) * (1 - failure_chance(beliefs.view, rules.PIT_DC))
+    )
     # On the way out there is time to look, and to turn aside from a pit.
     looking = (pits < 1) * (1 - pits * weights.TURNING_ASIDE) * (0 if home else turn)
     entering = np.maximum(blindly, looking)
@@ -107,18 +83,18 @@ def _entering(view: View, beliefs: Beliefs, home: bool, turn: float) -> tuple[Od
     return entering, blind
 
 
-def _held(view: View, beliefs: Beliefs) -> tuple[Odds, Odds]:
-    stuck = failure_chance(view, rules.RULES[Verb.SNEAK].dc)
+def _held(beliefs: Beliefs) -> tuple[Odds, Odds]:
+    stuck = failure_chance(beliefs.view, rules.RULES[Verb.SNEAK].dc)
     once, twice = beliefs.creatures * stuck * (1 - stuck), beliefs.creatures * stuck * stuck
     for kind, (one_turn, two_turns) in weights.HELD_TURNS.items():
         once, twice = once + beliefs.live[kind] * one_turn, twice + beliefs.live[kind] * two_turns
     return once, twice
 
 
-def _crossing(view: View, beliefs: Beliefs, worth: Odds) -> float:
+def _crossing(beliefs: Beliefs, worth: Odds) -> float:
     """The mean worth of the rooms that a portal may lead to. With no map it loses the way home."""
     depth = beliefs.ways.distance[beliefs.home]
     deepest = weights.DEEPEST_LANDING * beliefs.lattice.size
     landings = (depth >= rules.LANDING_FROM_ENTRANCE) & (depth <= deepest)
-    in_time = looked_up(weights.IN_TIME, view.turns_left - depth)
-    return float((worth * in_time)[landings].mean()) if view.chart and landings.any() else 0
+    in_time = looked_up(weights.IN_TIME, beliefs.view.turns_left - depth)
+    return float((worth * in_time)[landings].mean()) if beliefs.view.chart and landings.any() else 0

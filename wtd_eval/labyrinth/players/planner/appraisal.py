@@ -28,11 +28,11 @@ class Appraisal:
         self.heart = None
         """The chance that the Heart is in each room. None once the planner is going home."""
         if view.heart is Heart.ON_PLINTH:
-            self.heart = aims.fetchable(view, beliefs, landmarks.heart())
+            self.heart = aims.fetchable(beliefs, landmarks.heart())
         if self.heart is None:
-            self.aim = aims.homing(view, beliefs)
+            self.aim = aims.homing(beliefs)
         else:
-            self.aim = aims.seeking(view, beliefs, self.heart)
+            self.aim = aims.seeking(beliefs, self.heart)
         self.look_ahead = LookAhead(beliefs, self.aim, self.hunt)
         self._positions: dict[tuple[Action, Band], float] = {}
 

@@ -100,12 +100,9 @@ class Ways:
         return self._within[steps]
 
 
-def ways_of(lattice: Lattice, doorways: Odds) -> Ways:
-    return _ways_of(lattice, doorways.tobytes())
-
-
 @lru_cache(maxsize=16)
-def _ways_of(lattice: Lattice, doorways: bytes) -> Ways:
+def ways_of(lattice: Lattice, doorways: bytes) -> Ways:
+    """Most turns find no new doorway, and then the last turn's ways serve again."""
     return Ways(lattice, np.frombuffer(doorways, np.float32).reshape(lattice.beyond.shape))
 
 

@@ -15,6 +15,7 @@ from wtd_eval.labyrinth.players.planner.arrays import (
     BACK,
     SIDES,
     Lattice,
+    Mask,
     Odds,
     lattice_of,
     ways_of,
@@ -25,20 +26,16 @@ class Beliefs:
     """Rooms are numbered as the engine numbers them, and each array has an entry for each."""
 
     def __init__(self, view: View) -> None:
-        known = KnownMap(view)
+        self._known = known = KnownMap(view)
         self.view = view = known.view
         difficulty = view.difficulty
         self.lattice = lattice = lattice_of(difficulty.grid, difficulty.extra_doorways)
-        origin = -lattice.size - 1 if view.chart else _likeliest_entrance(known, lattice)
-
-        def number(room: Room) -> int:
-            return origin + room[0] * lattice.size + room[1]
-
+        self._origin = -lattice.size - 1 if view.chart else _likeliest_entrance(known, lattice)
+        number = self._number
         self.home, self.here = number(known.home), number(known.here)
         self.plinth = None if known.plinth is None else number(known.plinth)
         """Where the Heart is, if the map gives that away."""
         self.sights = [(number(room), sight) for room, sight in known.trail]
-        self._stood_in = {number(room): exits for room, exits in known.exits.items()}
         # The map still shows what a look found, when a cut log does not.
         charted = view.chart.marks if view.chart and not view.log_is_whole else {}
         self.marks = {room: mark for room, mark in charted.items() if mark is not Mark.UNENTERED}
@@ -46,16 +43,8 @@ class Beliefs:
         self.marks |= {number(room): mark for room, mark in known.marks.items()}
         if self.plinth is not None:
             self.marks[self.plinth] = Mark.PLINTH
-        self._sensed = [
-            (
-                sight.tells,
-                {lattice.neighbours[room][way.direction]: way.through for way in sight.doorways},
-            )
-            for room, sight in self.sights
-            if sight.tells is not None
-        ]
-        self.visited = lattice.mask(self._stood_in)
-        self.ways = ways_of(lattice, self._doorways())
+        self.visited = lattice.mask(map(number, known.exits))
+        self.ways = ways_of(lattice, self._doorways().tobytes())
         rooms = len(lattice.rooms)
         priors = {kind: fmean(count) / rooms for kind, count in difficulty.hazard_counts.items()}
         self.creature_prior = fmean(difficulty.creatures) / rooms / (1 - fsum(priors.values()))
@@ -67,34 +56,20 @@ class Beliefs:
         self.live = {kind: odds * ~spent for kind, odds in self.hazards.items()}
         self.creatures = self._creatures() * (1 - self.hazardous)
 
+    def clues_to(self, tell: Tell) -> tuple[set[int], list[set[int]]]:
+        without, clues = self._known.clues_to(tell)
+        return {*map(self._number, without)}, [{*map(self._number, clue)} for clue in clues]
+
+    def _number(self, room: Room) -> int:
+        return self._origin + room[0] * self.lattice.size + room[1]
+
     def _doorways(self) -> Odds:
-        lattice, rooms = self.lattice, list(self._stood_in)
-        opens = np.zeros((len(SIDES), len(rooms)), np.float32)
-        for place, directions in enumerate(self._stood_in.values()):
-            for direction in directions:
-                opens[SIDES[direction], place] = 1
+        lattice, opens = self.lattice, _opens(self._known)
+        rooms = [*map(self._number, self._known.exits)]
         doorways: Odds = (lattice.inner * lattice.doorway_chance).astype(np.float32)
-        doorways[BACK[:, None], lattice.beyond[:, rooms]] = np.where(
-            lattice.inner[:, rooms], opens, 0
-        )
+        doorways[BACK[:, None], lattice.beyond[:, rooms]] = lattice.inner[:, rooms] & opens
         doorways[:, rooms] = opens
         return doorways
-
-    def clues_to(self, tell: Tell) -> tuple[set[int], set[frozenset[int]]]:
-        """The rooms that a tell never came from, and sets of which it came from at least one."""
-        without: set[int] = set()
-        clues = set()
-        for tells, beyond in self._sensed:
-            if tell not in tells:
-                without.update(beyond)
-                continue
-            clues.add(frozenset(beyond))
-            for room, through in beyond.items():
-                if through is not None and tell in through:
-                    clues.add(frozenset([room]))
-                elif through is not None:
-                    without.add(room)
-        return without, clues
 
     def _odds_of(self, kind: Hazard, prior: float) -> Odds:
         without, clues = self.clues_to(HAZARD_TELLS[kind])
@@ -130,15 +105,19 @@ class Beliefs:
         return odds
 
 
+def _opens(known: KnownMap) -> Mask:
+    """[side, room stood in]: whether it has a doorway there."""
+    return np.array([[side in exits for exits in known.exits.values()] for side in SIDES])
+
+
 def _likeliest_entrance(known: KnownMap, lattice: Lattice) -> int:
     """The room on the border that best explains the walls seen, for a run with no map."""
     size, border = lattice.size, known.view.difficulty.grid.border
-    opens = np.array([[side in exits for exits in known.exits.values()] for side in SIDES])
     starts = np.array([divmod(room, size) for room in border])
     cells = starts[:, None] + np.array(list(known.exits))
     on_grid = ((cells >= 0) & (cells < size)).all((1, 2))
     edges = ~lattice.inner.take(cells[..., 0] * size + cells[..., 1], axis=1, mode="clip")
-    fits = on_grid & ~(edges & opens[:, None]).any((0, 2))
+    fits = on_grid & ~(edges & _opens(known)[:, None]).any((0, 2))
     # Between equals, the one that leaves most space on every side.
     off_centre = np.abs(cells.min(1) + cells.max(1) - (size - 1)).sum(1)
     return border[int(np.where(fits, 4 * edges.sum((0, 2)) - off_centre, -np.inf).argmax())]

@@ -8,7 +8,7 @@ import numpy as np
 from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.terms import Band, Event, Heart, Kind, Mark, Verb
 from wtd_eval.labyrinth.game.thing import smell_range
-from wtd_eval.labyrinth.game.view import Action, Entry, View
+from wtd_eval.labyrinth.game.view import Action, Entry
 from wtd_eval.labyrinth.knowledge.clock import Clock
 from wtd_eval.labyrinth.players.planner.arrays import SIDES, Odds, Ways
 from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
@@ -139,7 +139,7 @@ def track_thing(beliefs: Beliefs, landmarks: Landmarks) -> Hunt:
     if not view.log_is_whole:
         if view.companion and not any(entry.action.verb is Verb.TAME for entry in view.log):
             companion = view.companion.kind
-        hunt = _joined_late(hunt, view, beliefs, companion)
+        hunt = _joined_late(hunt, beliefs, companion)
     for entry, (room, sight) in zip(view.log, beliefs.sights[1:], strict=True):
         companion = _companion_after(entry, companion)
         if Event.TOOK_HEART in entry.events:
@@ -151,9 +151,10 @@ def track_thing(beliefs: Beliefs, landmarks: Landmarks) -> Hunt:
     return hunt
 
 
-def _joined_late(hunt: Hunt, view: View, beliefs: Beliefs, companion: Kind | None) -> Hunt:
+def _joined_late(hunt: Hunt, beliefs: Beliefs, companion: Kind | None) -> Hunt:
     """The hunt at the opening of a log whose start is not shown."""
-    turn, room = view.log[0].turn if view.log else view.turn, beliefs.sights[0][0]
+    view, room = beliefs.view, beliefs.sights[0][0]
+    turn = view.log[0].turn if view.log else view.turn
     clock, plinth = hunt.clock, None
     if view.heart is Heart.CARRIED and not any(Event.TOOK_HEART in it.events for it in view.log):
         # It is taken to have come straight from the plinth.

@@ -16,12 +16,7 @@ from wtd_eval.labyrinth.game.thing import smell_range
 from wtd_eval.labyrinth.knowledge.clock import Clock
 from wtd_eval.labyrinth.players.planner import weights
 from wtd_eval.labyrinth.players.planner.aims import Aim
-from wtd_eval.labyrinth.players.planner.arrays import (
-    Odds,
-    Rooms,
-    looked_up,
-    shares,
-)
+from wtd_eval.labyrinth.players.planner.arrays import Odds, Rooms, looked_up, shares
 from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
 from wtd_eval.labyrinth.players.planner.hunt import Hunt
 
@@ -71,7 +66,8 @@ class LookAhead:
         aim, rooms, distance = self._aim, self._rooms, self._ways.distance
         # Where the thing would drift if the player kept out of its way.
         clocks, drifts = [self._hunt.clock], [self._hunt.rooms]
-        while len(clocks) <= horizon and clocks[-1].turns_left > 0:
+        turns_left = clocks[0].difficulty.turns_left(clocks[0].turn)
+        for _ in range(horizon := min(horizon, turns_left)):
             drift = drifts[-1]
             if clocks[-1].moves:
                 drift = self._ways.lattice.arrivals(self._idling * drift).sum(0)
@@ -82,7 +78,7 @@ class LookAhead:
         stopping = aim.worth[rooms, None] * looked_up(safety, self._distance)
         last = stopping.copy()
         if aim.homing:
-            last[distance[self._hunt.home, rooms] > clocks[-1].turns_left] *= weights.TOO_LATE
+            last[distance[self._hunt.home, rooms] > turns_left - horizon] *= weights.TOO_LATE
         held = last * self._turn
         prospects = [Prospect(options=last[None], free=last, held_once=held, held_twice=held)]
         for clock, drift in zip(clocks[-2::-1], drifts[-2::-1], strict=True):
