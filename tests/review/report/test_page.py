@@ -91,6 +91,10 @@ def test_twenty_models_can_be_told_apart(browser, crowd, viewport, theme):
         page.locator(".of-player summary").first.click()
         assert page.locator(".comparison:visible").count() == 19
         assert not too_wide(page)
+        folded = section(page, "Blunders")
+        assert folded.bounding_box()["height"] < 200
+        page.emulate_media(media="print")
+        assert folded.bounding_box()["height"] > 500
 
 
 @pytest.mark.parametrize(("viewport", "theme"), [(DESKTOP, "dark"), (PHONE, "light")])
@@ -134,14 +138,10 @@ def test_printing_keeps_every_column_and_its_colours(browser, few):
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext, from poppler")
-def test_a_pdf_on_a4_has_the_last_columns_and_the_folded_tables(browser, few, crowd):
-    def printed(address):
-        with visit(browser, address) as page:
-            pdf = page.pdf(format="A4")
-        done = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True)
-        return " ".join(done.stdout.decode().split())
-
-    text = printed(few)
+def test_a_pdf_on_a4_has_the_last_columns(browser, few):
+    with visit(browser, few) as page:
+        pdf = page.pdf(format="A4")
+    done = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True)
+    text = " ".join(done.stdout.decode().split())
     assert text.count("4 of 36") == len(BLUNDER_NAMES)
     assert all(name in text for name in ("$1.50", *ACHIEVEMENTS))
-    assert printed(crowd).count("1 of 6") == 19
