@@ -63,7 +63,7 @@ def main():
         log = sys.argv[1] if sys.argv[1:] else explorers_log(folder)
         started = time.perf_counter()
         matches = load_matches([log], None, print)
-        records = [run.record for (run,) in matches]
+        records = [side.record for (side,) in matches]
         write_page(folder / "as logged.html", replay_page(matches))
         decisions = sum(len(run.decisions) for run in records)
         took = time.perf_counter() - started

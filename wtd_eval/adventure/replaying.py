@@ -1,10 +1,10 @@
 """What the replay page shows of an adventure. The script in `web/` draws the details."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 from pathlib import Path
 
-from wtd_eval.adventure.record import Record, Turn
+from wtd_eval.adventure.measures import points_by_turn, summarise
+from wtd_eval.adventure.record import Record, TurnRecord
 from wtd_eval.core.replaying import Ending, Marker, Playback, ReplaySpec, Step
 
 _WEB = Path(__file__).with_name("web")
@@ -13,6 +13,8 @@ _ENDINGS = {
     "all_achievements": Ending("win", "Earned every achievement"),
     "quit": Ending("retreat", "The story stopped"),
     "out_of_turns": Ending("retreat", "Ran out of turns"),
+    "bad_reply": Ending("loss", "Gave no readable command"),
+    "abandoned": Ending("loss", "Stopped playing"),
 }
 _SETBACKS = {
     "death": Marker("lost", "Died"),
@@ -23,11 +25,12 @@ _SETBACKS = {
 
 
 def playback(record: Record) -> Playback:
-    points = _best_points(record)
-    out_of = len(record.setup.achievements) or max(1, _maximum_score(record), points[-1])
+    points, summary = points_by_turn(record), summarise(record)
+    out_of = max(1, summary.out_of or 0, points[-1])
     steps = []
     for index, turn in enumerate(record.turns):
         before, after = points[index : index + 2]
+        score = Marker("award", f"Score {after + (summary.starting_game_score or 0):,}")
         scored = after > before and not record.setup.achievements
         steps.append(
             Step(
@@ -37,7 +40,7 @@ def playback(record: Record) -> Playback:
                 choices=[turn.command or "no command"],
                 height=after / out_of,
                 tone="earned" if after > before else "plain",
-                marks=[*([Marker("award", f"Score {after:,}")] if scored else []), *_marks(turn)],
+                marks=[score, *_marks(turn)] if scored else [*_marks(turn)],
                 details=turn.model_dump(include={"hints", "attempts", "command", "scene"}),
             )
         )
@@ -45,12 +48,11 @@ def playback(record: Record) -> Playback:
     return Playback(
         steps=steps,
         ending=_ENDINGS[record.ending] if record.ending else None,
-        unfinished=record.unfinished,
         facts=[
             f"{len(steps):,} of {record.setup.turns:,} turns played",
             *(
                 f"{text} {'once' if times == 1 else f'{times:,} times'}"
-                for _, text in _SETBACKS.values()
+                for _, text, _ in _SETBACKS.values()
                 if (times := setbacks.count(text))
             ),
         ],
@@ -58,7 +60,7 @@ def playback(record: Record) -> Playback:
     )
 
 
-def _marks(turn: Turn) -> Iterator[Marker]:
+def _marks(turn: TurnRecord) -> Iterator[Marker]:
     if turn.scene:
         yield from (Marker("award", name) for name in turn.scene.earned)
         yield from (_SETBACKS[event] for event in turn.scene.events if event in _SETBACKS)
@@ -66,20 +68,6 @@ def _marks(turn: Turn) -> Iterator[Marker]:
         yield Marker("hint")
     if turn.attempts[0].fault:
         yield Marker("correction")
-
-
-def _best_points(record: Record) -> list[int]:
-    """The best so far, at the opening and after each turn: achievements, or else the score."""
-    scenes = [record.opening, *(turn.scene for turn in record.turns)]
-    if record.setup.achievements:
-        return list(accumulate(len(scene.earned) if scene else 0 for scene in scenes))
-    scores = (scene.game_score.points if scene and scene.game_score else 0 for scene in scenes)
-    return list(accumulate(scores, max, initial=0))[1:]
-
-
-def _maximum_score(record: Record) -> int:
-    scenes = [record.opening, *(turn.scene for turn in record.turns if turn.scene)]
-    return max((scene.game_score.maximum or 0 for scene in scenes if scene.game_score), default=0)
 
 
 REPLAY = ReplaySpec(

@@ -4,14 +4,16 @@ The page draws what all games share: the timeline, the current choice, the butto
 turn, and the requests as sent. The game's own script draws the rest.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from wtd_eval.core.messages import Message
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.setup import Setup
+
+T = TypeVar("T", bound=Hashable)
 
 
 class Replayable(Protocol):
@@ -23,6 +25,16 @@ class Replayable(Protocol):
     @property
     def seed(self) -> int: ...
 
+    @property
+    def unfinished(self) -> str | None: ...
+
+
+class Pool(dict[T, int]):
+    """Numbers things as they are first seen, so that the page holds each only once."""
+
+    def __missing__(self, thing: T) -> int:
+        return self.setdefault(thing, len(self))
+
 
 class Marker(NamedTuple):
     """Something that happened in a step. It is drawn above the step's bar."""
@@ -31,6 +43,8 @@ class Marker(NamedTuple):
     """The class by which the game's style sheet gives it a shape and a colour."""
     text: str = ""
     """With a text, it also gets a button that jumps to the step."""
+    detail: str = ""
+    """More words for that button, where the screen has room."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,8 @@ class Step:
     tone: str = "plain"
     """The class that gives its bar a colour."""
     marks: Sequence[Marker] = ()
+    verdicts: Sequence[str] = ()
+    """What was wrong with the choice, in whole sentences."""
     details: object = None
     """Whatever the game's script needs of this step. It reaches the script as JSON."""
 
@@ -57,6 +73,7 @@ class Ending(NamedTuple):
     outcome: str
     """`win`, `retreat` or `loss`, which gives it its colour."""
     text: str
+    cause: str = ""
 
 
 @dataclass(frozen=True)
@@ -65,8 +82,7 @@ class Playback:
 
     steps: Sequence[Step]
     ending: Ending | None
-    unfinished: str | None
-    """Why the run stopped, if it has no ending."""
+    """None if the run is unfinished."""
     facts: Sequence[str] = ()
     """A few short figures, shown under the ending."""
     details: object = None

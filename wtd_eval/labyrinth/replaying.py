@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from wtd_eval.core.replaying import Ending, Marker, Playback, ReplaySpec, Step
+from wtd_eval.core.messages import Section
+from wtd_eval.core.replaying import Ending, Marker, Playback, Pool, ReplaySpec, Step
 from wtd_eval.labyrinth.measures.analysis import deciding_turn, verdicts_on
 from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES, Blunder
 from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS, counted
@@ -14,20 +15,15 @@ _WEB = Path(__file__).with_name("web")
 
 def playback(record: RunRecord) -> Playback:
     milestones, verdicts, deciding = record.milestones, verdicts_on(record), deciding_turn(record)
+    ending, cause = milestones.ending, deciding.sentence if deciding else ""
     fullest = max([1, *(decision.truth.oil for decision in record.decisions)])
-    # A step names its log's entries by number. A note of what was left out is numbered after them.
-    entries = list(record.log)
-    numbers = {entry: number for number, entry in enumerate(entries)}
+    entries = Pool[Section]()
     steps = []
     for index, (decision, verdict) in enumerate(zip(record.decisions, verdicts, strict=True)):
         exchanges = decision.exchanges
         replies = [each.reply for each in exchanges if each.reply and each.kind != "coin"]
-        decided = deciding.sentence if deciding and deciding.decision == index else None
-        shown = record.log_shown(index)
-        for entry in shown:
-            if entry not in numbers:
-                numbers[entry] = len(entries)
-                entries.append(entry)
+        decided = deciding and deciding.decision == index
+        blunders = [BLUNDER_NAMES[Blunder(each)] for each in verdict.blunders]
         steps.append(
             Step(
                 turn=decision.turn,
@@ -37,24 +33,21 @@ def playback(record: RunRecord) -> Playback:
                 height=decision.truth.oil / fullest,
                 tone="carrying" if decision.truth.heart is None else "plain",
                 marks=[
-                    *(Marker("blunder", f"Blunder: {_name(each)}") for each in verdict.blunders),
+                    *(Marker("blunder", "Blunder", name) for name in blunders),
                     *([Marker("deciding", "What decided it")] if decided else []),
                     *(Marker(exchange.kind) for exchange in exchanges[1:]),
                 ],
+                # The account of the deciding turn includes its blunders.
+                verdicts=[cause] if decided else verdict.sentences,
                 details={
                     "decision": decision,
-                    "log": [numbers[entry] for entry in shown],
-                    # The account of the deciding turn includes its blunders.
-                    "verdicts": [decided] if decided else verdict.sentences,
+                    "log": [entries[entry] for entry in record.log_shown(index)],
                 },
             )
         )
     return Playback(
         steps=steps,
-        ending=Ending(milestones.ending.outcome, ENDINGS[milestones.ending])
-        if milestones.ending
-        else None,
-        unfinished=record.unfinished,
+        ending=Ending(ending.outcome, ENDINGS[ending], cause) if ending else None,
         facts=[
             f"Turn {milestones.last_turn} of {record.setup.rules.turns}",
             f"{counted(milestones.rooms_seen, 'room')} seen",
@@ -62,17 +55,13 @@ def playback(record: RunRecord) -> Playback:
             counted(sum(len(verdict.blunders) for verdict in verdicts), "blunder"),
         ],
         details={
-            "entries": entries,
-            "log": list(range(len(record.log))),
+            "log": [entries[entry] for entry in record.log],
+            "entries": list(entries),
             "layout": record.layout,
             "plinth_marked": record.setup.heart == "marked",
             "truth": record.truth,
         },
     )
-
-
-def _name(blunder: str) -> str:
-    return BLUNDER_NAMES[Blunder(blunder)]
 
 
 def _choices(decision: Decision) -> Iterator[str]:

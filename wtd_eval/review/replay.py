@@ -2,55 +2,45 @@
 
 import base64
 import zlib
-from collections.abc import Callable, Hashable, Sequence
-from datetime import datetime
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import Any
 
 from markupsafe import Markup
-from pydantic_core import to_json
+from pydantic import TypeAdapter
 
 from wtd_eval.core.messages import Message
-from wtd_eval.core.replaying import Playback, ReplaySpec, Step
+from wtd_eval.core.replaying import Ending, Pool, ReplaySpec, Step
 from wtd_eval.core.reply import without_thinking
 from wtd_eval.review.logs import Log, reading
 from wtd_eval.review.page import render_page, source
-from wtd_eval.review.players import agent_of, player_name, settings_of
-from wtd_eval.review.replay_runs import Match, Run
+from wtd_eval.review.players import agent_of
+from wtd_eval.review.replay_runs import Match, Side
+from wtd_eval.review.runs import NOT_SCORED, Run
 
 _SHARED_SCRIPTS = ("replay-parts.js", "replay-timeline.js", "replay-run.js", "replay.js")
 _LONGEST_LINE = 90
 _LONGEST_CAUSE = 300
-
-T = TypeVar("T", bound=Hashable)
-
-
-class Pool(dict[T, int]):
-    """Numbers things as they are first seen, so that the page holds each only once."""
-
-    def __missing__(self, thing: T) -> int:
-        return self.setdefault(thing, len(self))
+_AS_JSON = TypeAdapter(dict[str, Any])
 
 
 def replay_page(matches: Sequence[Match]) -> str:
     """A page of these runs, or pairs of runs. All must be of one game, which has a replay."""
-    logs = [run.log for run in matches[0]]
-    spec = logs[0].spec.replay
+    runs = [side.run for side in matches[0]]
+    spec, names, openings = runs[0].log.spec.replay, _names(runs), Pool[str]()
     assert spec
-    has_games = len({run.record.setup.label for run, *_ in matches}) > 1
-    names = _names(logs)
-    openings = Pool[str]()
+    has_games = len({side.record.setup.label for side, *_ in matches}) > 1
     data = {
         "players": [
-            {"name": name, "agent": agent_of(log.header)}
-            for name, log in zip(names, logs, strict=True)
+            {"name": name, "agent": agent_of(run.log.header)}
+            for name, run in zip(names, runs, strict=True)
         ],
         "matches": [
             {
                 "game": match[0].record.setup.label if has_games else None,
                 "seed": match[0].record.seed,
-                "epoch": match[0].epoch,
-                "sides": [_side(run, spec, openings) for run in match],
+                "epoch": match[0].run.epoch,
+                "sides": [_packed(side, spec, openings) for side in match],
             }
             for match in matches
         ],
@@ -68,28 +58,27 @@ def replay_page(matches: Sequence[Match]) -> str:
     )
 
 
-def _names(logs: Sequence[Log]) -> list[str]:
-    """Each log's player. Two of the same name also get the first thing that tells them apart."""
-    names = [player_name(log.header.eval.model, settings_of(log.header)) for log in logs]
-    if len(set(names)) == len(names):
-        return names
+def _names(runs: Sequence[Run]) -> list[str]:
+    """Each run's player. Two of the same name also get the first thing that tells them apart."""
+    names = [run.player.name for run in runs]
     traits: list[Callable[[Log], str]] = [
         lambda log: log.setup.variation or "base game",
         lambda log: log.setup.asked.name,
-        lambda log: f"{datetime.fromisoformat(log.header.eval.created):%Y-%m-%d %H:%M:%S}",
+        lambda log: f"{log.created:%Y-%m-%d %H:%M:%S}",
         lambda log: PurePath(log.location).name,
         lambda log: str(log.path),
     ]
     for trait in traits:
-        if len({trait(log) for log in logs}) > 1:
-            return [f"{names[0]}, {trait(log)}" for log in logs]
+        if len(set(names)) == 1 < len({trait(run.log) for run in runs}):
+            return [f"{names[0]}, {trait(run.log)}" for run in runs]
     return names
 
 
-def _side(run: Run, spec: ReplaySpec, openings: Pool[str]) -> dict[str, Any]:
+def _packed(side: Side, spec: ReplaySpec, openings: Pool[str]) -> dict[str, Any]:
     """A run, compressed, so that the page stays small and unpacks only the run that it shows."""
+    run, record, cause = side
     with reading(run.log.path):
-        playback = spec.playback(run.record)
+        playback = spec.playback(record)
     added = _added_by_inspect(run.log)
     texts, messages = Pool[str](), Pool[tuple[str, tuple[int, ...]]]()
 
@@ -102,11 +91,11 @@ def _side(run: Run, spec: ReplaySpec, openings: Pool[str]) -> dict[str, Any]:
     ]
     # A run's first text is usually the rules, which every run of the page shares.
     opening, *others = texts or [""]
-    setup = run.record.setup
+    setting = [record.setup.label, record.setup.asked.name, f"seed {record.seed}"]
+    if playback.ending and run.unfinished not in (None, NOT_SCORED):
+        setting.append(f"not counted: {run.unfinished}")
     whole = {
-        "setting": "  ·  ".join(
-            filter(None, [setup.label, setup.asked.name, f"seed {run.record.seed}"])
-        ),
+        "setting": list(filter(None, setting)),
         "facts": playback.facts,
         "details": playback.details,
         "steps": steps,
@@ -114,8 +103,12 @@ def _side(run: Run, spec: ReplaySpec, openings: Pool[str]) -> dict[str, Any]:
         "texts": others,
         "messages": list(messages),
     }
-    packed = base64.b64encode(zlib.compress(to_json(whole))).decode()
-    return {"ending": _ending(playback, run.cause), "packed": packed}
+    cause = cause if len(cause) <= _LONGEST_CAUSE else f"{cause[:_LONGEST_CAUSE]}…"
+    stopped = Ending("unfinished", f"Unfinished: {record.unfinished or 'stopped'}", cause)
+    return {
+        "ending": (playback.ending or stopped)._asdict(),
+        "packed": base64.b64encode(zlib.compress(_AS_JSON.dump_json(whole))).decode(),
+    }
 
 
 def _added_by_inspect(log: Log) -> list[Message]:
@@ -125,21 +118,10 @@ def _added_by_inspect(log: Log) -> list[Message]:
 
 
 def _step(step: Step) -> dict[str, Any]:
-    shown = {"turn", "choices", "height", "tone", "marks", "details"}
-    fields = {name: value for name, value in vars(step).items() if name in shown}
+    fields = {name: it for name, it in vars(step).items() if name not in ("request", "reply")}
     return fields | {"last_line": step.reply and _last_line(step.reply.text)}
 
 
 def _last_line(reply: str) -> str:
     line = (without_thinking(reply).strip() or reply.strip()).rpartition("\n")[2].strip()
     return line if len(line) <= _LONGEST_LINE else f"…{line[-_LONGEST_LINE:]}"
-
-
-def _ending(playback: Playback, cause: str) -> dict[str, str]:
-    if playback.ending:
-        return playback.ending._asdict()
-    return {
-        "outcome": "unfinished",
-        "text": f"Unfinished: {playback.unfinished or 'stopped'}",
-        "cause": cause if len(cause) <= _LONGEST_CAUSE else f"{cause[:_LONGEST_CAUSE]}…",
-    }

@@ -2,8 +2,8 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import PurePath
+from typing import NamedTuple
 
 from inspect_ai.log import EvalSample
 
@@ -11,15 +11,14 @@ from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.replaying import Replayable
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.logs import Log, newest_first, open_log
+from wtd_eval.review.runs import Run, begun, runs_of
 
 Tell = Callable[[str], None]
 
 
-@dataclass(frozen=True)
-class Run:
-    log: Log
+class Side(NamedTuple):
+    run: Run
     record: Replayable
-    epoch: int
     cause: str
     """What the log says of the error or the limit that stopped the run, if one did."""
 
@@ -29,11 +28,11 @@ class Run:
 
     @property
     def key(self) -> tuple[object, int, int]:
-        """Two runs with the same key met the same game, and so may stand side by side."""
-        return self.game, self.record.seed, self.epoch
+        """Two sides with the same key met the same game, and so may stand together."""
+        return self.game, self.record.seed, self.run.epoch
 
 
-Match = tuple[Run, ...]
+Match = tuple[Side, ...]
 """What the page shows at one time: a run, or a pair of them."""
 
 
@@ -42,8 +41,8 @@ def load_matches(locations: Sequence[str], seeds: Sequence[int] | None, tell: Te
     logs = [_open(location, tell) for location in locations]
     if logs[0].game != logs[-1].game:
         raise _cannot_pair(logs, f"one is of the {logs[0].game}, and one of the {logs[-1].game}")
-    first, *others = (_runs_in(log, seeds, tell) for log in logs)
-    return _paired(first, others[0], tell) if others else [(run,) for run in first]
+    first, *others = (_sides_in(log, seeds, tell) for log in logs)
+    return _paired(logs, first, others[0], tell) if others else [(side,) for side in first]
 
 
 def _open(location: str, tell: Tell) -> Log:
@@ -63,25 +62,25 @@ def _open(location: str, tell: Tell) -> Log:
     return log
 
 
-def _runs_in(log: Log, seeds: Sequence[int] | None, tell: Tell) -> list[Run]:
-    runs, unplayed = [], 0
-    for sample in log.samples():
-        if record := log.spec.record_in(sample.store):
-            runs.append(Run(log, record, sample.epoch, _cause(sample)))
-        else:
-            unplayed += 1
+def _sides_in(log: Log, seeds: Sequence[int] | None, tell: Tell) -> list[Side]:
+    runs = begun(runs_of(log))
+    sides = [
+        Side(run, record, _cause(sample))
+        for run, sample in zip(runs, log.samples([run.key for run in runs]), strict=True)
+        if (record := log.spec.record_in(sample.store))
+    ]
     if log.header.status == "started":
         tell(f"{log.path} is still running, or was killed. It may lack runs.")
-    if not runs:
+    if not sides:
         raise _bad(f"{log.path} holds no run that was played.")
-    if unplayed:
+    if unplayed := len(runs) - len(sides):
         tell(f"Samples of {log.path} left out because they hold no run: {unplayed}.")
-    held = {run.record.seed for run in runs}
+    held = {side.record.seed for side in sides}
     wanted = held if seeds is None else set(seeds)
     if missing := wanted - held:
         raise _bad(f"{log.path} has no run of seed {_some(missing)}. It has {_some(held)}.")
-    runs.sort(key=lambda run: (run.record.setup.label, run.record.seed, run.epoch))
-    return [run for run in runs if run.record.seed in wanted]
+    sides.sort(key=lambda side: (side.record.setup.label, side.record.seed, side.run.epoch))
+    return [side for side in sides if side.record.seed in wanted]
 
 
 def _cause(sample: EvalSample) -> str:
@@ -90,20 +89,24 @@ def _cause(sample: EvalSample) -> str:
     return sample.error.message if sample.error else ""
 
 
-def _paired(first: list[Run], second: list[Run], tell: Tell) -> list[Match]:
-    logs = [first[0].log, second[0].log]
-    if not {run.game for run in first} & {run.game for run in second}:
+def _paired(logs: list[Log], first: list[Side], second: list[Side], tell: Tell) -> list[Match]:
+    if not {side.game for side in first} & {side.game for side in second}:
         name, _ = min(first[0].game - second[0].game, key=lambda item: item[0])
         what = name.removesuffix("_sha256").replace("_", " ")
         raise _cannot_pair(logs, f"the {what} differs, so a seed is not the same game in both")
-    partners = {run.key: run for run in second}
-    pairs: list[Match] = [(run, partners[run.key]) for run in first if run.key in partners]
+    partners = {side.key: side for side in second}
+    pairs = [(side, partners[side.key]) for side in first if side.key in partners]
     if not pairs:
         raise _cannot_pair(logs, "they have no seed in common")
-    shared = {run.key for run, _ in pairs}
-    if alone := sum(run.key not in shared for run in (*first, *second)):
+    if alone := len(first) + len(second) - 2 * len(pairs):
         tell(f"Runs left out because only one log has their game, seed and epoch: {alone}.")
-    return pairs
+    # A copy or a retry of a log holds the very same runs.
+    if same := sum(bool(a.run.uuid) and a.run.uuid == b.run.uuid for a, b in pairs):
+        tell(
+            f"Warning: {same} of {len(pairs)} pairs show one run beside itself. "
+            "To compare two players, name a log of each."
+        )
+    return list(pairs)
 
 
 def _some(seeds: set[int]) -> str:

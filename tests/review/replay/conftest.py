@@ -1,10 +1,12 @@
 """Replay pages with a little of everything in them, made once for all the browser's tests."""
 
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from functools import cached_property
+from itertools import count
 from pathlib import Path
 
 import pytest
-from browser import chromium, visit
+from browser import DESKTOP, chromium, visit
 from click.testing import CliRunner
 from inspect_ai.log import read_eval_log
 from inspect_ai.solver import solver
@@ -18,6 +20,7 @@ from wtd_eval.labyrinth.spec import LABYRINTH
 from wtd_eval.solvers import play
 
 WALKTHROUGH = Path(adventure.__file__).parent / "story" / "walkthrough.txt"
+NOTES = "I weigh the doorways once more.\n" * 60
 
 
 class Made:
@@ -26,8 +29,11 @@ class Made:
     def __init__(self, path, *locations):
         result = CliRunner().invoke(main, ["replay", *locations, "-o", str(path)])
         assert result.exit_code == 0, result.output
-        self.url = path.as_uri()
-        self.samples = read_eval_log(locations[0], resolve_attachments="full").samples
+        self.url, self._log = path.as_uri(), locations[0]
+
+    @cached_property
+    def samples(self):
+        return read_eval_log(self._log, resolve_attachments="full").samples
 
     def record(self, seed, epoch=1):
         return LABYRINTH.record_in(
@@ -51,17 +57,25 @@ def made(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def opened(made):
-    """A function that opens one of the pages, by its name, at an address."""
+    """A function that opens one of the pages, by its name, at an address.
+
+    A new tab costs more than most tests, so they share one, unless they give it options.
+    """
+    visits = count()
 
     @contextmanager
-    def open_page(name, address="", **options):
+    def open_page(name, address="", viewport=DESKTOP, **options):
         if name not in made:
             pytest.skip("dfrotz is missing: apt-get install frotz")
-        with visit(browser, f"{made[name].url}#{address}", **options) as page:
+        url = f"{made[name].url}?{next(visits)}#{address}"
+        if not options:
+            shared.set_viewport_size(viewport)
+            shared.goto(url)
+        with visit(browser, url, viewport, **options) if options else nullcontext(shared) as page:
             page.wait_for_selector("body[aria-busy=false]")
             yield page
 
-    with chromium() as browser:
+    with chromium() as browser, visit(browser, made["one"].url) as shared:
         yield open_page
 
 
@@ -76,7 +90,13 @@ def relay(k):
 
 
 def _wordy(player):
-    return lambda messages: "I weigh the doorways once more.\n" * 60 + player(messages)
+    return lambda messages: NOTES + player(messages)
+
+
+def idling(messages):
+    """Looks through one doorway five times, which is four blunders, and then names no action."""
+    listed = messages[1].text.rpartition("WHAT YOU CAN DO")[2].splitlines()
+    return "Hm." if on_turn(6, messages) else next(line for line in listed if "Focus" in line)
 
 
 def _labyrinth_logs(folder):
@@ -91,11 +111,12 @@ def _labyrinth_logs(folder):
         "one": [first],
         "stopped": [second],
         "two": [first, second],
-        "same": [first, first],
+        "same": [second, second],
         "wordy": [wordy],
         "wordy pair": [wordy, second],
         "agent": [log(explorer, options={"solver": play(agent=relay(k=2))})],
         "ablation": [first, log(lambda _: "1", map=False, history=2)],
+        "blunders": [log(idling)],
         "marked": [log(lambda _: "none", heart="marked")],
     }
 
@@ -113,5 +134,5 @@ def _adventure_logs(folder):
     wrecking = [*WALKTHROUGH.read_text().splitlines()[:-1], "yes", "restart", "look"]
     return {
         "adventure": [log(wandering, turns=5, hints={3: "Try the door."})],
-        "lost": [log([f"Onward.\nCOMMAND: {it}" for it in wrecking], turns=len(wrecking))],
+        "lost": [log([f"{NOTES}COMMAND: {it}" for it in wrecking], turns=len(wrecking))],
     }

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from inspect_ai.log import read_eval_log, write_eval_log
+from inspect_ai.log import ProvenanceData, invalidate_samples, read_eval_log, write_eval_log
 from paths import FIXTURES
 from replays import explorer, logged, requests_of
 
@@ -123,6 +123,22 @@ def test_two_logs_of_one_model_are_told_apart(log):
     assert names()[1] == "mockllm/m, 2025-03-04 05:06:07"
     log.plan.config.temperature = 0.5
     assert names() == ["mockllm/m", "mockllm/m (temperature=0.5)"]
+
+
+def test_a_log_beside_itself_or_its_copy_gets_a_warning(log):
+    assert "3 of 3 pairs show one run beside itself" in replay(".", ".").output
+    for sample in log.samples[1:]:
+        sample.uuid += "2"
+    write_eval_log(log, "b.eval")
+    assert "1 of 3 pairs show one run beside itself" in replay("a.eval", "b.eval").output
+
+
+def test_a_run_that_the_report_leaves_out_says_so(log):
+    marked = invalidate_samples(log, [log.samples[0].uuid], ProvenanceData(author="a"))
+    write_eval_log(marked, "b.eval")
+    replay("b.eval")
+    settings = [unpacked(match["sides"][0])["setting"][-1] for match in data()["matches"]]
+    assert settings == ["not counted: invalidated", "seed 5", "seed 17"]
 
 
 def test_a_game_with_no_replay_points_to_the_viewer(monkeypatch):

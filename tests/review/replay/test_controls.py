@@ -1,5 +1,7 @@
 """How the replay page answers buttons and keys, and fits a screen, in a real browser."""
 
+from contextlib import contextmanager
+
 import pytest
 from browser import PHONE
 from playwright.sync_api import expect
@@ -31,6 +33,22 @@ def at(page, position):
     expect(page.locator("#position")).to_have_text(position)
 
 
+@contextmanager
+def stopped_clock(opened):
+    """The clock cannot be given back, so this asks for a tab of its own."""
+    with opened("one", "seed=8", timezone_id="UTC") as page:
+        page.clock.install(time=0)
+        page.clock.pause_at(3600)
+        yield page
+
+
+def assert_in_sight(page, locator):
+    """All of it is on the screen, and none is under the bar that stays at the top."""
+    expect(locator).to_be_in_viewport(ratio=0.99)
+    bar = page.locator(".transport").bounding_box()
+    assert locator.bounding_box()["y"] >= bar["y"] + bar["height"]
+
+
 def test_buttons_bars_and_runs(opened):
     with opened("one") as page:
         expect(page.locator("#back")).to_be_disabled()
@@ -52,9 +70,7 @@ def test_buttons_bars_and_runs(opened):
 
 
 def test_play_moves_a_turn_at_a_time_pauses_and_stops_at_the_end(opened):
-    with opened("one", "seed=8") as page:
-        page.clock.install(time=0)
-        page.clock.pause_at(3600)
+    with stopped_clock(opened) as page:
         page.click("#play")
         page.clock.run_for(3000)
         at(page, "Turn 3")
@@ -105,7 +121,7 @@ def test_a_copied_link_opens_the_same_view(opened):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_theme_follows_the_system_and_the_switch(opened, scheme):
+def test_the_theme_follows_the_system_and_the_switch_and_every_tag_can_be_read(opened, scheme):
     def is_dark():
         colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
         return int(colour.removeprefix("rgb(").split(",")[0]) < 128
@@ -119,6 +135,9 @@ def test_the_theme_follows_the_system_and_the_switch(opened, scheme):
         assert is_dark() != (scheme == "dark")
         page.keyboard.press("t")
         assert is_dark() == (scheme == "dark")
+        kinds = ["loss", "win", "retreat", "unfinished", "read", "tokens"]
+        page.evaluate("kinds => fill($('stage'), kinds.map(kind => tag(kind, kind)))", kinds)
+        assert min(page.locator(".tag").evaluate_all(CONTRASTS)) >= 4.5
 
 
 @pytest.mark.parametrize("name", ["one", "two", "adventure"])
@@ -127,14 +146,6 @@ def test_a_phone_needs_no_sideways_scrolling(opened, name):
         for _ in ("laid out", "as sent"):
             assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
             page.click("#sent")
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_tag_can_be_read(opened, scheme):
-    with opened("one", color_scheme=scheme) as page:
-        kinds = ["loss", "win", "retreat", "unfinished", "read", "tokens"]
-        page.evaluate("kinds => fill($('stage'), kinds.map(kind => tag(kind, kind)))", kinds)
-        assert min(page.locator(".tag").evaluate_all(CONTRASTS)) >= 4.5
 
 
 @SCREENS
@@ -157,46 +168,99 @@ def test_the_turn_the_choice_and_the_replys_end_are_on_the_first_screen(opened, 
 
 @SCREENS
 @pytest.mark.parametrize("name", ["wordy", "wordy pair"])
-@pytest.mark.parametrize("scrolled", [0, 700])
-def test_lifting_the_dark_keeps_a_map_in_view(opened, name, screen, scrolled):
+def test_lifting_the_dark_keeps_a_map_in_view(opened, name, screen):
     with opened(name, "turn=3", viewport=screen) as page:
-        page.evaluate("y => scrollTo(0, y)", scrolled)
-        page.keyboard.press("d")
-        bar = page.locator(".transport").bounding_box()
-        maps = [it.bounding_box() for it in page.locator(".lifted > svg").all()]
-        top, bottom = bar["y"] + bar["height"], screen["height"]
-        assert any(top <= it["y"] <= bottom - it["height"] for it in maps)
+        for scrolled in (0, 700):
+            page.evaluate("y => scrollTo(0, y)", scrolled)
+            page.keyboard.press("d")
+            bar = page.locator(".transport").bounding_box()
+            maps = [it.bounding_box() for it in page.locator(".lifted > svg").all()]
+            top, bottom = bar["y"] + bar["height"], screen["height"]
+            assert any(top <= it["y"] <= bottom - it["height"] for it in maps)
+            page.keyboard.press("d")
 
 
-def test_a_blunder_is_a_button_that_a_finger_can_press(made, opened):
-    record = made["one"].record(9)
+def test_a_finger_can_press_each_blunder_and_still_see_the_others(made, opened):
+    record = made["blunders"].record(8)
     judged = zip(record.decisions, verdicts_on(record), strict=True)
     turns = [decision.turn for decision, verdict in judged for _ in verdict.blunders]
-    with opened("one", "seed=9", viewport=PHONE, has_touch=True) as page:
+    with opened("blunders", viewport=SHORT_PHONE, has_touch=True) as page:
         buttons = page.locator(".jumps").get_by_role("button", name="Blunder").all()
-        assert len(buttons) == len(turns) > 0
+        assert len(buttons) == len(turns) > 2
         for button, turn in zip(buttons, turns, strict=True):
             assert button.bounding_box()["height"] >= 32
             button.tap()
             at(page, f"Turn {turn}")
-            expect(page.locator(".verdict").first).to_be_visible()
+            assert_in_sight(page, page.locator(".verdict"))
+        for button in buttons:
+            assert_in_sight(page, button)
 
 
-def test_an_achievement_is_a_button_in_both_its_places(opened):
-    with opened("lost", viewport=PHONE) as page:
+@SCREENS
+@pytest.mark.parametrize("name", ["wordy", "wordy pair"])
+def test_what_decided_it_shows_the_scorers_account_and_so_does_the_end(made, opened, name, screen):
+    with opened(name, viewport=screen) as page:
+        page.get_by_role("button", name="What decided it, turn").click()
+        verdict = page.locator("[data-side='0'] .verdict")
+        assert_in_sight(page, verdict)
+        account = verdict.inner_text()
+        assert "decided it" in account
+        assert made[name].samples[0].scores["outcome"].explanation.endswith(account)
+        page.keyboard.press("End")
+        assert_in_sight(page, verdict)
+        assert verdict.inner_text() == page.inner_text("[data-side='0'] .cause") == account
+
+
+@SCREENS
+def test_an_achievements_button_in_both_its_places_shows_its_text(opened, screen):
+    with opened("lost", viewport=screen) as page:
+        names = page.locator(".progress button span:first-child").all_text_contents()
         for place in (".jumps", ".progress"):
             button = page.locator(f"{place} button").nth(2)
-            name = page.locator(".progress button span:first-child").all_text_contents()
-            (name,) = (each for each in name if each in button.text_content())
+            (name,) = (each for each in names if each in button.text_content())
             button.click()
-            expect(page.locator(".entry.new .tag.good")).to_contain_text(name)
+            assert_in_sight(page, page.locator(".entry.new .tag.good").filter(has_text=name))
+            expect(page.locator(".entry.new .output")).to_be_in_viewport()
             page.keyboard.press("Home")
 
 
+@SCREENS
+@pytest.mark.parametrize("name", ["wordy", "lost"])
+def test_a_long_reply_or_scratchpad_opens_at_its_start(opened, name, screen):
+    with opened(name, "turn=2", viewport=screen) as page:
+        box = page.locator(".said .scroller").first
+        assert box.evaluate("box => [box.scrollTop, box.scrollTop = 99, box.scrollTop]") == [
+            0,
+            99,
+            99,
+        ]
+        page.keyboard.press("ArrowRight")
+        assert box.evaluate("box => box.scrollTop") == 0
+
+
+@SCREENS
+def test_as_sent_opens_at_what_is_new_in_the_request(made, opened, screen):
+    with opened("one", "seed=8&turn=9", viewport=screen) as page:
+        page.keyboard.press("s")
+        top = page.locator("section.block .scroller").bounding_box()["y"]
+        newest = page.locator(".sent .user .new").first
+        assert newest.text_content().strip() == made["one"].record(8).log[8].text
+        assert abs(newest.bounding_box()["y"] - top) < 3
+        expect(newest).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("control", ["#parting button", ".bars + .bars [aria-current]", ".jump"])
+def test_the_focus_outlives_a_change_of_run(opened, control):
+    with opened("two", "seed=9") as page:
+        page.focus(control)
+        page.keyboard.press("[")
+        page.wait_for_url("**#seed=8&turn=1")
+        side = int(control.startswith(".bars"))
+        expect(page.locator(".bar[aria-current]").nth(side)).to_be_focused()
+
+
 def test_space_plays_from_the_current_turn_whichever_bar_had_the_focus(opened):
-    with opened("one", "seed=8") as page:
-        page.clock.install(time=0)
-        page.clock.pause_at(3600)
+    with stopped_clock(opened) as page:
         page.focus(".bar[aria-current]")
         for key in ("ArrowRight", "ArrowRight", "Space"):
             page.keyboard.press(key)

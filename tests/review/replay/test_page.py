@@ -11,7 +11,14 @@ from wtd_eval.labyrinth.measures.analysis import verdicts_on
 
 pytestmark = pytest.mark.slow
 
-SENT = "blocks => blocks.map(block => [block.className, block.textContent])"
+SENT = """() => {
+    const [forward, requests] = [document.getElementById("forward"), []];
+    for (; forward.ariaDisabled !== "true"; forward.click()) {
+        const blocks = [...document.querySelectorAll(".sent pre")];
+        requests.push(blocks.map(block => [block.className, block.textContent]));
+    }
+    return requests;
+}"""
 
 
 def rooms_of(page, kind):
@@ -21,13 +28,12 @@ def rooms_of(page, kind):
 
 def shown_requests(page):
     """Every request of the open run, read from As sent turn by turn."""
-    requests = []
-    while page.locator("#forward").is_enabled():
-        messages = page.locator(".sent pre").evaluate_all(SENT)
-        ends = [end for end, (role, _) in enumerate(messages, 1) if role == "user"]
-        requests += [messages[:end] for end in ends]
-        page.keyboard.press("ArrowRight")
-    return requests
+    return [
+        messages[:end]
+        for messages in page.evaluate(SENT)
+        for end, (role, _) in enumerate(messages, 1)
+        if role == "user"
+    ]
 
 
 @pytest.mark.parametrize("name", ["one", "stopped", "adventure"])
@@ -56,7 +62,7 @@ def test_every_turn_shows_its_message_its_new_lines_and_its_choice(made, opened)
             assert heading == record.log[decision.log_length - 1].heading
             assert page.locator(".entry.new").count() == 1
             assert page.text_content(".chosen").partition(". ")[2] == decision.action
-            page.click("#forward")
+            page.keyboard.press("ArrowRight")
         expect(page.locator(".ending h3")).to_have_text("Escaped with the Heart")
         expect(page.locator(".entry.new")).to_contain_text("The run ends")
         expect(page.locator(".entry.new")).to_be_in_viewport()
@@ -87,7 +93,7 @@ def test_replies_and_reasoning_show_as_text(opened):
     with opened("one", "seed=8") as page:
         assert page.text_content(".reasoning") == f"I wonder {HOSTILE}"
         expect(page.locator(".answer")).to_contain_text("1,234 hidden reasoning tokens")
-        page.click("#forward")
+        page.keyboard.press("ArrowRight")
         assert page.text_content(".decision .said") == f"<think>Hm.</think>{HOSTILE}"
         assert "\x1b" not in page.inner_text(".decision .said")
         codes = page.locator(".unseen").evaluate_all("all => all.map(one => one.dataset.code)")
@@ -99,7 +105,11 @@ def test_replies_and_reasoning_show_as_text(opened):
 
 @pytest.mark.parametrize(
     ("mark", "seed", "panel"),
-    [("blunder", 9, ".verdict"), ("coin", 3, ".coin"), ("correction", 8, ".correction")],
+    [
+        ("blunder", 9, ".verdict"),
+        ("coin", 3, ".answer .coin"),
+        ("correction", 8, ".answer .correction"),
+    ],
 )
 def test_bars_mark_what_happened_on_their_turn(made, opened, mark, seed, panel):
     record = made["one"].record(seed)
@@ -117,23 +127,14 @@ def test_bars_mark_what_happened_on_their_turn(made, opened, mark, seed, panel):
         bars = page.locator(f".bar:has(.mark.{mark})")
         assert bars.evaluate_all("all => all.map(one => +one.dataset.index)") == marked != []
         bars.first.click()
-        expect(page.locator(f".answer {panel}").first).to_be_visible()
-
-
-def test_a_lost_runs_deciding_turn_is_a_button_that_leads_to_the_scorers_account(made, opened):
-    lost = next(it for it in made["one"].samples if it.scores["outcome"].answer == "loss")
-    with opened("one", f"seed={lost.id}&epoch={lost.epoch}") as page:
-        page.get_by_role("button", name="What decided it, turn").click()
-        account = page.locator(".answer .verdict").inner_text()
-    assert "decided it" in account
-    assert lost.scores["outcome"].explanation.endswith(account)
+        expect(page.locator(panel).first).to_be_visible()
 
 
 def test_an_unfinished_run_says_where_and_why_it_stopped(opened):
     with opened("stopped", "seed=8&turn=6") as page:
         expect(page.locator(".answer")).to_contain_text("No reply came")
         assert page.locator(".chosen").count() == 0
-        page.click("#forward")
+        page.keyboard.press("ArrowRight")
         expect(page.locator(".ending h3")).to_have_text("Unfinished: context overflow")
 
 
@@ -177,7 +178,7 @@ def test_an_adventure_shows_game_scratchpad_hints_and_achievements(made, opened)
             assert page.locator(".bar[aria-current] .mark.hint").count() == (turn.number == 3)
             lit = page.locator(".progress .earned span:first-child").all_text_contents()
             assert sorted(lit) == sorted(earned)
-            page.click("#forward")
+            page.keyboard.press("ArrowRight")
         assert earned
         expect(page.locator(".ending h3")).to_have_text("Ran out of turns")
 

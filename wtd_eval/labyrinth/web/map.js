@@ -1,12 +1,10 @@
 // The drawn labyrinth: only the rooms stood in, or, with the dark lifted, all of it.
 "use strict";
 
-const SIDE = 10;
 const CELL = 50;
 const ROOM = 34;
-const MARGIN = 20;
-const WAYS = { n: -SIDE, e: 1, s: SIDE, w: -1 };
 const SIZES = { player: 29, thing: 34, heart: 23, pit: 23, creature: 15, flask: 15 };
+const HIDDEN = ["thing", "creature", "flask"];
 const FIGURES = {
   player: "the player",
   path: "path",
@@ -31,87 +29,78 @@ function svg(tag, attributes, ...children) {
   return node;
 }
 
-function centre(room) {
-  return [((room % SIDE) + 0.5) * CELL, (Math.floor(room / SIDE) + 0.5) * CELL];
-}
-
-function neighbours(layout, room) {
-  return [...layout.doorways[room]].map((way) => room + WAYS[way]);
-}
-
-function stepsBetween(layout, from, to) {
-  const steps = new Map([[from, 0]]);
-  for (const [room, far] of steps) {
-    for (const next of neighbours(layout, room)) if (!steps.has(next)) steps.set(next, far + 1);
-  }
-  return steps.get(to);
+/** A layout, with the shape of its grid. */
+function gridOf(layout) {
+  const side = Math.sqrt(layout.doorways.length);
+  const ways = { n: -side, e: 1, s: side, w: -1 };
+  return {
+    ...layout,
+    side,
+    centre: (room) => [((room % side) + 0.5) * CELL, (Math.floor(room / side) + 0.5) * CELL],
+    neighbours: (room) => [...layout.doorways[room]].map((way) => room + ways[way]),
+  };
 }
 
 /** `path` is the player's room at each decision so far. */
 function mapView({ layout, plinth_marked }, truth, path, lifted) {
-  const stoodIn = new Set(path);
-  const rooms = lifted ? [...layout.doorways.keys()] : [...stoodIn];
-  const figures = lifted ? trueFigures(layout, truth) : knownFigures(layout, truth, stoodIn, plinth_marked);
-  const whole = SIDE * CELL + 2 * MARGIN;
+  const grid = gridOf(layout);
+  const [all, stoodIn] = [[...grid.doorways.keys()], new Set(path)];
+  const rooms = lifted ? all : [...stoodIn];
+  const isKnown = ({ kind, room }) =>
+    !HIDDEN.includes(kind) && (stoodIn.has(room) || (kind === "plinth" && plinth_marked));
+  const figures = figuresOf(grid, truth).filter((figure) => lifted || isKnown(figure));
+  const isHunted = lifted && truth.thing !== null;
+  // The margin and its numbers grow with the grid, so that they keep their size on the screen.
+  const margin = 2 * Math.max(grid.side, 7);
+  const whole = grid.side * CELL + 2 * margin;
   const drawing = svg(
     "svg",
-    { viewBox: `${-MARGIN} ${-MARGIN} ${whole} ${whole}`, role: "img", "aria-label": "Map" },
-    rulers(),
-    lifted ? null : [...layout.doorways.keys()].map((room) => disc("unknown", room, 1)),
-    rooms.map((room) => doorways(layout, room, stoodIn.has(room))),
-    rooms.map((room) => floor(room, layout.regions[room], stoodIn.has(room))),
-    disc("lamplight", truth.room, 45 + 5 * Math.min(truth.oil, 12)),
-    lifted && [disc("reek", truth.thing, 62), Object.entries(truth.scent).map(scent)],
-    trail(layout, path),
-    [...Map.groupBy(figures, ({ room }) => room).values()].map(roomFigures),
+    { viewBox: `${-margin} ${-margin} ${whole} ${whole}`, width: 1.7 * whole, role: "img", "aria-label": "Map" },
+    rulers(grid, margin),
+    lifted ? null : all.map((room) => disc(grid, "unknown", room, 1)),
+    rooms.map((room) => doorways(grid, room, stoodIn.has(room))),
+    rooms.map((room) => floor(grid, room, stoodIn.has(room))),
+    disc(grid, "lamplight", truth.room, 45 + 5 * Math.min(truth.oil, 12)),
+    isHunted && [disc(grid, "reek", truth.thing, 62), Object.entries(truth.scent).map((it) => scent(grid, it))],
+    trail(grid, path),
+    [...Map.groupBy(figures, ({ room }) => room).values()].map((them) => roomFigures(grid, them)),
   );
-  const kinds = new Set(["path", lifted && "scent", ...figures.map(({ kind }) => kind)]);
+  const kinds = new Set(["path", isHunted && "scent", ...figures.map(({ kind }) => kind)]);
   const key = Object.entries(FIGURES)
     .filter(([kind]) => kinds.has(kind))
     .map(([kind, name]) => el("li", svg("svg", { class: kind }, sprite(kind)), name));
-  return el(
-    `figure.map.dark.${lifted ? "lifted" : ""}`,
-    el(
-      "figcaption",
-      el("span.label", lifted ? "The dark, lifted" : "Where the lamp has been"),
-      lifted && el("span.nearness", nearness(layout, truth)),
-    ),
-    drawing,
-    el("ul.key", key),
+  const caption = el(
+    "figcaption",
+    el("span.label", lifted ? "The dark, lifted" : "Where the lamp has been"),
+    isHunted && el("span.nearness", nearness(grid, truth)),
   );
+  return el(`figure.map.dark.${lifted ? "lifted" : ""}`, caption, drawing, el("ul.key", key));
 }
 
-function nearness(layout, truth) {
-  const steps = stepsBetween(layout, truth.room, truth.thing);
-  return steps ? `The thing is ${counted(steps, "room")} away` : "The thing is here";
+function nearness(grid, { room, thing }) {
+  const steps = new Map([[room, 0]]);
+  for (const [from, far] of steps) {
+    for (const next of grid.neighbours(from)) if (!steps.has(next)) steps.set(next, far + 1);
+  }
+  return thing === room ? "The thing is here" : `The thing is ${counted(steps.get(thing), "room")} away`;
 }
 
-function fixtures(layout, truth) {
-  const hazards = Object.entries(layout.hazards).map(([room, kind]) => {
+/** All that is in the labyrinth. What a world lacks has no room. */
+function figuresOf(grid, truth) {
+  const hazard = ([room, kind]) => {
     const spent = truth.harmless.includes(+room);
     return { kind, room: +room, spent, name: spent && `${FIGURES[kind]}, disarmed or spent` };
-  });
-  return [...["entrance", "plinth", "lair"].map((kind) => ({ kind, room: layout[kind] })), ...hazards];
-}
-
-function playerAndHeart({ room, heart }) {
-  return [{ kind: "player", room }, { kind: "heart", room: heart ?? room }];
-}
-
-function knownFigures(layout, truth, stoodIn, plinthMarked) {
-  const isKnown = ({ kind, room }) => stoodIn.has(room) || (kind === "plinth" && plinthMarked);
-  return [...playerAndHeart(truth), ...fixtures(layout, truth)].filter(isKnown);
-}
-
-function trueFigures(layout, truth) {
+  };
   const creature = ([room, kind]) => ({ kind: "creature", room: +room, name: kind.replace("_", " ") });
   return [
-    ...playerAndHeart(truth),
+    { kind: "player", room: truth.room },
+    { kind: "heart", room: truth.heart ?? truth.room },
     { kind: "thing", room: truth.thing },
-    ...fixtures(layout, truth),
+    ...["entrance", "plinth", "lair"].map((kind) => ({ kind, room: grid[kind] })),
+    ...Object.entries(grid.hazards).map(hazard),
     ...Object.entries(truth.creatures).map(creature),
     ...truth.flasks.map((room) => ({ kind: "flask", room })),
-  ];
+  ].filter(({ room }) => room !== null);
 }
 
 function sprite(kind, place = {}) {
@@ -119,7 +108,7 @@ function sprite(kind, place = {}) {
 }
 
 /** All that shares a room, in rows, so that no figure hides another. */
-function roomFigures(figures) {
+function roomFigures(grid, figures) {
   const columns = Math.ceil(Math.sqrt(figures.length));
   const rows = Math.ceil(figures.length / columns);
   const slot = (CELL - 2) / columns;
@@ -127,7 +116,7 @@ function roomFigures(figures) {
     const row = Math.floor(index / columns);
     const inRow = Math.min(columns, figures.length - row * columns);
     const size = Math.min(SIZES[kind] ?? 19, slot);
-    const [middleX, middleY] = centre(room);
+    const [middleX, middleY] = grid.centre(room);
     const x = middleX + ((index % columns) - (inRow - 1) / 2) * slot - size / 2;
     const y = middleY + (row - (rows - 1) / 2) * slot - size / 2;
     return svg(
@@ -139,37 +128,37 @@ function roomFigures(figures) {
   });
 }
 
-function disc(kind, room, r, more = {}) {
-  const [cx, cy] = centre(room);
+function disc(grid, kind, room, r, more = {}) {
+  const [cx, cy] = grid.centre(room);
   return svg("circle", { class: kind, cx, cy, r, "data-room": room, ...more });
 }
 
-function scent([room, amount]) {
+function scent(grid, [room, amount]) {
   const strength = Math.min(1, Math.sqrt(amount / 2));
-  return disc("haze", +room, 24 + 20 * strength, { opacity: 0.3 + 0.7 * strength });
+  return disc(grid, "haze", +room, 24 + 20 * strength, { opacity: 0.3 + 0.7 * strength });
 }
 
-function floor(room, region, stoodIn) {
+function floor({ centre, regions }, room, stoodIn) {
   const [x, y] = centre(room).map((middle) => middle - ROOM / 2);
-  const kind = `floor ${region} ${stoodIn ? "stood-in" : ""}`;
-  return svg("rect", { class: kind, x, y, width: ROOM, height: ROOM, rx: 5 }, svg("title", {}, region));
+  const kind = `floor ${regions[room]} ${stoodIn ? "stood-in" : ""}`;
+  return svg("rect", { class: kind, x, y, width: ROOM, height: ROOM, rx: 5 }, svg("title", {}, regions[room]));
 }
 
 /** A room's half of each of its passages. */
-function doorways(layout, room, stoodIn) {
+function doorways({ centre, neighbours }, room, stoodIn) {
   const [x, y] = centre(room);
-  const halves = neighbours(layout, room).map(centre);
+  const halves = neighbours(room).map(centre);
   const d = halves.map(([toX, toY]) => `M${x} ${y}L${(x + toX) / 2} ${(y + toY) / 2}`).join("");
   return svg("path", { class: `doorways ${stoodIn ? "stood-in" : ""}`, d });
 }
 
 /** Older steps are fainter. A step through no doorway was through a portal. */
-function trail(layout, path) {
+function trail({ centre, neighbours }, path) {
   return path.slice(1).map((room, index) => {
     const from = path[index];
     if (from === room) return null;
     return svg("path", {
-      class: neighbours(layout, from).includes(room) ? "trail" : "trail leap",
+      class: neighbours(from).includes(room) ? "trail" : "trail leap",
       d: `M${centre(from)}L${centre(room)}`,
       opacity: 0.4 + (0.6 * (index + 2)) / path.length,
     });
@@ -177,10 +166,10 @@ function trail(layout, path) {
 }
 
 /** Rows and columns, numbered as on the player's own map. */
-function rulers() {
-  return Array.from({ length: SIDE }, (_, index) => {
+function rulers({ side }, margin) {
+  return Array.from({ length: side }, (_, index) => {
     const along = (index + 0.5) * CELL;
-    const number = (x, y) => svg("text", { class: "ruler", x, y }, `${index + 1}`);
-    return [number(along, -7), number(-9, along)];
+    const number = (x, y) => svg("text", { class: "ruler", x, y, "font-size": 0.7 * margin }, `${index + 1}`);
+    return [number(along, -0.4 * margin), number(-0.4 * margin, along)];
   });
 }

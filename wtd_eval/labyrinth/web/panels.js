@@ -12,7 +12,7 @@ function panelsOf(run, index, { lifted }) {
   return [
     messageView(run, index),
     mapView(run.details, truth, path, lifted),
-    el("div.answer.panel", step ? answerView(step) : endingView(run)),
+    el("div.answer.panel", step ? answerView(step.decision) : endingView(run)),
   ];
 }
 
@@ -28,10 +28,10 @@ function paragraphs(lines) {
 function messageView({ details, steps }, index) {
   const step = steps[index]?.details;
   const before = steps[index - 1]?.details.decision;
-  const isNew = (number) => number >= (before?.log_length ?? 0) && number < details.log.length;
+  const fresh = details.log.slice(before?.log_length ?? 0);
   const entries = (step ?? details).log.map((number) => {
     const [heading, lines] = details.entries[number];
-    return el(`div.entry.${isNew(number) ? "new" : ""}`, heading && el("h4", heading), paragraphs(lines));
+    return el(`div.entry.${fresh.includes(number) ? "new" : ""}`, heading && el("h4", heading), paragraphs(lines));
   });
   return el(
     `div.message.panel.${step ? "" : "ended"}`,
@@ -69,19 +69,19 @@ function whereView(lines, earlier) {
 function chartView(map) {
   const styled = (text) =>
     text.split(/([@⌴⁙])/).map((piece) => (GLYPHS[piece] ? el(`span.glyph.${GLYPHS[piece]}`, piece) : piece));
-  return [
-    el("pre", linesOf([map], "grid").map(styled)),
-    el("ul.key", linesOf([map], "key").map((line) => el("li", styled(line)))),
-  ];
+  const [grid] = linesOf([map], "grid");
+  const columns = grid.indexOf("\n") + 1; // The ruler spans the whole map.
+  const drawn = el(`pre.${columns > 44 ? "wide" : ""}`, styled(grid));
+  drawn.style.setProperty("--columns", columns);
+  return [drawn, el("ul.key", linesOf([map], "key").map((line) => el("li", styled(line))))];
 }
 
-function answerView({ decision, verdicts }) {
-  const exchanges = decision.exchanges.map((exchange, at) => {
+function answerView(decision) {
+  return decision.exchanges.map((exchange, at) => {
     const { kind, sections, reply } = exchange;
     const asked = at > 0 && el("p.asked", sections.flatMap(([, lines]) => lines.map(([, text]) => text)).join("\n"));
     return section(kind, EXCHANGES[kind], asked, replyView(`reply ${at}`, reply, reading(exchange, decision)));
   });
-  return [exchanges, verdicts.map((verdict) => el("p.verdict", verdict))];
 }
 
 function reading({ kind, read_as }, { action }) {

@@ -12,24 +12,35 @@ const CONTROLS = [
   ["play", " ", playOrPause],
   ["previous-run", "[", () => openMatch(state.match - 1)],
   ["next-run", "]", () => openMatch(state.match + 1)],
-  ["sent", "s", () => toggle("sent", ".sent")],
-  ["lift", "d", () => $("lift") && toggle("lifted", ".dark")],
+  ["sent", "s", () => toggle("sent", ".sent", innerHeight / 3)],
+  ["lift", "d", () => $("lift") && toggle("lifted", ".dark > svg")],
   ["theme", "t", switchTheme],
   ["link", null, copyLink],
 ];
 
-/** Flip a switch, and bring the nearest of the panels that it changes into view. */
-function toggle(option, panels) {
+/** Flip a switch, and show the nearest of the things that it changes. */
+function toggle(option, changed, height) {
   state[option] = !state[option];
   show();
+  reveal(document.querySelectorAll(changed), height);
+}
+
+/** Scroll the page as little as will show one of these nodes, or `height` pixels from its top. */
+function reveal(nodes, height = Infinity) {
   const top = document.querySelector(".transport").offsetHeight + 8;
-  const distances = [...document.querySelectorAll(panels)].map((panel) => {
-    const box = panel.getBoundingClientRect();
-    const drawing = panel.querySelector(":scope > svg")?.getBoundingClientRect();
-    const bottom = drawing?.bottom ?? Math.min(box.bottom, box.top + innerHeight / 3);
+  const distances = [...nodes].map((node) => {
+    const box = node.getBoundingClientRect();
+    const bottom = Math.min(box.bottom, box.top + height);
     return Math.min(box.top - top, Math.max(0, Math.ceil(bottom - innerHeight)));
   });
   scrollBy(0, distances.sort((a, b) => Math.abs(a) - Math.abs(b))[0] ?? 0);
+}
+
+/** Go to a side's step, and show why it was marked: its verdict, or else what the game said. */
+function jump(side, index) {
+  goTo(state.ticks.findIndex(({ at }) => at[side] === index));
+  const within = (selector) => document.querySelector(`[data-side="${side}"] ${selector}`);
+  reveal([within(".verdict") ?? within(".log") ?? within(".current")]);
 }
 
 function switchTheme() {
@@ -80,10 +91,7 @@ function onClick({ target, detail }) {
   // A button that kept the focus after a click would take the space bar from Play.
   if (detail) button?.blur();
   if (button?.matches(".bar")) goTo(+button.dataset.tick);
-  if (button?.matches(".jump")) {
-    const { side } = button.closest("[data-side]").dataset;
-    goTo(state.ticks.findIndex(({ at }) => at[side] === +button.dataset.index));
-  }
+  if (button?.matches(".jump")) jump(button.closest("[data-side]").dataset.side, +button.dataset.index);
 }
 
 function listRuns() {

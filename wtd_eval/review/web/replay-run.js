@@ -6,21 +6,25 @@ function summaryView(run, index) {
   const jumps = run.steps.flatMap(({ turn, marks }, at) =>
     marks
       .filter(([, text]) => text)
-      .map(([kind, text], nth) => {
-        const button = jumpButton(`mark ${at} ${nth}`, at, el(`i.mark.${kind}`), `${text}, turn ${turn}`);
+      .map(([kind, text, detail], nth) => {
+        const words = [text, detail && el("span.detail", `: ${detail}`), `, turn ${turn}`];
+        const button = jumpButton(`mark ${at} ${nth}`, at, el(`i.mark.${kind}`), words);
         return Object.assign(button, { ariaCurrent: at === index ? "step" : null });
       }),
   );
+  const setting = el("span.muted", run.setting.join(DOT));
+  const verdicts = run.steps[index]?.verdicts ?? [run.ending.cause].filter(Boolean);
   return el(
     "div.summary",
-    el("header", el("h2", run.player.name), el("span.muted", run.setting), tag(run.ending.outcome, run.ending.text)),
+    el("header", el("h2", run.player.name), setting, tag(run.ending.outcome, run.ending.text)),
     currentView(run, run.steps[index]),
     jumps.length > 0 && named("jumps", el("nav.jumps", jumps)),
+    verdicts.length > 0 && el("p.verdict", verdicts.join(" ")),
   );
 }
 
 function currentView({ ending }, step) {
-  if (!step) return el("p.current", el("span.turn", "The end"), el("b", ending.text), el("span", ending.cause));
+  if (!step) return el("p.current", el("span.turn", "The end"), el("b", ending.text));
   return el(
     "p.current",
     el("span.turn", `Turn ${step.turn}`),
@@ -32,24 +36,29 @@ function currentView({ ending }, step) {
 /** The game draws its own panels. As sent takes the place of the first, which is the message. */
 function sideView(run, index, { lifted, sent }) {
   const [message, ...others] = panelsOf(run, index, { lifted });
-  const panels = el("div.panels", sent ? sentView(run, run.steps[index]) : message, others);
+  const panels = el("div.panels", sent ? sentView(run, index) : message, others);
   return el("article.side", el("h2", run.player.name), panels);
 }
 
-/** A step's last request. Its messages and their texts are stored once each, and named by number. */
-function sentView({ player, opening, texts, messages }, step) {
-  if (!step) return el("div.sent.panel", el("p.muted", "Nothing more was sent."));
+/**
+ * A step's last request. Its messages and their texts are stored once each, and named by number.
+ * Messages that were sent before are folded, and any other opens at its first part that is new.
+ */
+function sentView({ player, opening, texts, messages, steps }, index) {
+  if (!steps[index]) return el("div.sent.panel", el("p.muted", "Nothing more was sent."));
   const pool = [DATA.openings[opening], ...texts];
-  const blocks = step.request.map((number, at) => {
+  const [request, before] = [steps[index].request, steps[index - 1]?.request ?? []];
+  const old = new Set(before.flatMap((number) => messages[number][1]));
+  const blocks = request.map((number, at) => {
     const [role, parts] = messages[number];
-    const text = parts.map((part) => pool[part]).join("");
-    const heading = `${role} · ${counted([...text].length, "character")}`;
-    const block = el(`pre.${role}`, text);
-    if (role !== "system") return section("block", heading, scroller(`message ${at}`, block));
-    // The rules are the same at every turn, so they stay where the reader left them.
-    const rules = scroller(`rules ${at}`, block);
-    rules.classList.add("lasting");
-    return named(`system ${at}`, el("details.block", named(`heading ${at}`, el("summary.label", heading)), rules));
+    const block = el(`pre.${role}`, parts.map((part) => el(`span.${old.has(part) ? "" : "new"}`, pool[part])));
+    const heading = `${role} · ${counted([...block.textContent].length, "character")}`;
+    const isOld = role === "system" || (before[at] === number && at < request.length - 1);
+    if (!isOld) return section("block", heading, scroller(`message ${at}`, block));
+    // It is the same at the next turn, so it stays where the reader left it.
+    const box = scroller(`old message ${at}`, block);
+    box.classList.add("lasting");
+    return named(`fold ${at}`, el("details.block", named(`heading ${at}`, el("summary.label", heading)), box));
   });
   const notice =
     player.agent &&
@@ -66,9 +75,11 @@ function redraw(draw) {
     const was = before.get(key);
     if (was?.open) node.open = true;
     if (was?.hasFocus) node.focus({ preventScroll: true });
-    if (was && (was.step === conditionOf(node).step || node.matches(".lasting"))) node.scrollTo(was.left, was.top);
-    else if (node.matches(".jumps")) scrollToCurrent(node, was?.left ?? 0);
-    else if (node.matches(".scroller:not(.lasting)")) scrollToNew(node);
+    if (was && (was.step === conditionOf(node).step || node.matches(".lasting, .jumps"))) node.scrollTop = was.top;
+    else if (!node.matches(".lasting")) scrollWithin(node, node.querySelector(".new"));
+    const current = node.querySelector("[aria-current]");
+    const below = current && current.offsetTop - node.scrollTop;
+    if (below < 0 || below > node.clientHeight - current?.offsetHeight) scrollWithin(node, current);
   }
 }
 
@@ -79,17 +90,9 @@ function namedNodes() {
 
 function conditionOf(node) {
   const { step } = node.closest("[data-side]").dataset;
-  return { step, open: node.open, hasFocus: node === document.activeElement, left: node.scrollLeft, top: node.scrollTop };
+  return { step, open: node.open, hasFocus: node === document.activeElement, top: node.scrollTop };
 }
 
-function scrollToNew(box) {
-  const top = box.querySelector(".new")?.offsetTop ?? box.scrollHeight;
-  box.scrollTop = top - parseFloat(getComputedStyle(box).paddingTop);
-}
-
-/** Scroll a row of buttons from `left`, only as far as will show the current one. */
-function scrollToCurrent(row, left) {
-  const button = row.querySelector("[aria-current]");
-  const end = button && button.offsetLeft + button.offsetWidth - row.clientWidth;
-  row.scrollLeft = button ? Math.min(Math.max(left, end), button.offsetLeft) : left;
+function scrollWithin(box, child) {
+  if (child) box.scrollTop = child.offsetTop - parseFloat(getComputedStyle(box).paddingTop);
 }

@@ -57,12 +57,14 @@ function barsView(side, which, ticks, parting) {
     Object.assign(bar.dataset, { tick, index });
     return bar;
   });
-  return el(`div.bars.${ticks.length > 70 ? "dense" : ""}`, bars);
+  const row = el(`div.bars.${ticks.length > 70 ? "dense" : ""}`, bars);
+  row.dataset.side = which;
+  return row;
 }
 
 function titleOf({ turn, choices, marks }) {
-  const texts = [choices[0] ?? "no action", ...marks.map(([, text]) => text).filter(Boolean)];
-  return `Turn ${turn}: ${texts.join("; ")}`;
+  const texts = [choices[0] ?? "no action", ...marks.map(([, text, detail]) => (detail ? `${text}: ${detail}` : text))];
+  return `Turn ${turn}: ${texts.filter(Boolean).join("; ")}`;
 }
 
 /** Light the current bar. If the focus is in this row, it moves to that bar. */

@@ -29,27 +29,32 @@ async function openMatch(match, time = { turn: 1, nth: 1 }) {
   const ticks = ticksOf(sides);
   const parting = sides.length > 1 ? partingOf(sides, ticks) : null;
   Object.assign(state, { sides, ticks });
-  const row = [...$("timeline").children].findIndex((bars) => bars.contains(document.activeElement));
+  const focus = focusAndSide();
   fill($("timeline"), sides.map((side, which) => barsView(side, which, ticks, parting)));
-  $("timeline").children[row]?.querySelector(".bar").focus();
   if (sides.length > 1) showParting(parting);
   $("run").selectedIndex = match;
   $("previous-run").ariaDisabled = match === 0;
   $("next-run").ariaDisabled = match === DATA.matches.length - 1;
-  show(ticks.findLastIndex((tick) => tick.turn < time.turn || (tick.turn === time.turn && tick.nth <= time.nth)));
+  const tick = ticks.findLastIndex(({ turn, nth }) => turn < time.turn || (turn === time.turn && nth <= time.nth));
+  show(tick, focus);
   document.body.ariaBusy = "false";
 }
 
 function showParting(parting) {
   $("parting").hidden = false;
   if (!parting) return fill($("parting"), "They never part: every choice that both made is the same.");
-  const jump = el("button", `They part on turn ${state.ticks[parting.tick].turn}`);
-  jump.onclick = () => goTo(parting.tick);
+  const button = el("button", `They part on turn ${state.ticks[parting.tick].turn}`);
+  button.onclick = () => goTo(parting.tick);
   const [ours, theirs] = parting.choices.map((choice) => el("b", choice));
-  return fill($("parting"), jump, el("span", ours, " against ", theirs));
+  return fill($("parting"), button, el("span", ours, " against ", theirs));
 }
 
-function show(wanted = state.tick) {
+/** The element that has the focus, and the side that it belongs to. */
+function focusAndSide() {
+  return [document.activeElement, document.activeElement.closest("[data-side]")?.dataset.side ?? 0];
+}
+
+function show(wanted = state.tick, [focused, focusedSide] = focusAndSide()) {
   const last = state.ticks.length - 1;
   if (last < 0) return;
   state.tick = Math.max(0, Math.min(wanted, last));
@@ -65,6 +70,10 @@ function show(wanted = state.tick) {
     fill($("stage"), each(sideView));
   });
   [...$("timeline").children].forEach((row, which) => lightBars(row, at[which]));
+  // Where what had the focus is gone, the current bar takes it.
+  if (!focused.isConnected && document.activeElement === document.body) {
+    $("timeline").children[focusedSide].querySelector("[aria-current]").focus({ preventScroll: true });
+  }
   $("position").value = state.tick === last ? "The end" : `Turn ${turn}`;
   // A disabled button would lose the focus, so these only say that they are.
   $("back").ariaDisabled = state.tick === 0;
