@@ -7,6 +7,7 @@ from inspect_ai.log import edit_score, read_eval_log, recompute_metrics
 from inspect_ai.scorer import SampleScore, Score, ScoreEdit
 from paths import FIXTURES
 
+from wtd_eval.scorers.metrics import rate
 from wtd_eval.scorers.puzzles import by_skill_and_level
 
 LOGS = sorted(path.name for path in FIXTURES.glob("*.eval"))
@@ -78,3 +79,16 @@ def test_a_seed_weighs_the_same_however_many_of_its_runs_finished():
         for seed, value in [(1, 1), (1, 1), (1, 1), (2, 0), (2, nan), (2, nan)]
     ]
     assert by_skill_and_level()(scores) == {"map": 0.5, "level_1": 0.5}
+    assert rate("correct")(scores)["correct"] == 0.5
+
+
+@pytest.mark.parametrize("name", LOGS)
+def test_a_second_epoch_that_agrees_changes_no_rate(name):
+    log = opened(name)
+    before = metrics(log)
+    log.samples += [it.model_copy(update={"epoch": it.epoch + 10}) for it in log.samples]
+    recompute_metrics(log)
+    for (scorer, metric), value in metrics(log).items():
+        if not metric.endswith(("_lower", "_upper")):
+            times = 2 if metric == "unfinished" else 1
+            assert value == pytest.approx(before[scorer, metric] and before[scorer, metric] * times)

@@ -26,7 +26,8 @@ def figures_of(score: Score, keys: Sequence[str] = ()) -> dict[str, float]:
     if not isinstance(value, Mapping):
         named = value in keys
         value = {key: key == value for key in keys} if named else dict.fromkeys(keys[:1], value)
-    numbers = {key: _as_number(each) for key, each in value.items() if each is not None}
+    given = {key: each for key, each in value.items() if each is not None}
+    numbers = {key: each if type(each) is int else _as_number(each) for key, each in given.items()}
     return {key: number for key, number in numbers.items() if not isnan(number)}
 
 
