@@ -3,6 +3,7 @@
 import base64
 import zlib
 from collections.abc import Callable, Sequence
+from itertools import starmap
 from pathlib import PurePath
 from typing import Any
 
@@ -31,10 +32,7 @@ def replay_page(matches: Sequence[Match]) -> str:
     assert spec
     has_games = len({side.record.setup.label for side, *_ in matches}) > 1
     data = {
-        "players": [
-            {"name": name, "agent": agent_of(run.log.header)}
-            for name, run in zip(names, runs, strict=True)
-        ],
+        "players": names,
         "matches": [
             {
                 "game": match[0].record.setup.label if has_games else None,
@@ -61,41 +59,42 @@ def replay_page(matches: Sequence[Match]) -> str:
 def _names(runs: Sequence[Run]) -> list[str]:
     """Each run's player. Two of the same name also get the first thing that tells them apart."""
     names = [run.player.name for run in runs]
-    traits: list[Callable[[Log], str]] = [
-        lambda log: log.setup.variation or "base game",
-        lambda log: log.setup.asked.name,
-        lambda log: f"{log.created:%Y-%m-%d %H:%M:%S}",
-        lambda log: PurePath(log.location).name,
-        lambda log: str(log.path),
+    traits: list[Callable[[Run], str]] = [
+        lambda run: run.log.setup.variation or "base game",
+        lambda run: run.player.condition_name,
+        lambda run: f"{run.log.created:%Y-%m-%d %H:%M:%S}",
+        lambda run: PurePath(run.log.location).name,
+        lambda run: str(run.log.path),
     ]
     for trait in traits:
-        if len(set(names)) == 1 < len({trait(run.log) for run in runs}):
-            return [f"{names[0]}, {trait(run.log)}" for run in runs]
+        if len(set(names)) == 1 < len(set(map(trait, runs))):
+            return [f"{names[0]}, {trait(run)}" for run in runs]
     return names
 
 
 def _packed(side: Side, spec: ReplaySpec, openings: Pool[str]) -> dict[str, Any]:
     """A run, compressed, so that the page stays small and unpacks only the run that it shows."""
-    run, record, cause = side
+    run, record, cause, by_tools = side
     with reading(run.log.path):
         playback = spec.playback(record)
-    added = _added_by_inspect(run.log)
+    requests = by_tools or [[*_added_by_inspect(run.log), *it.request] for it in playback.steps]
     texts, messages = Pool[str](), Pool[tuple[str, tuple[int, ...]]]()
 
-    def number(message: Message) -> int:
-        return messages[message.role, tuple(texts[part] for part in message.parts)]
+    def number(role: str, parts: Sequence[str]) -> int:
+        return messages[role, tuple(texts[part] for part in parts)]
 
     steps = [
-        _step(step) | {"request": [*map(number, [*added, *step.request])]}
-        for step in playback.steps
+        _step(step) | {"request": list(starmap(number, request))}
+        for step, request in zip(playback.steps, requests, strict=False)
     ]
     # A run's first text is usually the rules, which every run of the page shares.
     opening, *others = texts or [""]
-    setting = [record.setup.label, record.setup.asked.name, f"seed {record.seed}"]
+    setting = [record.setup.label, run.player.condition_name, f"seed {record.seed}"]
     if playback.ending and run.unfinished not in (None, NOT_SCORED):
         setting.append(f"not counted: {run.unfinished}")
     whole = {
         "setting": list(filter(None, setting)),
+        "notice": _notice(side),
         "facts": playback.facts,
         "details": playback.details,
         "steps": steps,
@@ -109,6 +108,19 @@ def _packed(side: Side, spec: ReplaySpec, openings: Pool[str]) -> dict[str, Any]
         "ending": (playback.ending or stopped)._asdict(),
         "packed": base64.b64encode(zlib.compress(_AS_JSON.dump_json(whole))).decode(),
     }
+
+
+def _notice(side: Side) -> str | None:
+    """What As sent cannot show of this run."""
+    if side.run.player.model.startswith("mcp/"):
+        return "These are the game's texts and the client's calls. The rest is not in the log."
+    if side.by_tools:
+        return "Played by tools. These are the model's messages, without the tools' definitions."
+    agent = agent_of(side.run.log.header)
+    return agent and (
+        f"An agent, {agent}, stood between the game and the model. This is what the agent got. "
+        "To read what the model got, open the log in inspect view."
+    )
 
 
 def _added_by_inspect(log: Log) -> list[Message]:

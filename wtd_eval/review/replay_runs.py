@@ -11,6 +11,8 @@ from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.replaying import Replayable
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.logs import Log, newest_first, open_log
+from wtd_eval.review.players import agent_of
+from wtd_eval.review.replay_tools import Request, requests_by_tools
 from wtd_eval.review.runs import Run, begun, runs_of
 
 Tell = Callable[[str], None]
@@ -21,6 +23,8 @@ class Side(NamedTuple):
     record: Replayable
     cause: str
     """What the log says of the error or the limit that stopped the run, if one did."""
+    by_tools: list[Request] | None
+    """The request of each step, where the record's own were never sent."""
 
     @property
     def game(self) -> frozenset[tuple[str, object]]:
@@ -64,9 +68,10 @@ def _open(location: str, tell: Tell) -> Log:
 
 def _sides_in(log: Log, seeds: Sequence[int] | None, tell: Tell) -> list[Side]:
     runs = begun(runs_of(log))
+    samples = log.samples([run.key for run in runs], transcript=bool(agent_of(log.header)))
     sides = [
-        Side(run, record, _cause(sample))
-        for run, sample in zip(runs, log.samples([run.key for run in runs]), strict=True)
+        Side(run, record, _cause(sample), requests_by_tools(sample))
+        for run, sample in zip(runs, samples, strict=True)
         if (record := log.spec.record_in(sample.store))
     ]
     if log.header.status == "started":

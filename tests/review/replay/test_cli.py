@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from inspect_ai.log import ProvenanceData, invalidate_samples, read_eval_log, write_eval_log
+from inspect_ai.model import ModelOutput
 from paths import FIXTURES
 from replays import explorer, logged, requests_of
 
@@ -21,6 +22,7 @@ from wtd_eval import games
 from wtd_eval.cli import main
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.spec import LABYRINTH
+from wtd_eval.solvers import play_by_tools
 
 
 @pytest.fixture(scope="module")
@@ -110,11 +112,37 @@ def test_as_sent_is_what_the_model_got_under_each_option(tmp_path, arguments, op
     assert len(last) > 2
 
 
+@pytest.mark.slow
+def test_by_tools_as_sent_is_the_last_call_of_each_step(tmp_path):
+    # The first step takes a look and a correction, and the fourth is abandoned.
+    calls = iter([("look", {}), *(("act", {"choice": it}) for it in ("Hm.", "1", "1", "1"))])
+
+    def answer(_):
+        call = next(calls, None)
+        return ModelOutput.for_tool_call("m", *call, content="") if call else "I give up."
+
+    options = {"task_args": {"seeds": 8}, "solver": play_by_tools(), "system_message": "Be bold."}
+    made = logged(tmp_path, "stirring", answer, **options)
+    sent = requests_of(*read_eval_log(made.location, resolve_attachments="full").samples)
+    replay(made.location)
+    (side,) = data()["matches"][0]["sides"]
+    shown = last_requests(side)
+    assert [it for it in shown[0] if it[0] == "assistant"] == [
+        ["assistant", "look({})"],
+        ["assistant", 'act({"choice": "Hm."})'],
+    ]
+    for request, call in zip(shown, (sent[2], sent[3], sent[4], sent[-1]), strict=True):
+        assert [role for role, _ in request] == [role for role, _ in call]
+        assert all(it in request for it in call if it[0] != "assistant")
+    assert side["ending"]["outcome"] == "loss"
+    assert "Played by tools" in unpacked(side)["notice"]
+
+
 def test_two_logs_of_one_model_are_told_apart(log):
     def names():
         write_eval_log(log, "b.eval")
         replay("a.eval", "b.eval")
-        return [player["name"] for player in data()["players"]]
+        return data()["players"]
 
     log.eval.model_args = {}
     write_eval_log(log, "a.eval")
@@ -171,7 +199,7 @@ def test_a_models_name_cannot_close_the_script(log):
     log.eval.model = "x/</script></title><!--"
     write_eval_log(log, "b.eval")
     replay("b.eval")
-    assert data()["players"][0]["name"].startswith(log.eval.model)
+    assert data()["players"][0].startswith(log.eval.model)
     assert log.eval.model not in Path("replay.html").read_text()
 
 

@@ -16,7 +16,7 @@ function summaryView(run, index) {
   const verdicts = run.steps[index]?.verdicts ?? [run.ending.cause].filter(Boolean);
   return el(
     "div.summary",
-    el("header", el("h2", run.player.name), setting, tag(run.ending.outcome, run.ending.text)),
+    el("header", el("h2", run.player), setting, tag(run.ending.outcome, run.ending.text)),
     currentView(run, run.steps[index]),
     jumps.length > 0 && named("jumps", el("nav.jumps", jumps)),
     verdicts.length > 0 && el("p.verdict", verdicts.join(" ")),
@@ -37,34 +37,36 @@ function currentView({ ending }, step) {
 function sideView(run, index, { lifted, sent }) {
   const [message, ...others] = panelsOf(run, index, { lifted });
   const panels = el("div.panels", sent ? sentView(run, index) : message, others);
-  return el("article.side", el("h2", run.player.name), panels);
+  return el("article.side", el("h2", run.player), panels);
 }
 
 /**
  * A step's last request. Its messages and their texts are stored once each, and named by number.
- * Messages that were sent before are folded, and any other opens at its first part that is new.
+ * The rules and the messages that were sent before are folded, and any other opens at its first part that is new.
  */
-function sentView({ player, opening, texts, messages, steps }, index) {
+function sentView({ notice, opening, texts, messages, steps }, index) {
   if (!steps[index]) return el("div.sent.panel", el("p.muted", "Nothing more was sent."));
   const pool = [DATA.openings[opening], ...texts];
   const [request, before] = [steps[index].request, steps[index - 1]?.request ?? []];
   const old = new Set(before.flatMap((number) => messages[number][1]));
-  const blocks = request.map((number, at) => {
+  const blocks = request.map((number) => {
     const [role, parts] = messages[number];
-    const block = el(`pre.${role}`, parts.map((part) => el(`span.${old.has(part) ? "" : "new"}`, pool[part])));
-    const heading = `${role} · ${counted([...block.textContent].length, "character")}`;
-    const isOld = role === "system" || (before[at] === number && at < request.length - 1);
-    if (!isOld) return section("block", heading, scroller(`message ${at}`, block));
-    // It is the same at the next turn, so it stays where the reader left it.
-    const box = scroller(`old message ${at}`, block);
-    box.classList.add("lasting");
-    return named(`fold ${at}`, el("details.block", named(`heading ${at}`, el("summary.label", heading)), box));
+    const text = el(`pre.${role}`, parts.map((part) => el(`span.${old.has(part) ? "" : "new"}`, pool[part])));
+    return { heading: `${role} · ${counted([...text.textContent].length, "character")}`, text };
   });
-  const notice =
-    player.agent &&
-    `An agent, ${player.agent}, stood between the game and the model. This is what the agent got. ` +
-      "To read what the model got, open the log in inspect view.";
-  return el("div.sent.panel", notice && el("p.notice", notice), blocks);
+  const isNew = (number, at) => at === request.length - 1 || (messages[number][0] !== "system" && number !== before[at]);
+  const folded = blocks.splice(0, request.findIndex(isNew));
+  const shown = blocks.map(({ heading, text }, at) => section("block", heading, scroller(`message ${at}`, text)));
+  return el("div.sent.panel", notice && el("p.notice", notice), folded.length > 0 && foldView(folded), shown);
+}
+
+/** It begins the same at every turn, so it stays where the reader left it. */
+function foldView(blocks) {
+  const isOne = blocks.length === 1;
+  const box = scroller("earlier", blocks.map(({ heading, text }) => [!isOne && el("h3.label", heading), text]));
+  box.classList.add("lasting");
+  const heading = el("summary.label", isOne ? blocks[0].heading : counted(blocks.length, "earlier message"));
+  return named("fold", el("details.block", named("heading", heading), box));
 }
 
 /** Run `draw`, and then put back the focus, what was open, and how far each box was scrolled. */
