@@ -117,6 +117,8 @@ def _labyrinth_logs(folder):
         "agent": [log(explorer, options={"solver": play(agent=relay(k=2))})],
         "ablation": [first, log(lambda _: "1", map=False, history=2)],
         "blunders": [log(idling)],
+        "small": [log(explorer, size=3, thing=0, pits=0)],
+        "large": [log(explorer, size=20, turns=12)],
         "marked": [log(lambda _: "none", heart="marked")],
     }
 

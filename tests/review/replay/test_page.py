@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import pytest
+from browser import DESKTOP, PHONE
 from playwright.sync_api import expect
 from replays import HOSTILE, requests_of
 
@@ -19,6 +20,8 @@ SENT = """() => {
     }
     return requests;
 }"""
+PLACES = """all => all.map(one => one.getBoundingClientRect())
+    .map(({x, y, width, height}) => [Math.round(x + width / 2), Math.round(y + height / 2)])"""
 
 
 def rooms_of(page, kind):
@@ -87,6 +90,22 @@ def test_the_dark_hides_the_truth_until_it_is_lifted(made, opened):
             page.keyboard.press("ArrowRight")
         pits = [room for room, hazard in record.layout.hazards.items() if hazard == "pit"]
         assert rooms_of(page, ".pit") == sorted(pits)
+
+
+@pytest.mark.parametrize(("name", "side"), [("small", 3), ("large", 20)])
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_the_maps_follow_the_worlds_size_and_what_it_lacks(made, opened, name, side, screen):
+    truth = made[name].record(8).decisions[1].truth
+    with opened(name, "turn=2&dark=lifted", viewport=screen) as page:
+        floors = page.locator(".floor").evaluate_all(PLACES)
+        assert len({x for x, _ in floors}) == len({y for _, y in floors}) == side
+        assert page.locator(".figure.player").evaluate_all(PLACES) == [
+            pytest.approx(floors[truth.room], abs=(floors[1][0] - floors[0][0]) / 2)
+        ]
+        hunted = page.locator(".map :is(.thing, .lair, .reek, .haze, .scent, .nearness)")
+        assert (hunted.count() > 0) == (name == "large")
+        assert page.locator(".chart pre").evaluate("it => it.scrollWidth <= it.clientWidth")
+        assert page.evaluate("document.documentElement.scrollWidth") == screen["width"]
 
 
 def test_replies_and_reasoning_show_as_text(opened):
