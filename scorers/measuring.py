@@ -14,14 +14,13 @@ NEVER_PLAYED = "no run was played (a solver of your own goes inside wtd_eval.sol
 
 
 def measuring(game_name: str, measure_name: str) -> Scorer:
-    """It reads only the run's record, so `inspect score` gives a stored log today's measures."""
     from wtd_eval.games import game_named
 
     game = game_named(game_name)
     measure = game.measures[measure_name]
 
     async def score(state: TaskState, target: Target) -> Score:
-        if record := record_of(game, state):
+        if record := _record(game, state):
             return Score(**vars(measure.judge(record)))
         return Score(
             value=dict.fromkeys(measure.keys, nan),
@@ -33,7 +32,21 @@ def measuring(game_name: str, measure_name: str) -> Scorer:
     return score
 
 
-def record_of(game: "AnyGame", state: TaskState) -> Any:
+def naming_the_ending() -> Scorer:
+    """Its value is the ending in words, or why the run is unfinished."""
+    from wtd_eval.games import game_of
+
+    async def score(state: TaskState, target: Target) -> Score:
+        told: dict[str, Any] = {"ending": None, "unfinished": "not played"}
+        if (found := game_of(state.metadata)) and (record := _record(found[0], state)):
+            metadata = found[0].verdict(record).metadata
+            told = {key: metadata.get(key) for key in told}
+        return Score(value=told["unfinished"] or told["ending"].replace("_", " "), metadata=told)
+
+    return score
+
+
+def _record(game: "AnyGame", state: TaskState) -> Any:
     """A sample's record, or None. Its scorers run one after another, and share one reading."""
     stored = state.store.get(game.store_key)
     if isinstance(stored, str):

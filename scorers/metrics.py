@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import astuple
 from math import nan
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from inspect_ai.scorer import Metric, SampleScore, Value, metric
@@ -29,7 +30,7 @@ def rate(key: str) -> Metric:
     def compute(scores: list[SampleScore]) -> Value:
         from wtd_eval.core import intervals
 
-        is_suite, runs = len(set(map(_story, scores))) > 1, finished(scores)
+        is_suite, runs = len(set(map(_story, scores))) > 1, _finished(scores)
         values = [(run, run.figures.get(key, nan)) for run in runs]
         unknown = {run.story for run, value in values if run.story and not 0 <= value <= 1}
         known = [
@@ -56,12 +57,58 @@ def unfinished() -> Metric:
     """How many runs stopped for a reason that was not the model's fault."""
 
     def compute(scores: list[SampleScore]) -> Value:
-        return {"unfinished": len(scores) - len(finished(scores))}
+        return {"unfinished": len(scores) - len(_finished(scores))}
 
     return compute
 
 
-def finished(scores: Iterable[SampleScore]) -> list[Scored]:
+@metric(scores="unreduced")
+def blunder_rates() -> Metric:
+    """Each blunder's count over its opportunities, in the finished runs that gave any."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        from wtd_eval.labyrinth.measures.blunders import Blunder
+
+        runs = _finished(scores)
+        return {blunder.value: _share(runs, blunder) for blunder in Blunder}
+
+    return compute
+
+
+@metric(scores="unreduced")
+def by_skill_and_level() -> Metric:
+    """The share solved of each skill's finished puzzles, and of each level's, if there are any."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        from wtd_eval.core.intervals import Observation, evenly
+        from wtd_eval.puzzles.skills import LEVELS, Skill
+
+        kinds: dict[str, list[Observation]] = {skill.value: [] for skill in Skill}
+        kinds |= {f"level_{level}": [] for level in LEVELS}
+        for seed, _, figures, facts in _finished(scores):
+            if 0 <= figures.get("correct", -1) <= 1:
+                for name in (facts["skill"], f"level_{facts['level']}"):
+                    kinds[name].append(Observation(seed, 1, figures["correct"]))
+        return {
+            name: fmean(it.value for it in evenly(runs)) for name, runs in kinds.items() if runs
+        }
+
+    return compute
+
+
+@metric(scores="unreduced")
+def knew_but_missed() -> Metric:
+    """Of the forced moves whose question was answered rightly, the share that was then missed."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        from wtd_eval.puzzles.verdicts import KNEW_BUT_MISSED
+
+        return {KNEW_BUT_MISSED: _share(_finished(scores), KNEW_BUT_MISSED)}
+
+    return compute
+
+
+def _finished(scores: Iterable[SampleScore]) -> list[Scored]:
     from wtd_eval.core.scores import figures_of, metadata_of
 
     return [
@@ -73,7 +120,7 @@ def finished(scores: Iterable[SampleScore]) -> list[Scored]:
     ]
 
 
-def share(runs: Iterable[Scored], key: str) -> float:
+def _share(runs: Iterable[Scored], key: str) -> float:
     """A tally's count over its chances. With none it is NaN, since None would drop its key."""
     tallies = [run.facts[key] for run in runs if run.facts.get(key)]
     chances = sum(tally["chances"] for tally in tallies)

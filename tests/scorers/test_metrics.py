@@ -7,8 +7,7 @@ from inspect_ai.log import edit_score, read_eval_log, recompute_metrics
 from inspect_ai.scorer import SampleScore, Score, ScoreEdit
 from paths import FIXTURES
 
-from wtd_eval.scorers.metrics import rate
-from wtd_eval.scorers.puzzles import by_skill_and_level
+from wtd_eval.scorers.metrics import by_skill_and_level, rate
 
 LOGS = sorted(path.name for path in FIXTURES.glob("*.eval"))
 NOTE = {"note": "Checked by hand."}
