@@ -78,9 +78,6 @@ class TurnRecord(BaseModel, frozen=True):
     """None for a lost turn."""
 
 
-Turn = TurnRecord
-
-
 class Checkpoint(BaseModel):
     """All that one turn hands to the next. It is what a save holds."""
 
