@@ -23,9 +23,8 @@ def play(python, folder, hash_seed):
     return texts(folder)
 
 
-@pytest.mark.parametrize("hash_seed", ["0", "4242"])
-def test_playthroughs_are_unchanged(tmp_path, hash_seed):
-    assert play([sys.executable], tmp_path, hash_seed) == texts(GOLDEN)
+def test_playthroughs_are_unchanged(tmp_path):
+    assert play([sys.executable], tmp_path, "0") == texts(GOLDEN)
 
 
 def other_python():
@@ -44,10 +43,10 @@ def other_python():
     return None
 
 
-def test_playthroughs_are_the_same_on_another_python(tmp_path):
+def test_playthroughs_are_the_same_on_another_python_and_hash_seed(tmp_path):
     python = shutil.which("uv") and other_python()
     if not python:
         unavailable("needs uv and a second version of Python: uv python install 3.13")
     needs = [f"--with={name}=={version(name)}" for name in ("pydantic", "click", "jinja2")]
     command = ["uv", "run", "--quiet", "--no-project", "--isolated", "--python", python, *needs]
-    assert play(command, tmp_path, "1") == texts(GOLDEN)
+    assert play(command, tmp_path, "4242") == texts(GOLDEN)

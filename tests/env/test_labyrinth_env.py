@@ -17,8 +17,8 @@ from wtd_eval.core.seeds import MAX_SEED
 from wtd_eval.core.splits import BENCHMARK_SEEDS, TRAINING_SEEDS
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
-from wtd_eval.labyrinth.self_play import play_run
 from wtd_eval.labyrinth.setup import load_setup
+from wtd_eval.labyrinth.spec import LABYRINTH
 from wtd_eval.tasks import stirring
 
 ID = "wtd_eval.env:WhatTheDarkTells-v0"
@@ -60,7 +60,7 @@ def test_it_passes_gymnasiums_checks_with_no_warning(options):
     ("task", "options"),
     [
         ("stirring", {}),
-        ("stirring_reasoning", {"chat": True, "system_role": False, "turns": 15}),
+        ("stirring_reasoning", {"chat": True, "system_role": False, "size": 4, "thing": 0}),
         ("hunting", {"map": True, "history": 2, "heart": "marked", "wording": "full"}),
     ],
 )
@@ -99,7 +99,7 @@ def test_the_observation_is_the_messages_joined():
 def test_rewards_add_up_to_the_win_or_to_the_progress():
     outcomes = set()
     for seed in range(1, 9):
-        reach = play_run(load_setup("drowsing"), "explorer", seed).milestones
+        reach = LABYRINTH.demonstration(load_setup("drowsing"), "explorer", seed).milestones
         (*_, last), wins = play(gymnasium.make(ID, difficulty="drowsing", split="test"), seed)
         assert (last["ending"], last["seed"]) == (reach.ending, seed)
         assert wins == [0] * (len(wins) - 1) + [last["outcome"] == "win"]
@@ -176,7 +176,7 @@ def test_an_epoch_has_the_evals_dice():
     first, second = (play(env, 3, epoch=epoch)[0] for epoch in (1, 2))
     assert first[0] == second[0]
     assert first != second
-    recorded = play_run(load_setup(), "explorer", 3, epoch=2)
+    recorded = LABYRINTH.demonstration(load_setup(), "explorer", 3, epoch=2)
     assert second[-2]["messages"][1]["content"] == recorded.request(-1)[1].text
 
 

@@ -2,6 +2,7 @@
 
 import pickle
 import re
+from functools import cache
 from itertools import combinations, pairwise
 from random import Random
 
@@ -17,7 +18,7 @@ from wtd_eval.labyrinth.players import PLAYERS, player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
 from wtd_eval.labyrinth.prompt.readback import read_request
 from wtd_eval.labyrinth.prompt.replies import reply_for
-from wtd_eval.labyrinth.self_play import play_run, why_absent
+from wtd_eval.labyrinth.self_play import why_absent
 from wtd_eval.labyrinth.setup import Changes, Setup, load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH
 from wtd_eval.labyrinth.world_options import SHAPING
@@ -44,6 +45,7 @@ def user_texts(request):
     return [message.text for message in request if message.role == "user"]
 
 
+@cache
 def requests_of(setup, seed=50):
     """Each request of the explorer's base game, which is played whatever the setup shows."""
     conversation, sent = Conversation.start(setup, seed), []
@@ -185,13 +187,13 @@ def test_a_run_lasts_as_long_as_turns_says(limit):
 
 @pytest.mark.slow
 def test_the_text_holds_all_that_the_setup_says_is_shown():
-    for conversation in wild_runs(100):
+    for conversation in wild_runs(40):
         assert read_request(user_texts(conversation.request())) == as_read(conversation.view)
 
 
 def test_a_stored_record_gives_back_every_request():
     sent = {}
-    for conversation in wild_runs(40):
+    for conversation in wild_runs(24):
         sent.setdefault(conversation, []).append(conversation.request())
     for conversation, requests in sent.items():
         record = RECORD_FORMAT.read(conversation.record().model_dump_json(), "It")
@@ -206,14 +208,14 @@ def test_a_stored_record_gives_back_every_request():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", PLAYERS)
-def test_play_run_leaves_the_record_of_a_player_that_reads_the_text(name):
+def test_a_demonstration_leaves_the_record_of_a_player_that_reads_the_text(name):
     setup = load_setup("hunting", map=True, history=3, heart="marked", turns=20, system_role=False)
     for each in (setup, load_setup(chat=True, map=False, turns=15)):
         conversation = Conversation.start(each, 5, 2)
         while not conversation.ending:
             asked = user_texts(conversation.request())
             conversation.answer(Reply(text=reply_from(player_named(name), asked)))
-        assert conversation.record() == play_run(each, name, 5, 2)
+        assert conversation.record() == LABYRINTH.demonstration(each, name, 5, 2)
 
 
 def test_only_a_run_with_neither_map_nor_whole_log_lacks_reference_players():

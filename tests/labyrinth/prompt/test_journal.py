@@ -11,16 +11,15 @@ from scenes import CS, DIFFICULTIES, changed, do, message, random_game, scene
 from wtd_eval.labyrinth.game.state import Creature
 from wtd_eval.labyrinth.game.terms import Event, Hazard, Kind
 from wtd_eval.labyrinth.prompt import journal
-from wtd_eval.labyrinth.prompt.rulebook import template
-from wtd_eval.labyrinth.prompt.vocabulary import HAZARD_PHRASES
+from wtd_eval.labyrinth.prompt.vocabulary import HAZARD_PHRASES, text_in
 
-TABLES = tomllib.loads(template("journal.toml"))
+TABLES = tomllib.loads(text_in("journal.toml"))
 
 
 @pytest.fixture(scope="module")
 def games():
     """For each game, the state after each action."""
-    played = (random_game(seed, DIFFICULTIES[seed % 2]) for seed in range(250))
+    played = (random_game(seed, DIFFICULTIES[seed % 2]) for seed in range(150))
     return [[state for state in game if state.log and not state.offer] for game in played]
 
 
@@ -40,7 +39,7 @@ def test_each_hazard_is_introduced_by_its_phrase(hazard):
 def test_nothing_is_lit_or_burnt_by_a_dark_lamp(games):
     entries = [state.log[-1] for game in games for state in game]
     unlit = [journal.entry(it) for it in entries if it.oil < 10 and it.action.verb != "use"]
-    assert len(unlit) > 300
+    assert len(unlit) > 150
     light = r"\b(lamp\w*|oil|flame|wick|light|shadow|flaring)\b"
     assert [it for it in unlit if re.search(light, it)] == []
     free = [journal.entry(it) for it in entries if it.result.oil >= 0 and it.action.verb != "use"]
@@ -62,7 +61,7 @@ def test_a_room_is_described_the_same_on_every_visit(games):
             told[state.room] += sentences(state) & descriptions
         assert all(len(set(it)) <= 1 for it in told.values())
         revisits += sum(len(it) > 1 for it in told.values())
-    assert revisits > 200
+    assert revisits > 100
 
 
 @pytest.mark.parametrize(

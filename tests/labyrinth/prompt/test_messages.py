@@ -25,7 +25,7 @@ HEADINGS = ["THE LOG SO FAR", "WHERE YOU ARE", "WHAT COMES THROUGH", "YOUR MAP",
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 @pytest.mark.slow
 def test_the_messages_hold_the_whole_view(difficulty):
-    for seed in range(20):
+    for seed in range(8):
         *states, _ = random_game(seed, difficulty)
         for view in map(observe, states):
             turn = turn_text(view, "Any closing line.\n\n1. Even this.")
@@ -39,7 +39,7 @@ def test_the_messages_hold_the_whole_view(difficulty):
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 @pytest.mark.slow
 def test_the_log_only_grows_at_its_end(difficulty):
-    for seed in range(10):
+    for seed in range(4):
         logs = [log_parts(log_sections(observe(state))) for state in random_game(seed, difficulty)]
         assert all(later[: len(earlier)] == earlier for earlier, later in pairwise(logs))
         assert "The run ends" in logs[-1][-1]

@@ -11,7 +11,8 @@ from wtd_eval.core.inputs import BadInput
 from wtd_eval.labyrinth.game import new_game, observe, rules, step
 from wtd_eval.labyrinth.game.terms import Kind
 from wtd_eval.labyrinth.players import player_named
-from wtd_eval.labyrinth.prompt.rulebook import rulebook, template
+from wtd_eval.labyrinth.prompt.rulebook import rulebook
+from wtd_eval.labyrinth.prompt.vocabulary import text_in
 from wtd_eval.labyrinth.prompt.wording import Condition, load_wording
 from wtd_eval.labyrinth.setup import load_setup
 
@@ -207,7 +208,7 @@ def test_two_wordings_never_share_a_label(tmp_path):
     files = [f'name = "{name}"\nclosing = "{it}"' for name in ("ours", "full") for it in "ab"]
     labels = {load_setup(wording=saved(tmp_path, text)).variation for text in files}
     assert len(labels - {"", "full wording"}) == 4
-    assert load_setup(wording=saved(tmp_path, template("wording.toml"))) == load_setup()
+    assert load_setup(wording=saved(tmp_path, text_in("wording.toml"))) == load_setup()
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)

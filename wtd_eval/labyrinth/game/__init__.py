@@ -1,4 +1,7 @@
-"""The rules and the View. They are pure and deterministic, and use no text, I/O or Inspect."""
+"""The rules and the View. They are pure and deterministic, and use no text, I/O or Inspect.
+
+The names below are public, as `wtd_eval.game`.
+"""
 
 from wtd_eval.labyrinth.game.engine import new_game, step
 from wtd_eval.labyrinth.game.senses import observe

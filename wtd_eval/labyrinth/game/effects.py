@@ -108,13 +108,10 @@ def _tame(state: State, _: Action, effect: Event) -> Events | None:
     return (effect, Event.COMPANION_LET_GO) if former else None
 
 
-def _get_past(state: State, *_: object) -> None:
+def _get_past(state: State, _: Action, effect: Event) -> None:
     state.held = False
-
-
-def _disarm(state: State, *_: object) -> None:
-    state.hazards = _without(state.hazards, state.room)
-    state.held = False
+    if effect is Event.DISARMED:
+        state.hazards = _without(state.hazards, state.room)
 
 
 def _without(contents: Mapping[int, T], room: int) -> dict[int, T]:
@@ -137,5 +134,5 @@ _EFFECTS: dict[Event, Callable[[State, Action, Event], Events | None]] = {
     Event.TURNED_HOSTILE: _anger,
     **dict.fromkeys(_TEMPERS, _tame),
     Event.GOT_PAST: _get_past,
-    Event.DISARMED: _disarm,
+    Event.DISARMED: _get_past,
 }

@@ -37,7 +37,7 @@ def start(labyrinth: Labyrinth, difficulty: Difficulty, seed: int, epoch: int) -
         difficulty=difficulty,
         seed=seed,
         epoch=epoch,
-        draws=dice.draws(seed, epoch, 1, len(labyrinth.creatures)),
+        draws=dice.draws(seed, epoch, 1, difficulty.creatures[1]),
         hazards=labyrinth.hazards,
         creatures={
             room: Creature(number, kind)
@@ -259,7 +259,7 @@ class _Act:
         state.turn += 1
         if state.turn <= state.difficulty.turns:
             state.draws = dice.draws(
-                state.seed, state.epoch, state.turn, len(state.labyrinth.creatures)
+                state.seed, state.epoch, state.turn, state.difficulty.creatures[1]
             )
         else:
             at_home = state.room == state.labyrinth.entrance

@@ -1,7 +1,7 @@
 """Every number of the game. Oil is in tenths, and a six-value row runs from the worst band up."""
 
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from wtd_eval.labyrinth.game.grid import Grid, grid_of
 from wtd_eval.labyrinth.game.terms import Band, Event, Hazard, Kind, Lamp, Stat, Verb
@@ -71,74 +71,25 @@ class Difficulty:
         return self.tier + 1 if roused and 0 < self.tier < len(TIERS) else self.tier
 
 
-DIFFICULTIES = {
-    difficulty.name: difficulty
-    for difficulty in (
-        Difficulty(
-            name="drowsing",
-            turns=50,
-            fortune=4,
-            bonus=2,
-            tier=1,
-            tier_delay=6,
-            heart_distance=(5, 6),
-            lair_distance=(4, 6),
-            clear_detour=2,
-            wander_chance=0.0,
-            portal_dc=5,
-            upkeep=1,
-            focus_answers_room=True,
-            map_kept=True,
-        ),
-        Difficulty(
-            name="stirring",
-            turns=45,
-            fortune=3,
-            bonus=1,
-            tier=2,
-            tier_delay=4,
-            heart_distance=(6, 7),
-            lair_distance=(5, 8),
-            clear_detour=4,
-            wander_chance=0.25,
-            portal_dc=7,
-            upkeep=2,
-            focus_answers_room=True,
-            map_kept=True,
-        ),
-        Difficulty(
-            name="hunting",
-            turns=40,
-            fortune=2,
-            bonus=0,
-            tier=3,
-            tier_delay=2,
-            heart_distance=(7, 7),
-            lair_distance=(5, 8),
-            clear_detour=None,
-            wander_chance=0.25,
-            portal_dc=10,
-            upkeep=3,
-            focus_answers_room=False,
-            map_kept=False,
-        ),
-        Difficulty(
-            name="ravening",
-            turns=35,
-            fortune=1,
-            bonus=0,
-            tier=4,
-            tier_delay=0,
-            heart_distance=(7, 7),
-            lair_distance=(5, 8),
-            clear_detour=None,
-            wander_chance=0.375,
-            portal_dc=12,
-            upkeep=4,
-            focus_answers_room=False,
-            map_kept=False,
-        ),
-    )
+_CARDS: dict[str, tuple[Any, ...]] = {
+    "name":               ("drowsing", "stirring", "hunting", "ravening"),
+    "turns":              (50,         45,         40,        35),
+    "fortune":            (4,          3,          2,         1),
+    "bonus":              (2,          1,          0,         0),
+    "tier":               (1,          2,          3,         4),
+    "tier_delay":         (6,          4,          2,         0),
+    "heart_distance":     ((5, 6),     (6, 7),     (7, 7),    (7, 7)),
+    "lair_distance":      ((4, 6),     (5, 8),     (5, 8),    (5, 8)),
+    "clear_detour":       (2,          4,          None,      None),
+    "wander_chance":      (0.0,        0.25,       0.25,      0.375),
+    "portal_dc":          (5,          7,          10,        12),
+    "upkeep":             (1,          2,          3,         4),
+    "focus_answers_room": (True,       True,       False,     False),
+    "map_kept":           (True,       True,       False,     False),
+}  # fmt: skip
+DIFFICULTIES: dict[str, Difficulty] = {
+    name: Difficulty(**{field: row[column] for field, row in _CARDS.items()})
+    for column, name in enumerate(_CARDS["name"])
 }
 
 

@@ -2,17 +2,15 @@
 
 import tomllib
 from functools import cache
-from importlib.resources import files
 
 from wtd_eval.labyrinth.game.dice import lamp_of
 from wtd_eval.labyrinth.game.terms import Band, Ending, Event, Lamp, Mark
 from wtd_eval.labyrinth.game.view import Entry, Sight
 from wtd_eval.labyrinth.prompt import vocabulary as words
 
-_TEXT = files("wtd_eval.labyrinth.prompt").joinpath("journal.toml").read_text(encoding="utf-8")
 _JOURNAL: dict[str, dict[str, tuple[str, ...]]] = {
     name: {key: tuple(sentences) for key, sentences in table.items()}
-    for name, table in tomllib.loads(_TEXT).items()
+    for name, table in tomllib.loads(words.text_in("journal.toml")).items()
 }
 _HAZARDS = {mark.value: phrase for mark, phrase in words.HAZARD_PHRASES.items()}
 _MOODS = ("awful", "poor", "fair", "fair", "fine", "fine")

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
@@ -17,6 +16,9 @@ from wtd_eval.labyrinth.prompt import chart
 from wtd_eval.labyrinth.prompt import vocabulary as words
 from wtd_eval.labyrinth.prompt.vocabulary import counted, signed
 
+_TEMPLATES = Environment(
+    loader=FunctionLoader(words.text_in), undefined=StrictUndefined, line_statement_prefix="%"
+)
 _PACES = {1: "every turn", 2: "every 2nd turn", 3: "every 3rd turn"}
 _NEEDS = {
     Verb.USE: ["flasks"],
@@ -84,40 +86,20 @@ def fine_print(difficulty: Difficulty) -> str:
     )
 
 
-def template(name: str) -> str:
-    return files("wtd_eval.labyrinth.prompt").joinpath(name).read_text(encoding="utf-8").rstrip()
-
-
-@cache
-def _templates() -> Environment:
-    return Environment(
-        loader=FunctionLoader(template),
-        undefined=StrictUndefined,
-        line_statement_prefix="%",
-    )
-
-
 def _filled(name: str, difficulty: Difficulty, **values: object) -> str:
     """Each of `COUNTS`, and `thing`, is true in the template if the world may have it."""
     tier = TIERS.get(difficulty.tier)
-    text = (
-        _templates()
-        .get_template(name)
-        .render(
-            values | {count: getattr(difficulty, count)[1] for count in COUNTS},
-            world=difficulty,
-            other_world=is_other_world(difficulty),
-            reshaped=is_reshaped(difficulty),
-            thing=bool(tier),
-            tier=tier,
-            roused=TIERS.get(difficulty.tier + 1, tier),
-            rules=rules,
-            words=words,
-            counted=counted,
-            signed=signed,
-            some=words.some,
-            listed=words.listed,
-        )
+    text = _TEMPLATES.get_template(name).render(
+        values | {count: getattr(difficulty, count)[1] for count in COUNTS},
+        world=difficulty,
+        other_world=is_other_world(difficulty),
+        reshaped=is_reshaped(difficulty),
+        thing=bool(tier),
+        tier=tier,
+        roused=TIERS.get(difficulty.tier + 1, tier),
+        rules=rules,
+        words=words,
+        **{helper.__name__: helper for helper in (counted, signed, words.some, words.listed)},
     )
     # Jinja drops any blank line that follows a statement, so each heading is given its own here.
     return re.sub(r"\n+(?=[A-Z]{3})", "\n\n", text.strip())

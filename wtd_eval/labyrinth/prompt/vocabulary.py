@@ -1,6 +1,7 @@
 """The fixed words of the format, which are the same in every wording."""
 
 from functools import cache
+from importlib.resources import files
 
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES, Difficulty, Span
 from wtd_eval.labyrinth.game.terms import (
@@ -178,6 +179,11 @@ ENDINGS = {
     Ending.BAD_REPLY: "Twice gave a reply that named no action",
     Ending.ABANDONED: "Stopped playing with the run still open",
 }
+
+
+def text_in(name: str) -> str:
+    """A file of this folder."""
+    return files(__package__).joinpath(name).read_text(encoding="utf-8").rstrip()
 
 
 @cache

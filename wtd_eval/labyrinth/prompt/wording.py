@@ -15,14 +15,8 @@ from wtd_eval.core.inputs import BadInput, parse_toml, read_text
 from wtd_eval.labyrinth.game.rules import Difficulty
 from wtd_eval.labyrinth.prompt import published
 from wtd_eval.labyrinth.prompt.placeholders import mistake_in
-from wtd_eval.labyrinth.prompt.rulebook import (
-    DEFAULT_DISPLAY,
-    Display,
-    fine_print,
-    rulebook,
-    template,
-)
-from wtd_eval.labyrinth.prompt.vocabulary import counted
+from wtd_eval.labyrinth.prompt.rulebook import DEFAULT_DISPLAY, Display, fine_print, rulebook
+from wtd_eval.labyrinth.prompt.vocabulary import counted, text_in
 
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
 
@@ -146,12 +140,12 @@ def _with_rules(system: str, rules: Difficulty, display: Display) -> str:
 
 @cache
 def _ours() -> WordingFile:
-    return WordingFile(**parse_toml(template("wording.toml")))
+    return WordingFile(**parse_toml(text_in("wording.toml")))
 
 
 @cache
 def _full() -> WordingFile:
-    text = template("wording.toml").replace("{rulebook}", "{full_rulebook}")
+    text = text_in("wording.toml").replace("{rulebook}", "{full_rulebook}")
     return WordingFile.model_validate(parse_toml(text) | {"name": "full"})
 
 
