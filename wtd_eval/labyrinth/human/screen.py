@@ -14,9 +14,8 @@ from wtd_eval.labyrinth.game.terms import Tell
 from wtd_eval.labyrinth.prompt import vocabulary as words
 
 WIDEST = 110
-MAP_WIDTH = 44
-SIDE_BY_SIDE = 80
-"""In a terminal this wide, the map stands beside the list."""
+LIST_WIDTH = 36
+"""The least that is left for the list, where the map stands beside it."""
 
 _STYLES = {"roll": "dim", "ending": "bold reverse", "danger": "bold red"}
 """By the kind of line."""
@@ -54,12 +53,13 @@ class Screen:
             Group(_rule(section.heading), _body(section), "") for section in sections[:-1]
         )
         closing = sections[-1].text
-        has_map = any(line.kind == "grid" for section in sections for line in section.lines)
-        if self._console.width < SIDE_BY_SIDE or not has_map:
+        grid = next((line.text for line in sections[2].lines if line.kind == "grid"), "")
+        width = max(32, len(grid.partition("\n")[0]) + 3)  # The key needs 32, at any size.
+        if not grid or min(self._console.width, WIDEST) < width + LIST_WIDTH:
             return self._print(where, through, chart, actions, closing)
         columns = Table.grid(expand=True, padding=(0, 0, 0, 2))
         columns.add_column(ratio=1, vertical="bottom")  # The list stays near the prompt.
-        columns.add_column(width=MAP_WIDTH)
+        columns.add_column(width=width)
         columns.add_row(Group(through, actions), chart)
         return self._print(where, columns, closing)
 
