@@ -6,6 +6,7 @@ from wtd_eval.scorers.measuring import measuring, naming_the_ending
 from wtd_eval.scorers.metrics import (
     blunder_rates,
     by_skill_and_level,
+    height,
     knew_but_missed,
     rate,
     unfinished,
@@ -15,7 +16,7 @@ from wtd_eval.scorers.naming import game_scorer
 __all__ = ["diagnosis", "how_the_run_ended", "outcome", "progress", "solved"]
 
 
-@game_scorer(metrics=[rate("win"), rate("retreat"), rate("loss"), unfinished()])
+@game_scorer(metrics=[height(), rate("win"), rate("retreat"), rate("loss"), unfinished()])
 def outcome() -> Scorer:
     """Win, retreat or loss. An unfinished run is none of them, and is counted apart."""
     return measuring("labyrinth", "outcome")

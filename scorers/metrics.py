@@ -47,6 +47,26 @@ def rate(key: str) -> Metric:
 
 
 @metric(scores="unreduced")
+def height() -> Metric:
+    """On the ladder, the sum of the rungs' win rates. Unknown if a rung has no finished run."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        from wtd_eval.core.intervals import Observation
+        from wtd_eval.core.summed_rates import sum_of_rates
+
+        if not (rungs := scores and (scores[0].sample_metadata or {}).get("rungs")):
+            return {}
+        parts: dict[int, list[Observation]] = {}
+        for seed, _, figures, facts in _finished(scores):
+            if 0 <= figures.get("win", -1) <= 1:
+                parts.setdefault(facts["rung"], []).append(Observation(seed, 1, figures["win"]))
+        found = astuple(sum_of_rates([*parts.values()])) if len(parts) == rungs else [nan] * 3
+        return dict(zip(("height", "height_lower", "height_upper"), found, strict=True))
+
+    return compute
+
+
+@metric(scores="unreduced")
 def story_rate(key: str) -> Metric:
     """`rate`, by the name that Inspect looks up when a score in an older log is corrected."""
     return rate(key)
@@ -111,11 +131,10 @@ def knew_but_missed() -> Metric:
 def _finished(scores: Iterable[SampleScore]) -> list[Scored]:
     from wtd_eval.core.scores import figures_of, metadata_of
 
+    told = ((it, (it.sample_metadata or {}) | metadata_of(it.score)) for it in scores)
     return [
-        Scored(
-            it.sample_id, _story(it), figures, (it.sample_metadata or {}) | metadata_of(it.score)
-        )
-        for it in scores
+        Scored(facts.get("seed", it.sample_id), _story(it), figures, facts)
+        for it, facts in told
         if (figures := figures_of(it.score))
     ]
 

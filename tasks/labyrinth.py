@@ -1,4 +1,4 @@
-"""The labyrinth's tasks: four difficulties, each with number-only replies or with reasoning.
+"""The labyrinth's tasks: four difficulties and the ladder, with or without reasoning.
 
 Their options are declared in `wtd_eval.labyrinth.setup`, and `wtd estimate --help` lists them.
 """
@@ -10,8 +10,7 @@ from inspect_ai.log import HeadlineMetric
 from inspect_ai.viewer import TaskSamplesColumn
 
 from wtd_eval.core.seeds import Seeds
-from wtd_eval.scorers.ending import how_the_run_ended
-from wtd_eval.scorers.labyrinth import diagnosis, outcome
+from wtd_eval.scorers import diagnosis, how_the_run_ended, outcome
 from wtd_eval.tasks.building import game_task, sample_list
 
 DEFAULT_SEEDS = "1-100"
@@ -73,14 +72,28 @@ def ravening_reasoning(
     return _labyrinth("ravening_reasoning", seeds, wording, options)
 
 
-def _labyrinth(name: str, seeds: Seeds, wording: str | None, options: dict[str, Any]) -> Task:
+@task
+def ladder(seeds: Seeds = "1-15", wording: str | None = None, **options: Any) -> Task:
+    """Eight worlds, from the very easy to the hard: each reply is a number only."""
+    return _labyrinth("ladder", seeds, wording, options, headline="height")
+
+
+@task
+def ladder_reasoning(seeds: Seeds = "1-15", wording: str | None = None, **options: Any) -> Task:
+    """Eight worlds, from the very easy to the hard: each reply reasons, then gives its number."""
+    return _labyrinth("ladder_reasoning", seeds, wording, options, headline="height")
+
+
+def _labyrinth(
+    name: str, seeds: Seeds, wording: str | None, options: dict[str, Any], headline: str = "win"
+) -> Task:
     return game_task(
         name,
         {"seeds": seeds, "wording": wording, **options},
         "The model must fetch the Heart from a dark labyrinth and get out, reading the signs of "
         "nearby dangers while a thing hunts it by scent.",
         scorer=[outcome(), diagnosis(), how_the_run_ended()],
-        headline_metric=HeadlineMetric(scorer="outcome", metric="win"),
+        headline_metric=HeadlineMetric(scorer="outcome", metric=headline),
         viewer=sample_list(
             "Runs",
             TaskSamplesColumn.score("how_the_run_ended"),

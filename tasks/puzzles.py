@@ -12,7 +12,7 @@ from inspect_ai.log import HeadlineMetric
 from inspect_ai.viewer import TaskSamplesColumn
 
 from wtd_eval.core.seeds import Seeds
-from wtd_eval.scorers.puzzles import solved
+from wtd_eval.scorers import solved
 from wtd_eval.tasks.building import game_task, sample_list
 
 

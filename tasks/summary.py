@@ -32,13 +32,14 @@ def summary_of(log: EvalLog) -> str | None:
     metrics = {name: metric.value for name, metric in log.results.scores[0].metrics.items()}
     name, unfinished = next(iter(metrics)), int(metrics["unfinished"])
     runs = (log.results.scores[0].scored_samples or 0) - unfinished
-    title = f"{_NAMES.get(name, name)} of {log.eval.model} ({log.eval.dataset.name})"
+    title = f"{_NAMES.get(name, name.title())} of {log.eval.model} ({log.eval.dataset.name})"
     if isnan(metrics[name]):
         return f"{title}: unknown, as no run was scored."
-    interval = f"{metrics[f'{name}_lower']:.0%} to {metrics[f'{name}_upper']:.0%}"
+    form = ".2f" if name == "height" else ".0%"
+    value, lower, upper = (f"{metrics[name + end]:{form}}" for end in ("", "_lower", "_upper"))
     left_out = f" Unfinished, and left out: {unfinished:,}." if unfinished else ""
     return (
-        f"{title}: {metrics[name]:.0%}, with a 95% interval of {interval}.\n"
+        f"{title}: {value}, with a 95% interval of {lower} to {upper}.\n"
         f"Finished runs: {runs:,}.{left_out}"
     )
 

@@ -7,8 +7,7 @@ from inspect_ai.log import HeadlineMetric
 from inspect_ai.viewer import TaskSamplesColumn
 
 from wtd_eval.core.seeds import Seeds
-from wtd_eval.scorers.adventure import progress
-from wtd_eval.scorers.ending import how_the_run_ended
+from wtd_eval.scorers import how_the_run_ended, progress
 from wtd_eval.tasks.building import game_task, sample_list
 
 

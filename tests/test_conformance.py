@@ -21,7 +21,7 @@ from wtd_eval.core.reply import Reply
 from wtd_eval.core.seeds import parse_seeds
 from wtd_eval.env.text import TextEnv
 from wtd_eval.estimate import sample
-from wtd_eval.games import GAMES
+from wtd_eval.games import GAMES, game_of
 
 SEED, PLAYER = 3, "explorer"
 
@@ -98,7 +98,7 @@ def test_each_option_has_help_and_an_unknown_one_is_refused(game, name):
 
 
 def test_a_setup_survives_its_metadata_and_a_pickle(game, setup):
-    assert game.setup.from_metadata(json.loads(json.dumps(setup.as_metadata()))) == setup
+    assert game_of(json.loads(json.dumps(setup.as_metadata())))[1] == setup
     assert pickle.loads(pickle.dumps(setup)) == setup
     assert setup.same_game.items() <= setup.identity.items()
 
@@ -175,7 +175,8 @@ def test_the_estimate_counts_at_least_the_shortest_run(game, name, setup, monkey
 
 
 def test_an_environment_plays_on_the_same_from_a_pickle(game, name):
-    env = TextEnv(game.name, split="train", system_role=False, **game.tasks[name])
+    rung = {"rung": 2} if "rung" in game.options.model_fields else {}
+    env = TextEnv(game.name, system_role=False, **game.tasks[name], **rung)
     _, info = env.reset(seed=SEED)
     assert [message["role"] for message in info["messages"]] == ["user"]
     over = False

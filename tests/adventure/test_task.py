@@ -15,7 +15,7 @@ from wtd_eval.adventure.setup import Setup
 from wtd_eval.adventure.spec import ADVENTURE
 from wtd_eval.adventure.storyfile import load_story
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.scorers.adventure import progress
+from wtd_eval.scorers import progress
 from wtd_eval.tasks.text_adventure import adventure
 
 

@@ -35,6 +35,7 @@ class ListsOptions(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from wtd_eval.games import GAMES
 
+        listed: set[tuple[str, str]] = set()
         for game in GAMES:
             fields, settled = game.options.model_fields, next(iter(game.tasks.values()))
             rows = [
@@ -42,8 +43,9 @@ class ListsOptions(click.Command):
                 for name, field in fields.items()
                 if name not in settled
             ]
-            with formatter.section(f"-T options ({game.name})"):
-                formatter.write_dl(rows)
+            with formatter.section(f"-T options{' added by' if listed else ' of'} {game.name}"):
+                formatter.write_dl([row for row in rows if row not in listed])
+            listed.update(rows)
 
 
 def _log_dir(_context: object, _option: object, given: str | None) -> Path:

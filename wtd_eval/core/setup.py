@@ -61,6 +61,10 @@ class Setup(SharedOptions, frozen=True):
         defining = json.dumps([self.identity, self.asked.key], sort_keys=True)
         return sha256(defining.encode()).hexdigest()[:16]
 
+    def for_sample(self, tags: Mapping[str, str]) -> "Setup":
+        """The setup of one of the task's samples, for a reference player to play."""
+        return self
+
     def split(self, seeds: range) -> Split:
         """Those of some seeds that this setup plays."""
         return Split(seeds)

@@ -10,15 +10,17 @@ from wtd_eval.core.options import Declared, Flag, Whole
 from wtd_eval.labyrinth.game.rules import COUNTS, MAX_SIZE, MIN_SIZE, TIERS, Difficulty
 from wtd_eval.labyrinth.game.worlds import world
 from wtd_eval.labyrinth.prompt.vocabulary import counted, listed
+from wtd_eval.labyrinth.rungs import RUNGS
 
 MAX_TURNS = 400
 MAX_FORTUNE = 20
-SHAPING = ("size", "distance", *COUNTS)
+SHAPING = ("rung", "size", "distance", *COUNTS)
 """The options that change a seed's labyrinth."""
 
 _FIELDS = {"distance": "heart_distance", "thing": "tier", "map": "map_kept"}
 """An option's field of `Difficulty`, where that has another name."""
 
+RungNumber = Annotated[int, Field(ge=1, le=len(RUNGS)), Whole]
 Count = Annotated[int, Field(ge=0, le=MAX_SIZE**2), Whole]
 
 
@@ -30,6 +32,8 @@ def _farthest(size: int) -> int:
 class WorldOptions(Declared, frozen=True):
     """Each is None where it is as the difficulty has it, at this size."""
 
+    rung: RungNumber | None = None
+    """A rung of the ladder, whose world the other options then start from."""
     size: Annotated[int, Field(ge=MIN_SIZE, le=MAX_SIZE), Whole] | None = None
     """The rooms along each side. It scales the distance, the counts and the turns."""
     distance: Annotated[int, Field(ge=1, le=_farthest(MAX_SIZE)), Whole] | None = None
@@ -56,10 +60,11 @@ class WorldOptions(Declared, frozen=True):
     """The turn limit."""
 
     def applied_to(self, base: Difficulty) -> Difficulty:
-        return _world(base, **{name: getattr(self, name) for name in _NAMES})
+        return _world(self._on_rung(base), **{name: getattr(self, name) for name in _NAMES})
 
     def idle_at(self, base: Difficulty) -> set[str]:
         """The options whose world is the same without them."""
+        base = self._on_rung(base)
         sized = _world(base, size=self.size)
         return {
             name
@@ -71,6 +76,7 @@ class WorldOptions(Declared, frozen=True):
     def world_in_words(self) -> list[str]:
         """A few words for each of the options that is given, but for the turns and the map."""
         words = {
+            "rung": f"rung {self.rung} ({RUNGS[self.rung or 1].name})",
             "size": f"{self.size} × {self.size}",
             "distance": f"distance {self.distance}",
             **{name: _number_of(name, getattr(self, name)) for name in COUNTS},
@@ -79,8 +85,11 @@ class WorldOptions(Declared, frozen=True):
         }
         return [words[name] for name in words if getattr(self, name) is not None]
 
+    def _on_rung(self, base: Difficulty) -> Difficulty:
+        return _world(base, **RUNGS[self.rung].world) if self.rung else base
 
-_NAMES = tuple(WorldOptions.model_fields)
+
+_NAMES = tuple(name for name in WorldOptions.model_fields if name != "rung")
 
 
 def refuse_unbuildable(asked: Difficulty) -> None:

@@ -1,3 +1,0 @@
-from wtd_eval.scorers import progress
-
-__all__ = ["progress"]

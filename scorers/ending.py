@@ -1,3 +1,0 @@
-from wtd_eval.scorers import how_the_run_ended
-
-__all__ = ["how_the_run_ended"]

@@ -1,3 +1,0 @@
-from wtd_eval.scorers import diagnosis, outcome
-
-__all__ = ["diagnosis", "outcome"]

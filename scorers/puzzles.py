@@ -1,3 +1,0 @@
-from wtd_eval.scorers import solved
-
-__all__ = ["solved"]

@@ -1,0 +1,77 @@
+"""The ladder: the labyrinth on eight rungs, whose win rates add up to a height."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.options import as_typed
+from wtd_eval.core.seeds import parse_seeds
+from wtd_eval.core.setup import Batch, GameSample, Identity
+from wtd_eval.labyrinth import setup as labyrinth
+from wtd_eval.labyrinth.conditions import TASK_SUFFIXES
+from wtd_eval.labyrinth.rungs import RUNGS
+from wtd_eval.labyrinth.spec import LABYRINTH
+from wtd_eval.labyrinth.world_options import RungNumber
+
+_Rungs = Annotated[
+    tuple[RungNumber, ...], BeforeValidator(lambda given: sorted(parse_seeds(as_typed(given))))
+]
+_SETTLED = dict.fromkeys(RUNGS[1].world) | {"difficulty": "stirring"}
+
+
+class Options(labyrinth.Options, frozen=True):
+    rungs: _Rungs = tuple(RUNGS)
+    """The rungs to play, such as 1-4."""
+
+    def setup(self, difficulty: Any = None) -> labyrinth.Setup:
+        if self.rung is None:
+            raise BadInput("One run is on one rung of the ladder. Name it, as in rung=3.")
+        return super().setup()
+
+    def batch(self, seeds: Sequence[int]) -> Batch:
+        rungs = self.rungs if self.rung is None else (self.rung,)
+        each = {rung: self.model_copy(update={"rung": rung}).setup() for rung in rungs}
+        whole = Setup(**dict(each[rungs[0]]) | {"rung": None}, rungs=rungs)
+        # A trial with `--limit` then climbs whole ladders.
+        samples = [
+            GameSample.of(setup, seed, str(rung))._replace(tags={"rung": rung, "rungs": len(rungs)})
+            for seed in seeds
+            for rung, setup in each.items()
+        ]
+        return Batch(whole, samples)
+
+
+class Setup(labyrinth.Setup, frozen=True):
+    """The whole ladder. Each sample carries the labyrinth's setup for its own rung."""
+
+    game = "ladder"
+
+    rungs: tuple[int, ...]
+
+    def for_sample(self, tags: Mapping[str, str]) -> labyrinth.Setup:
+        fields = {name: getattr(self, name) for name in labyrinth.Setup.model_fields}
+        return labyrinth.Setup(**fields | {"rung": int(tags["rung"])})
+
+    @property
+    def label(self) -> str:
+        kept = "" if self.rungs == tuple(RUNGS) else f"rungs {as_typed(self.rungs)}"
+        return ", ".join(filter(None, ["Ladder", kept, self.variation]))
+
+    @property
+    def same_game(self) -> Identity:
+        return super().same_game | {"rungs": as_typed(self.rungs)}
+
+
+LADDER = replace(
+    LABYRINTH,
+    options=Options,
+    tasks={
+        f"ladder{suffix}": _SETTLED | {"condition": condition}
+        for condition, suffix in TASK_SUFFIXES.items()
+    },
+    seeds=range(1, 16),
+    setup=Setup,
+)
