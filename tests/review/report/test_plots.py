@@ -135,3 +135,11 @@ def test_no_text_in_a_profile_runs_into_its_track_or_off_its_side(tmp_path):
 def test_a_long_name_is_wrapped_whole():
     assert wrapped("meta-llama/Llama-4 [free]", 66) == "meta-llama/\nLlama-4\n[free]"
     assert wrapped("x" * 30, 66).split() == ["x" * 12, "x" * 12, "x" * 6]
+
+
+def test_a_line_that_stops_short_is_not_led_on_to_the_side(tmp_path):
+    puzzles(tmp_path, "a/a", {("map", 1): "11"})
+    puzzles(tmp_path, "b/b", {("map", 1): "10", ("map", 2): "00"})
+    axes = drawn(tmp_path, "By level")
+    short, whole = sorted(axes.texts, key=lambda it: it.get_gid())
+    assert short.xyann[0] < axes.bbox.width / 2 < axes.bbox.width < whole.xyann[0]

@@ -10,7 +10,8 @@ from wtd_eval.review.page import THEME
 from wtd_eval.review.report import words
 from wtd_eval.review.report.badges import Badge
 from wtd_eval.review.report.findings import Group, Standing
-from wtd_eval.review.report.plots.chart import WIDTH, Chart, Plot, as_sheet, name_height, write_name
+from wtd_eval.review.report.plots import chart
+from wtd_eval.review.report.plots.chart import LINE, WIDTH, Chart, Plot
 
 _HUES = {"green": "win", "blue": "retreat", "red": "loss", "purple": "scent", "amber": "lamp"}
 _HEADINGS, _BAR, _GAP, _LEFT = 24, 9, 7, 18
@@ -20,17 +21,19 @@ def bars(group: Group, panel: Shares, players: list[Badge]) -> Plot:
     colours = [THEME[_HUES.get(share.colour, "muted")] for share in panel.shares]
     widths = [max(34, 4.8 * max(map(len, share.name.split())) + 4) for share in panel.shares]
     columns = [WIDTH - sum(widths[place:]) + width / 2 for place, width in enumerate(widths)]
-    length = WIDTH - sum(widths) - _LEFT - 4
+    length, drop = WIDTH - sum(widths) - _LEFT - 4, 0
+    if length < WIDTH / 3:  # So many columns go under the bar, and not beside it.
+        length, drop = WIDTH - _LEFT, LINE
 
     def draw(sheet: Axes) -> None:
-        as_sheet(sheet)
+        chart.as_sheet(sheet)
         for share, colour, x in zip(panel.shares, colours, columns, strict=True):
             lines = fill(share.name, 7, break_long_words=False).splitlines()
             for up, line in enumerate(reversed(lines)):
                 sheet.text(x, _HEADINGS - 6 - 9 * up, line, color=colour, size=8, ha="center")
         top: float = _HEADINGS
         for badge in players:
-            top += write_name(sheet, badge, top)
+            top += chart.write_name(sheet, badge, top)
             left: float = _LEFT
             sheet.add_artist(Rectangle((left, top), length, _BAR, fc=THEME["raised"]))
             for share, colour, x in zip(panel.shares, colours, columns, strict=True):
@@ -38,11 +41,12 @@ def bars(group: Group, panel: Shares, players: list[Badge]) -> Plot:
                 bar = Rectangle((left, top), value * length, _BAR, fc=colour, gid=share.name)
                 sheet.add_artist(bar)
                 ink = THEME["ink" if value else "muted"]
-                sheet.text(x, top + _BAR - 1, words.rough_percent(value), color=ink, ha="center")
+                y = top + _BAR - 1 + drop
+                sheet.text(x, y, words.rough_percent(value), color=ink, ha="center")
                 left += value * length
-            top += _BAR + _GAP
+            top += _BAR + drop + _GAP
 
-    height = _HEADINGS + sum(name_height(it) + _BAR + _GAP for it in players)
+    height = _HEADINGS + sum(chart.name_height(it) + _BAR + drop + _GAP for it in players)
     return Plot(panel.title, panel.caption, [Chart(draw, height)])
 
 

@@ -75,8 +75,10 @@ def _lines(panel: Panel, series: list[_Series], across: Callable[[Axes], None]) 
         charts, key = [chart([it, *references], 105, 150, it.badge) for it in models], references
     else:
         charts, key = [chart(series, 190, WIDTH)], series
-    plot = Plot(panel.title, panel.caption, charts, [it.badge for it in key], up=panel.title)
-    return plot if models else None
+    up = panel.score if isinstance(panel, Breakdown) else panel.title
+    return (
+        Plot(panel.title, panel.caption, charts, [it.badge for it in key], up) if models else None
+    )
 
 
 def against_spending(group: Group, players: list[Badge]) -> Iterator[Plot]:

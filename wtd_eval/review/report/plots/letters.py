@@ -17,10 +17,15 @@ _ROOM = 16
 
 def letters_at_the_side(axes: Axes, ends: Marked) -> None:
     """In a column to the right of the axes, in the order of the lines' ends."""
+    # From a line that stops short, a leader to the side would look like more of its figures.
+    short = [it for it in ends if it[1][0] < axes.get_xlim()[1] - 0.8]
+    letters_nearby(axes, short)
     room, floor = min(_ROOM, axes.bbox.height / len(ends)), 0.0
-    rising = sorted(ends, key=lambda it: it[1][1], reverse=True)[::-1]
+    rising = sorted((it for it in ends if it not in short), key=lambda it: it[1][1], reverse=True)[
+        ::-1
+    ]
     for rank, (badge, end) in enumerate(rising, 1):
-        ceiling = axes.bbox.height - room * (len(ends) - rank)
+        ceiling = axes.bbox.height - room * (len(rising) - rank)
         height = min(max(_in_points(axes, end)[1], floor), ceiling)
         _lead(axes, badge, end, (axes.bbox.width + 14, height))
         floor = height + room
