@@ -170,6 +170,18 @@ def test_a_run_by_tools_is_one_conversation_or_a_target_for_each_good_call(expor
     ]
 
 
+def test_an_argument_too_big_for_arrow_is_written_as_a_string(exported):
+    script = iter([Call("act", arguments={"choice": [number]}) for number in (2**63 - 1, 2**63)])
+    evaluate(
+        "stirring", lambda _: next(script, "No."), options={"seeds": 1}, solver=play_by_tools()
+    )
+    calls = [call for it in exported("logs")[0][0]["messages"] for call in it.get("tool_calls", ())]
+    assert [call["function"]["arguments"]["choice"] for call in calls] == [
+        [2**63 - 1],
+        [f"{2**63}"],
+    ]
+
+
 def test_a_conversation_is_usable_if_every_choice_was_played(exported):
     options = {"task_args": {"seeds": 3, "turns": 6}, "log_dir": "logs", "display": "none"}
     eval("wtd_eval/stirring", "wtd/explorer", solver=play_by_tools(), **options)

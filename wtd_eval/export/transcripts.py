@@ -118,7 +118,7 @@ def _as_chat(message: ChatMessage) -> dict[str, Any]:
             {
                 "id": call.id,
                 "type": "function",
-                "function": {"name": call.function, "arguments": call.arguments},
+                "function": {"name": call.function, "arguments": _loadable(call.arguments)},
             }
             for call in message.tool_calls
         ]
@@ -126,3 +126,9 @@ def _as_chat(message: ChatMessage) -> dict[str, Any]:
         said = f"Error: {message.error.message}" if message.error else text
         chat |= {"content": said, "tool_call_id": message.tool_call_id}
     return chat
+
+
+def _loadable(arguments: dict[str, Any]) -> Any:
+    """A number beyond 64 bits becomes a string, since Arrow would refuse the whole file."""
+    text = json.dumps(arguments)
+    return json.loads(text, parse_int=lambda it: int(it) if abs(int(it)) < 2**63 else it)
