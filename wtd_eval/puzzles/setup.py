@@ -35,7 +35,7 @@ class Options(core.Options, _Choices, frozen=True):
         # The same puzzles make the same setup, however they were named.
         skills = tuple(skill for skill in Skill if skill in self.skill)
         levels = tuple(level for level in LEVELS if level in self.level)
-        kept = {
+        kept: dict[str, Any] = {
             "skill": () if skills == tuple(Skill) else skills,
             "level": () if levels == LEVELS else levels,
         }

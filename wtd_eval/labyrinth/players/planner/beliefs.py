@@ -38,7 +38,7 @@ class Beliefs:
         self.sights = [(number(room), sight) for room, sight in known.trail]
         # The map still shows what a look found, when a cut log does not.
         charted = view.chart.marks if view.chart and not view.log_is_whole else {}
-        self.marks = {room: mark for room, mark in charted.items() if mark is not Mark.UNENTERED}
+        self.marks = {room: charted[room] for room in charted if charted[room] != Mark.UNENTERED}
         """What is fixed in each room that the player knows."""
         self.marks |= {number(room): mark for room, mark in known.marks.items()}
         if self.plinth is not None:

@@ -92,7 +92,7 @@ class LookAhead:
             + once * (later.held_once - later.free)
             + twice * (later.held_twice - later.free)
         )
-        worths = np.array([entered, later.free, later.held_once]) * self._turn
+        worths: Odds = np.array([entered, later.free, later.held_once]) * self._turn
         if clock.moves:
             worths = _after_step(worths, self._heading(clock.tier), self._ways.lattice.shifts)
         entering, staying, staying_twice = worths
