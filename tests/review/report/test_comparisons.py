@@ -146,7 +146,7 @@ def test_the_table_of_effects_warns_where_the_change_left_runs_unfinished(tmp_pa
     _, effects = main_tables(build_report([tmp_path], "none").groups[0], False)
     assert [cell.text for cell in effects.rows[0]] == ["chat", "a/a", "+0.0", "+0.0", "10", "10"]
     (note,) = effects.notes
-    assert note.startswith("Stirring, chat, a/a: No difference shown")
+    assert note.startswith("Stirring, chat, a/a (10 pairs, 10 left out unfinished): No difference")
     assert note.endswith("so this may be biased.")
 
 
@@ -273,3 +273,11 @@ def test_a_story_is_the_same_under_another_name(tmp_path):
 def test_an_adventure_with_many_unreadable_replies_is_flagged(tmp_path, lost_turns, flagged):
     log = write(tmp_path, [adventure_sample(0, lost_turns=lost_turns)], metadata=ADVENTURE)
     assert sum("unreadable replies" in note for note in group_of(log).notes) == flagged
+
+
+def test_separate_evals_of_an_adventure_count_as_epochs_do(tmp_path):
+    apart = [adventure(tmp_path, "a/a", [result]) for result in (1, 0, 0)]
+    (row,), (together,) = (
+        group_of(*it).standings for it in (apart, [adventure(tmp_path, "a/a", [1, 0, 0])])
+    )
+    assert row.scores == together.scores

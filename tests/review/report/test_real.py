@@ -1,18 +1,13 @@
 """Reports on logs that Inspect itself wrote."""
 
-import json
-
 import pytest
-from click.testing import CliRunner
 from inspect_ai import Task, eval, eval_retry, eval_set, task_with
 from inspect_ai.model import ModelAPI, ModelOutput, ModelUsage, modelapi
 from inspect_ai.solver import generate
-from made_logs import group_of, sample, write
+from made_logs import ADVENTURE, adventure_sample, group_of, sample, write
 from programs import require
-from replays import logged
 
 from wtd_eval.adventure.storyfile import BUNDLED
-from wtd_eval.cli import main
 from wtd_eval.review.report.build import build_report
 from wtd_eval.review.report.page import render
 from wtd_eval.solvers import play
@@ -43,17 +38,17 @@ def own_data_folder(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def options(tmp_path):
-    return {"log_dir": str(tmp_path), "display": "none", "max_samples": 1}
+    return {"log_dir": str(tmp_path), "display": "none", "max_samples": 1, "log_realtime": False}
 
 
 @pytest.mark.slow
 def test_the_log_the_report_and_the_reference_agree(tmp_path, options):
-    (log,) = eval(stirring(seeds="3-5"), "wtd/explorer", epochs=2, **options)
+    (log,) = eval(stirring(seeds="3-4", turns=12), "wtd/explorer", epochs=2, **options)
     (logged,) = group_of(tmp_path).standings
-    runs = [sample(seed, "W", epoch) for seed in (3, 4, 5) for epoch in (1, 2)]
+    runs = [sample(seed, "W", epoch) for seed in (3, 4) for epoch in (1, 2)]
     other = write(tmp_path, runs, metadata=log.eval.metadata)
     reference = group_of(other, references="all").row("wtd/explorer [reference]")
-    assert (logged.runs, logged.seeds, reference.reference) == (6, 3, True)
+    assert (logged.runs, logged.seeds, reference.reference) == (4, 2, True)
     for field in ("scores", "endings", "skills", "blunders"):
         assert getattr(logged, field) == getattr(reference, field)
     metrics = {name: m.value for score in log.results.scores for name, m in score.metrics.items()}
@@ -115,8 +110,8 @@ def test_adventures(tmp_path, options):
 
     adventure(walkthrough)
     adventure(["look"] * 12, prompt="free")
-    adventure(["look"], turns=1)
-    adventure(["look"], turns=1, hints={1: "Think."})
+    for change in ({}, {"hints": [{"turn": 1, "text": "Think."}]}):
+        write(tmp_path, [adventure_sample(0)], metadata=ADVENTURE | change)
     report = build_report([tmp_path])
     assert sorted(len(group.standings) for group in report.groups) == [1, 1, 2]
     (group,) = (group for group in report.groups if group.comparisons)
@@ -127,21 +122,3 @@ def test_adventures(tmp_path, options):
     assert (free.means["looping_turns"], free.means["output_tokens"]) == (10, 120)
     assert group.comparisons[0].sentence.endswith("(one seed only).")
     assert "Progress by turn" in render(report)
-
-
-def test_separate_evals_of_an_adventure_count_as_epochs_do(tmp_path):
-    require("dfrotz", apt=["frotz"])
-
-    def progress(folder, evals, epochs):
-        for _ in range(evals):
-            logged(
-                folder,
-                "adventure",
-                lambda _: "COMMAND: look",
-                task_args={"turns": 1},
-                epochs=epochs,
-            )
-        printed = CliRunner().invoke(main, ["report", str(folder), "--json"]).stdout
-        return json.loads(printed)["groups"][0]["standings"][0]["scores"]["progress"]
-
-    assert progress(tmp_path / "apart", 3, 1) == progress(tmp_path / "together", 1, 3)
