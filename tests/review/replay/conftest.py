@@ -94,9 +94,10 @@ def _wordy(player):
 
 
 def idling(messages):
-    """Looks through one doorway five times, which is four blunders, and then names no action."""
+    """Keeps looking through one doorway, which is a blunder, until it names no action."""
     listed = messages[1].text.rpartition("WHAT YOU CAN DO")[2].splitlines()
-    return "Hm." if on_turn(6, messages) else next(line for line in listed if "Focus" in line)
+    idle = [line for verb in ("Focus", "Rest", "Search") for line in listed if verb in line]
+    return "Hm." if on_turn(10, messages) else idle[0]
 
 
 def _labyrinth_logs(folder):

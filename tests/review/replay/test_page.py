@@ -210,6 +210,7 @@ def test_an_adventure_that_was_lost_and_restarted_shows_both(opened):
             expect(page.locator(".entry.new .tag").filter(has_text=name)).to_be_in_viewport()
             expect(page.locator(".jumps [aria-current]")).to_be_in_viewport(ratio=0.95)
         page.keyboard.press("End")
+        expect(page.locator(".entry").last).to_be_in_viewport()
         expect(page.locator("div.ending")).to_contain_text("Lost the story once")
         expect(page.locator("div.ending")).to_contain_text("Restarted once")
 

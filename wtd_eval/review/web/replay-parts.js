@@ -56,7 +56,7 @@ function named(name, node) {
   return node;
 }
 
-/** A box that opens at its first `.new` child, or else at its start. */
+/** A box that opens at its first `.new` child, or else at its last `.entry` or its start. */
 function scroller(name, ...children) {
   return Object.assign(named(name, el("div.scroller", children)), { tabIndex: 0 });
 }

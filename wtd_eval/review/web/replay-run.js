@@ -78,7 +78,7 @@ function redraw(draw) {
     if (was?.open) node.open = true;
     if (was?.hasFocus) node.focus({ preventScroll: true });
     if (was && (was.step === conditionOf(node).step || node.matches(".lasting, .jumps"))) node.scrollTop = was.top;
-    else if (!node.matches(".lasting")) scrollWithin(node, node.querySelector(".new"));
+    else if (!node.matches(".lasting")) scrollWithin(node, node.querySelector(".new, .entry:last-child"));
     const current = node.querySelector("[aria-current]");
     const below = current && current.offsetTop - node.scrollTop;
     if (below < 0 || below > node.clientHeight - current?.offsetHeight) scrollWithin(node, current);
