@@ -96,7 +96,7 @@ def _cause(sample: EvalSample) -> str:
 
 def _paired(logs: list[Log], first: list[Side], second: list[Side], tell: Tell) -> list[Match]:
     if not {side.game for side in first} & {side.game for side in second}:
-        name, _ = min(first[0].game - second[0].game, key=lambda item: item[0])
+        name, _ = min(first[0].game ^ second[0].game, key=lambda item: item[0])
         what = name.removesuffix("_sha256").replace("_", " ")
         raise _cannot_pair(logs, f"the {what} differs, so a seed is not the same game in both")
     partners = {side.key: side for side in second}

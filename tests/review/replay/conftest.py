@@ -93,11 +93,10 @@ def _wordy(player):
     return lambda messages: NOTES + player(messages)
 
 
-def idling(messages):
-    """Keeps looking through one doorway, which is a blunder, until it names no action."""
+def careless(messages):
+    """Takes any Focus, needed or not, and else the first action, until it names none."""
     listed = messages[1].text.rpartition("WHAT YOU CAN DO")[2].splitlines()
-    idle = [line for verb in ("Focus", "Rest", "Search") for line in listed if verb in line]
-    return "Hm." if on_turn(10, messages) else idle[0]
+    return "Hm." if on_turn(14, messages) else next((it for it in listed if "Focus" in it), "1")
 
 
 def _labyrinth_logs(folder):
@@ -117,7 +116,7 @@ def _labyrinth_logs(folder):
         "wordy pair": [wordy, second],
         "agent": [log(explorer, options={"solver": play(agent=relay(k=2))})],
         "ablation": [first, log(lambda _: "1", map=False, history=2)],
-        "blunders": [log(idling)],
+        "blunders": [log(careless, seeds=15)],
         "small": [log(explorer, size=3, thing=0, pits=0)],
         "large": [log(explorer, size=20, turns=12)],
         "marked": [log(lambda _: "none", heart="marked")],

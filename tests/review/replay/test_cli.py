@@ -153,6 +153,17 @@ def test_two_logs_of_one_model_are_told_apart(log):
     assert names() == ["mockllm/m", "mockllm/m (temperature=0.5)"]
 
 
+@pytest.mark.slow
+def test_each_rung_of_a_ladder_is_paired_with_the_same_rung(tmp_path):
+    logs = [
+        logged(tmp_path, "ladder", lambda _: "Hm.", task_args={"seeds": 2, "rungs": it}).location
+        for it in ("5-8", "6-8")
+    ]
+    assert "seed and epoch: 1" in replay(*logs, "--seed", "2").output
+    for rung, match in zip((6, 7, 8), data()["matches"], strict=True):
+        assert all(f"rung {rung}" in unpacked(side)["setting"][0] for side in match["sides"])
+
+
 def test_a_log_beside_itself_or_its_copy_gets_a_warning(log):
     assert "3 of 3 pairs show one run beside itself" in replay(".", ".").output
     for sample in log.samples[1:]:
@@ -219,6 +230,7 @@ def test_runs_left_out_are_counted(log):
             lambda log: change_setup(log, difficulty=DIFFICULTIES["hunting"]),
             "the difficulty differs",
         ),
+        (lambda log: change_setup(log, size=5), "the size differs"),
         (lambda log: change_setup(log, rules_version=99), "the rules version differs"),
         (lambda log: [sample.store.clear() for sample in log.samples], "holds no run"),
         (lambda log: rewrite(log.samples[0], format=99), "later release"),

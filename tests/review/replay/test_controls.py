@@ -181,7 +181,7 @@ def test_lifting_the_dark_keeps_a_map_in_view(opened, name, screen):
 
 
 def test_a_finger_can_press_each_blunder_and_still_see_the_others(made, opened):
-    record = made["blunders"].record(8)
+    record = made["blunders"].record(15)
     judged = zip(record.decisions, verdicts_on(record), strict=True)
     turns = [decision.turn for decision, verdict in judged for _ in verdict.blunders]
     with opened("blunders", viewport=SHORT_PHONE, has_touch=True) as page:
