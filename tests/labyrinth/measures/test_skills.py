@@ -1,3 +1,4 @@
+import pytest
 from judged import scene, staged
 from scenes import changed, walled
 
@@ -50,6 +51,13 @@ def test_turning_back_in_time():
     assert tally("turned_back", late, EAST, EAST, EAST, WEST) == (0, 1)
     assert tally("turned_back", scene(turn=36), EAST, WEST, LEAVE) == (1, 1)
     assert tally("turned_back", scene(), EAST, WEST, LEAVE) == (0, 0)
+
+
+@pytest.mark.parametrize("history", [None, 0, 1, 2])
+def test_a_short_log_does_not_misplace_a_run_s_last_step(history):
+    assert tally("turned_back", scene(turn=45), EAST, history=history) == (0, 1)
+    corner = scene(plinth=45, hazards={46: Hazard.PIT}, maze=walled((44, 34)))
+    assert tally("pits_entered", corner, EAST, "Focus east", WEST, history=history) == (0, 1)
 
 
 def test_waiting_is_idle_unless_the_thing_is_near():

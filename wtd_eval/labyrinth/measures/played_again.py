@@ -22,6 +22,7 @@ class Act(NamedTuple):
     before: Situation
     entry: Entry
     after: Situation
+    """A run's last action shows no room, so after it nothing can be asked of the known map."""
     found_a_room: bool
     """Whether it ended in a room that the player had never stood in."""
     recalled: Situation

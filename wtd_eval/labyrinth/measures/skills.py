@@ -79,12 +79,12 @@ def _turned_back(run: Played) -> Iterator[bool]:
     or was lost in some other way.
     """
     ending = run.acts[-1].entry.ending if run.acts else None
-    late = [act for act in run.acts if act.before.spare_turns >= 0 > act.after.spare_turns]
-    overstayed = late and not late[-1].before.laden and not _heads_home(late[-1])
     if ending and ending.outcome is Outcome.RETREAT and not gave_up(run.record):
         yield True
-    elif ending is Ending.OUT_OF_TURNS and overstayed:
-        yield False
+    elif ending is Ending.OUT_OF_TURNS:
+        in_time = [act for act in run.acts if act.before.spare_turns >= 0]
+        if in_time and not in_time[-1].before.laden and not _heads_home(in_time[-1]):
+            yield False
 
 
 def _idle_turns(run: Played) -> Iterator[bool]:
