@@ -46,7 +46,10 @@ def test_puzzle_cases(case):
         "**3. Rest (Strength, DC 5)**", "3. rest (strength, dc 5).", "3\n\n---",
         "2 looks good</think>3", "<THINKING>2</THINKING>3",
         "3\n<|im_end|>", "**3.** Rest (Strength, DC 5)", "Answer: 3. Rest (Strength, DC 5)",
-        "**3**.", "3<SPECIAL_12>",
+        "**3**.", "3<SPECIAL_12>", "Action No. 3", "Answer - 3", "**Answer** — 3", "«3»",
+        "<u>3</u>", '<span class="x">3</span><br>', "<number>3</number>", "[ANSWER]3[/ANSWER]",
+        "\\boxed{\\boldsymbol{3}}", "\\underline{3}", "The answer is therefore 3",
+        "I'm choosing 3", "\u200e3",
     ],
 )  # fmt: skip
 def test_one_number_however_dressed(reply, last_line_only):
@@ -86,9 +89,11 @@ def test_a_last_line_that_only_names_a_number_is_no_answer(reply, number):
         # A second number.
         "3 or four", "one or 3", "4. Rest (Strength, DC 5)", "1<think>x</think>2 or 3", "3e2",
         # A sign or a fraction.
-        "+3", "−3", ".3", "3.3", "3,3", "3/3", "3½", "③", "3²",
+        "+3", "−3", ".3", "3.3", "3,3", "3/3", "3½", "③", "3²", "-$3$", "-\\boxed{3}",
+        "\\pm 3", "\\frac{3}{3}",
         # A negation.
         "I won't take 3", "I don’t want 3", "3 is not safe", "Anything but 3", "~~3~~", "Avoid 3",
+        "<del>3</del>", "\\neg 3", "No 3", "No. 7 ends it",
         # A number that counts something else.
         "Move north (Agility, DC 5)", "With 3 Fortune left I rest", "Turn 4: Move north", "d6",
         "Move north for 2 turns", "Rest (DC: 5)", "Go (DC **5**)", "Go (Agility 5)", "My oil is 7",
@@ -192,6 +197,8 @@ def test_pass_is_read_as_kindly(reply):
         ("Answer: 0", 0), ("1 route", 1), ("\\boxed{120}", 120), ("1,234,567", 1234567),
         ("$1{,}234$", 1234), ("1\u202f234 routes", 1234), ("\\boxed{4,\\!008,\\!784}", 4008784),
         ("9" * 15, 10**15 - 1), ('{"final_answer": 12}', 12), ("The number of routes is 12!", 12),
+        ("40'842", 40842), ("40_842", 40842), ("$40\\ 842$", 40842), ("<count>12</count>", 12),
+        ("There are a total of 12 routes.", 12), ("12 routes total", 12), ("- **Answer:** 12", 12),
     ],
 )  # fmt: skip
 def test_a_count_in_any_dress(reply, number, last_line_only):
@@ -206,7 +213,8 @@ def test_a_count_in_any_dress(reply, number, last_line_only):
         "> 3", "≥3", "$\\le 3$", "~3", "≈ 3", "3+", "At least 3", "Minimum: 3", "3?", "not 3",
         # Arithmetic.
         "-3", "- 3", "3²", "2³", "3½", "3%", "12k", "2 million", "\\sqrt{9}", "\\boxed{5!}", "1e3",
-        "2* 100", "2 *100", "\\frac{6}{2}", "|3|", "㎡",
+        "2* 100", "2 *100", "\\frac{6}{2}", "|3|", "㎡", "—3", ",3", "3-", "The answer is - 3",
+        "Answer -3", "Answer: - 3", "- 231", "> 231", "-**231**",
         # Digits that are not one whole number.
         "3,4", "3.4", ".3", "1.000", "12,3456", "3 4", "3 or 4", "\\boxed{231} 231", "9" * 16,
         # The number of something else.
@@ -219,14 +227,22 @@ def test_nothing_else_is_a_count(reply, last_line_only):
 
 
 def test_only_a_route_s_digits_may_be_parted():
-    for reply in ["2 2 4", "2,2,4", "Route: [2, 2, 4]", "224"]:
+    for reply in ["2 2 4", "2,2,4", "Route: [2, 2, 4]", "224", "Moves: 2 , 2 , 4"]:
         assert read_number(reply, False, route=True) == 224
+    for reply in ["\\boxed{2,\\,2,\\,4}", "**2**, **2**, **4**", '["2", "2", "4"]']:
+        assert read_number(reply, False, route=True) == 224
+    for column in ["2\n2\n4", "Route: [\n2,\n2,\n4\n]"]:
+        assert read_number(column, True, route=True) is None
     assert read_number("2, 2 or 4", False, route=True) is None
     assert read_number("40\n842", False) is None
 
 
 def test_a_minimum_is_an_answer_where_one_is_asked_for():
     assert read_number("The minimum number of moves is 18.", False, "moves") == 18
+
+
+def test_a_unit_may_be_given_as_the_question_words_it():
+    assert read_number("There are 47 different sets of rooms.", False, "sets") == 47
 
 
 WORDS = """answer final the is so i choose option action there are total routes route rest move

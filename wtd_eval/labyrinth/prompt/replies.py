@@ -27,17 +27,18 @@ _NUMBER = re.compile(r"\d+")
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b")
 _NEGATION = re.compile(
     r"""
-      \b(?:no|not|never|neither|nor|cannot|dont|wont|cant)\b | n['’]t\b
+      \b(?!(?<=action\ |option\ )no\.)no\b                  # but not "Option No. 3"
+    | \b(?:not|never|neither|nor|cannot|dont|wont|cant)\b | n['’]t\b
     | \b(?:avoid|avoiding|except|excluding|skip|skipping|reject)\b
     | \b(?:(?:anything|everything|all|any)\ but|instead\ of|(?:rather|other)\ than|rules?d?\ out)\b
-    | ~~ | != | [≠¬✗✘❌🚫] | \\neq?\b
+    | ~~ | <(?:del|strike)> | != | [≠¬✗✘❌🚫] | \\ne[qg]?\b
     """,
     re.VERBOSE,
 )
 _DOUBT = re.compile(
     rf"""{_NEGATION.pattern}
-    | [-+±−\u2010-\u2013]\d                                # a sign
-    | \d[.,/:^\u2044\u2215]\d | (?<![\w.])\.\d             # a fraction
+    | [-+±−\u2010-\u2013](?:\$|\\boxed\{{)?\d | \\pm\b           # a sign
+    | \d[.,/:^\u2044\u2215]\d | (?<![\w.])\.\d | \\d?frac\b     # a fraction
     | \b(?:bad\ (?:idea|choice|move)|mistake|unwise|worst|too\ (?:risky|dangerous))\b
     | \b(?:hundred|thousand|million|billion)\b | \dk\b          # a multiple
     | \bor\ one\b | \bone\ or\b                              # a second number
@@ -59,6 +60,8 @@ _EMPHASIS = re.compile(r"(?<![\d*`])[*`]++|(?<![*`])[*`]++(?!\d)")  # Never what
 _WORD = re.compile(r"[^\W_]+")
 # Such a line gives its number as the answer, where "Option 7" or "Total: 7" only names one.
 _DECLARES = re.compile(r"\b(?:answer|final|boxed|chosen|best|i|let)\b|^\**\d[\d*,. ]*$")
+# The last line of a route with a move on each line is only its last move.
+_COLUMN = re.compile(r"\A[^\w\n]*\d[^\w\n]*\n\W*\d\W*\Z")
 
 _WAY = rf"(?:{'|'.join(Direction)})"
 # Every action's name, as far as the creature if it names one. "The rest" is not Rest.
@@ -127,6 +130,8 @@ def read_number(
 ) -> int | None:
     """The answer to a puzzle, which counts this `unit`, or is a `route` with a digit a move."""
     lines = _lines(reply)
+    if route and _COLUMN.search("\n".join(lines[-2:])):
+        return None
     if last_line_only:
         return _last_answer(lines, lambda line: number_in(line, unit, route))
     return number_in("\n".join(lines), unit, route)
