@@ -17,8 +17,8 @@ from wtd_eval.export import generated
 from wtd_eval.export.rows import Episode, Source, requests_in
 from wtd_eval.export.writing import write_export
 from wtd_eval.labyrinth.prompt.replies import read_number
-from wtd_eval.labyrinth.self_play import play_run
 from wtd_eval.labyrinth.setup import load_setup
+from wtd_eval.labyrinth.spec import LABYRINTH
 from wtd_eval.puzzles.puzzle import puzzle_for
 
 
@@ -26,7 +26,7 @@ def test_a_players_rows_are_its_games_on_training_seeds(exported):
     rows, warnings = exported("--player=explorer", "--games=2", "--skip=5", "-T", "history=2")
     assert sorted({row["seed"] for row in rows}) == list(TRAINING_SEEDS[5:7])
     assert not warnings
-    record = play_run(load_setup(history=2), "explorer", TRAINING_SEEDS[6])
+    record = LABYRINTH.demonstration(load_setup(history=2), "explorer", TRAINING_SEEDS[6])
     mine = [row for row in rows if row["seed"] == record.seed]
     assert len(mine) == sum(len(decision.exchanges) for decision in record.decisions)
     assert mine[0] | {"messages": None} == {

@@ -76,8 +76,7 @@ def export(
 ) -> None:
     """Write chat-format JSONL for training: one row for each request, with its reply.
 
-    Give one source: LOGS (files or folders), --player or --puzzles. With --puzzles, -T takes
-    skill and level.
+    Give one source: LOGS (files or folders), --player or --puzzles.
     """
     from wtd_eval.export import generated
     from wtd_eval.export.writing import write_export
@@ -90,13 +89,11 @@ def export(
     else:
         from wtd_eval.export.logged import from_logs
 
-        source = from_logs(logs, _warn)
+        source = from_logs(logs, form, _warn)
     # A job scheduler's signal would otherwise leave the draft behind, and a draft can be large.
     before = signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
-    try:
-        counts = write_export(source, output := output.expanduser(), outcomes, form, jobs)
-    finally:
-        signal.signal(signal.SIGTERM, before)
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, before))
+    counts = write_export(source, output := output.expanduser(), outcomes, form, jobs)
     runs = f"{counts['kept']:,} of {counts['runs']:,}" if outcomes else f"{counts['kept']:,}"
     size = f"{output.stat().st_size / 1e6:,.1f} MB"
     click.echo(printable(f"Wrote {output} ({size}). Runs: {runs}. Rows: {counts['rows']:,}."))

@@ -14,7 +14,7 @@ from wtd_eval.review.reading import read_logs
 from wtd_eval.review.runs import INVALIDATED, NOT_SCORED, Run, begun
 
 
-def from_logs(locations: Sequence[str], warn: Callable[[str], None]) -> Source:
+def from_logs(locations: Sequence[str], form: str, warn: Callable[[str], None]) -> Source:
     """The runs that the report counts. A file that was only found in a folder may be left out."""
     read = read_logs(locations)
     for path, complaint in read.skipped.items():
@@ -26,11 +26,12 @@ def from_logs(locations: Sequence[str], warn: Callable[[str], None]) -> Source:
     for log, group in groupby(counted, lambda run: run.log):
         runs = list(group)
         size = RUNS_PER_JOB if log.format == "eval" else len(runs)  # JSON can only be read whole.
-        jobs += [partial(_episodes, log, runs[at : at + size]) for at in range(0, len(runs), size)]
+        for at in range(0, len(runs), size):
+            jobs.append(partial(_episodes, log, runs[at : at + size], form))
     return Source(jobs, len(jobs), any(agent_of(log.header) for log in read.logs))
 
 
-def _episodes(log: Log, runs: list[Run]) -> Iterator[Episode]:
+def _episodes(log: Log, runs: list[Run], form: str) -> Iterator[Episode]:
     config = log.header.eval.model_generate_config.merge(log.header.plan.config)
     # Only the transcript has what the model was sent, if something stood between it and the game.
     altered = bool(agent_of(log.header) or config.system_message)
@@ -41,11 +42,11 @@ def _episodes(log: Log, runs: list[Run]) -> Iterator[Episode]:
         if run.unfinished != NOT_SCORED:
             scored = _outcome(run, log.spec.verdict(record).value, dialogue.outcome)
             dialogue = dialogue._replace(outcome=scored)
-        episode = partial(Episode, dialogue, run.epoch, run.player.name)
+        read = calls_in
         if sample.metadata.get("played_by") == "tools":
-            yield episode(steps_in(sample, dialogue), conversation_in(sample, dialogue))
-        else:
-            yield episode(calls_in(sample, dialogue) if altered else requests_in(dialogue))
+            read = conversation_in if form == "messages" else steps_in
+        exchanges = read(sample, dialogue) if altered else requests_in(dialogue)
+        yield Episode(dialogue, run.epoch, run.player.name, exchanges)
 
 
 def _outcome(run: Run, verdict: Mapping[str, float], as_played: str) -> str:

@@ -27,8 +27,6 @@ class Episode(NamedTuple):
     epoch: int
     player: str
     exchanges: Iterable[Exchange]
-    whole: Iterable[Exchange] | None = None
-    """For a run that was one lasting conversation, the one exchange that holds it all."""
 
     def rows(self, form: str) -> Iterator[Row]:
         """Users keep these, so keys are only ever added."""
@@ -39,12 +37,13 @@ class Episode(NamedTuple):
             "game": self.dialogue.game,
             "player": self.player,
         }
-        if form == "messages":
-            yield from (each._asdict() | run for each in self.whole or self.exchanges)
-            return
-        for row in (each._asdict() | run for each in self.exchanges if each.usable):
-            *prompt, reply = row.pop("messages")
-            yield {"prompt": prompt, "completion": [reply], **row}
+        for exchange in self.exchanges:
+            row = exchange._asdict() | run
+            if form == "messages":
+                yield row
+            elif exchange.usable:
+                *prompt, reply = row.pop("messages")
+                yield {"prompt": prompt, "completion": [reply], **row}
 
 
 Job = Callable[[], Iterable[Episode]]
