@@ -8,13 +8,13 @@ from trl import GRPOConfig, GRPOTrainer
 
 from wtd_eval.env import ToolEnv
 
-# The game's opening is added to each prompt. Any option of the game can be a column.
-row = {"prompt": [{"role": "user", "content": ""}], "difficulty": "drowsing", "reward": "progress"}
+# The game's opening is added to the prompt. Any option of the game can be a column.
+row = {"prompt": [{"role": "user", "content": ""}], "rung": 1, "reward": "progress"}
 games = Dataset.from_list([row | {"seed": seed} for seed in range(1000)])
 config = GRPOConfig(
     output_dir="tuned",
     max_steps=int(sys.argv[2]) if sys.argv[2:] else -1,
-    max_completion_length=16_000,  # For a whole game, with the tools' results.
+    max_completion_length=4096,  # For a whole game with the tools' results. Raise it with the rung.
     num_generations=4,
     per_device_train_batch_size=1,
     gradient_accumulation_steps=4,
