@@ -70,6 +70,10 @@ class Headline(NamedTuple):
     verb: str = "scores higher"
     """Says that a player is ahead in it, as "wins more often" does."""
 
+    @property
+    def summed_over(self) -> str | None:
+        return None
+
 
 class Cluster(NamedTuple):
     """A tag, such as the story, whose values each weigh the same and count as one observation."""

@@ -64,6 +64,8 @@ class Standing(BaseModel):
     skills: dict[str, SkillRate] = {}
     weakness: str | None = None
     """The key of the skill in which it falls shortest, if a gap is shown in any."""
+    falls_short_on: str | None = None
+    """The first rung on which it is shown to win less often than the planner."""
     skills_sentence: str | None = None
     by_turn: list[float]
     """From turn 0: the share of runs not yet lost or, in an adventure, the mean progress."""
@@ -126,6 +128,8 @@ class Group(BaseModel):
     """The condition and the settings that all its models have, and that short names leave out."""
     headlines: list[str]
     """The scores that are compared. The first ranks the players."""
+    out_of: dict[str, int] = {}
+    """The most that each summed score, such as the ladder's height, can be. The others go to 1."""
     clusters: str | None
     """What the scores are a mean over, such as "stories", if that is not the runs."""
     cluster_count: int | None = None
