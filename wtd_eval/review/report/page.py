@@ -78,7 +78,11 @@ def _themed(colour: str) -> str:
     return f"light-dark({colour}, oklch(from {colour} calc(l * 0.5 + 0.52) c h))"
 
 
-def _widest_gap(comparisons: Sequence[Comparison]) -> float:
-    """How far from zero a scale must go to hold all these intervals."""
-    gaps = [test.difference for each in comparisons for test in each.scores.values()]
-    return max(0.01, *(max(-gap.lower, gap.upper) for gap in gaps))
+def _widest_gap(group: Group, comparisons: Sequence[Comparison]) -> float:
+    """How far from zero a bar must go to hold all these intervals, as a share of its score."""
+    return max(
+        max(0.01, -test.difference.lower / scale.most, test.difference.upper / scale.most)
+        for scale in words.scales(group)
+        for each in comparisons
+        if (test := each.scores.get(scale.key))
+    )

@@ -1,7 +1,7 @@
 """The report's tables as plain text, ready for the terminal, the page, Markdown or LaTeX."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import NamedTuple
 
 from wtd_eval.core.intervals import Interval
@@ -13,7 +13,6 @@ from wtd_eval.review.runs import in_order
 
 _MOST_PARTS_ACROSS = 6
 """With more stories or skills than this, they go down the table, unless the players are more."""
-_GAPS = "Gaps are in points, with 95% intervals. A star marks an adjusted p of 0.05 or less."
 
 
 class Cell(NamedTuple):
@@ -24,6 +23,7 @@ class Cell(NamedTuple):
     player: Standing | None = None
     """The player that it names."""
     interval: Interval | None = None
+    """From 0 to 1, to be drawn beside it."""
     shade: float = 0
 
     def __str__(self) -> str:
@@ -64,9 +64,13 @@ def leaderboard(group: Group) -> Table:
     def cells(row: Standing) -> Iterator[Cell]:
         yield Cell(words.rank(row))
         yield Cell(row.short_name, player=row)
-        for place, key in enumerate(group.headlines):
-            it, mark = row.scores.get(key), words.FLAG * bool(row.flags and not place)
-            yield Cell(words.percent(it.value), words.bounds(it), mark, None, it) if it else _NONE
+        for place, scale in enumerate(words.scales(group)):
+            if it := row.scores.get(scale.key):
+                mark = words.FLAG * bool(row.flags and not place)
+                bar = Interval(*(each / scale.most for each in astuple(it)))
+                yield Cell(scale.score(it.value), scale.bounds(it), mark, interval=bar)
+            else:
+                yield _NONE
         repeated = row.seeds < row.runs and not group.clusters
         yield Cell(f"{row.runs:,}", words.counted(row.seeds, "seed") * repeated)
         yield Cell(f"{row.unfinished + row.not_reached:,}")
@@ -80,6 +84,9 @@ def leaderboard(group: Group) -> Table:
         else "over finished runs"
     )
     caption = f"Scores are {over}, with 95% intervals."
+    for it in words.scales(group):
+        if not it.is_share:
+            caption += f" {it.noun.capitalize()} is in {it.unit}, out of {it.most}."
     if sum(bool(row.rank) for row in group.standings) > 1:
         caption += (
             f" The column “{nouns[0]}” ranks the players. A range such as 1–3 gives the places "
@@ -98,7 +105,7 @@ def effects(group: Group) -> Table:
             rows.append([Cell(ablation.variation), _name(row), *_gaps(group, each)])
             if not row.reference and (each.too_few_runs or each.left_out or each.pairs < row.runs):
                 notes.append(f"{ablation.title}, {row.short_name}: {each.sentence}")
-    caption = f"The changed game minus the base game, on the same seeds. {_GAPS}"
+    caption = f"The changed game minus the base game, on the same seeds. {_key(group)}"
     headings = _gap_headings(group, "change", "player")
     return Table("Effects of changes", caption, headings, rows, 2, notes)
 
@@ -108,8 +115,13 @@ def _pairs(group: Group) -> Table:
         [_name(group.row(each.a)), _name(group.row(each.b)), *_gaps(group, each)]
         for each in group.comparisons
     ]
-    caption = f"The first player minus the second, on the games that both finished. {_GAPS}"
+    caption = f"The first player minus the second, on the games that both finished. {_key(group)}"
     return Table("Paired comparisons", caption, _gap_headings(group, "first", "second"), rows, 2)
+
+
+def _key(group: Group) -> str:
+    star = "A star marks an adjusted p of 0.05 or less."
+    return f"Gaps are in {words.units(group)}, with 95% intervals. {star}"
 
 
 def _gap_headings(group: Group, *names: str) -> list[Cell]:
@@ -117,9 +129,13 @@ def _gap_headings(group: Group, *names: str) -> list[Cell]:
 
 
 def _gaps(group: Group, comparison: Comparison) -> Iterator[Cell]:
-    for it in map(comparison.scores.get, group.headlines):
-        star = "*" if it and it.shown else ""
-        yield Cell(words.points(it.difference.value), words.gap_bounds(it), star) if it else _NONE
+    for scale in words.scales(group):
+        if it := comparison.scores.get(scale.key):
+            yield Cell(
+                scale.gap(it.difference.value), scale.gap_bounds(it.difference), "*" * it.shown
+            )
+        else:
+            yield _NONE
     yield from (Cell(f"{comparison.pairs:,}"), Cell(f"{comparison.left_out:,}"))
 
 
@@ -241,6 +257,10 @@ def _earned(row: Standing) -> dict[str, Cell]:
 
 def _shares(scores: Mapping[str, Interval | SkillRate]) -> dict[str, Cell]:
     return {
-        key: Cell(words.rough_percent(it.value), words.bounds(it, places=0), shade=it.value)
+        key: Cell(
+            words.rough_percent(it.value),
+            f"{it.lower * 100:.0f}–{it.upper * 100:.0f}",
+            shade=it.value,
+        )
         for key, it in scores.items()
     }

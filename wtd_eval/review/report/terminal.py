@@ -82,9 +82,10 @@ def _print_comparisons(console: Console, group: Group, with_pairs: bool) -> None
 def _print_comparison(console: Console, group: Group, sides: str, comparison: Comparison) -> None:
     _print(console, "", f"{sides}: {words.pairs(comparison)}")
     _print(console, "bold", f"  {comparison.sentence}")
-    for key, noun, _ in group.compared:
-        if test := comparison.scores.get(key):
-            _print(console, "dim", f"  {noun:<9} {words.gap(test)} points, {words.p_values(test)}")
+    for scale in words.scales(group):
+        if test := comparison.scores.get(scale.key):
+            gap = f"{scale.gap(test.difference.value)} ({scale.gap_bounds(test.difference)})"
+            _print(console, "dim", f"  {scale.noun:<9} {gap} {scale.unit}, {words.p_values(test)}")
 
 
 def _print(console: Console, style: str, *lines: str) -> None:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 from math import floor, log10
+from typing import NamedTuple
 
 from wtd_eval.core.intervals import Interval
-from wtd_eval.core.skill_profile import SkillRate
-from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
+from wtd_eval.review.report.findings import Comparison, Difference, Group, Kind, Standing
 
 NOTHING = "–"
 FLAG = "†"
@@ -25,8 +25,51 @@ def kinds_shown(comparisons: list[Comparison]) -> set[Kind]:
     return set(kinds) if len(kinds) <= 3 else {"conditions"}
 
 
-def percent(share: float) -> str:
-    return f"{share:.1%}"
+class Scale(NamedTuple):
+    """How a headline is written. A share is a percentage, and its gaps are in points."""
+
+    key: str
+    noun: str
+    most: int = 1
+    unit: str = "points"
+
+    @property
+    def is_share(self) -> bool:
+        return self.unit == "points"
+
+    def score(self, value: float) -> str:
+        return f"{value:.1%}" if self.is_share else f"{value:.2f}"
+
+    def bounds(self, interval: Interval) -> str:
+        return "–".join(self.score(it).rstrip("%") for it in (interval.lower, interval.upper))
+
+    def gap(self, value: float) -> str:
+        """One that is not zero never looks like zero."""
+        value, places = (value * 100, 1) if self.is_share else (value, 2)
+        places += 0 < abs(value) < 0.5 / 10**places
+        return f"{value:+z.{places}f}".replace("-", "−")
+
+    def gap_bounds(self, gap: Interval) -> str:
+        return f"{self.gap(gap.lower)} to {self.gap(gap.upper)}"
+
+
+def scales(group: Group) -> list[Scale]:
+    return [
+        Scale(it.key, it.noun, group.out_of[it.key], f"{it.summed_over}s")
+        if it.summed_over
+        else Scale(it.key, it.noun)
+        for it in group.compared
+    ]
+
+
+def units(group: Group) -> str:
+    """What its gaps are in, as "rungs for height and points for progress"."""
+    each = scales(group)
+    return (
+        each[0].unit
+        if len({it.unit for it in each}) == 1
+        else listed([f"{it.unit} for {it.noun}" for it in each])
+    )
 
 
 def rough_percent(share: float) -> str:
@@ -34,24 +77,6 @@ def rough_percent(share: float) -> str:
     if 0 < share < 0.001:
         return "<0.1%"
     return f"{share:.{1 if 0 < share < 0.01 or 0.99 < share < 1 else 0}%}"
-
-
-def bounds(interval: Interval | SkillRate, places: int = 1) -> str:
-    return f"{interval.lower * 100:.{places}f}–{interval.upper * 100:.{places}f}"
-
-
-def points(share: float) -> str:
-    """A gap in percentage points. One that is not zero never looks like zero."""
-    places = 2 if 0 < abs(share) < 0.0005 else 1
-    return f"{share * 100:+z.{places}f}".replace("-", "−")
-
-
-def gap_bounds(test: Difference) -> str:
-    return f"{points(test.difference.lower)} to {points(test.difference.upper)}"
-
-
-def gap(test: Difference) -> str:
-    return f"{points(test.difference.value)} ({gap_bounds(test)})"
 
 
 def p_values(test: Difference) -> str:

@@ -19,6 +19,7 @@ from wtd_eval.review.report.badges import Badge, badges
 from wtd_eval.review.report.findings import Group, Report
 from wtd_eval.review.report.plots import chart, plots
 from wtd_eval.review.report.plots.chart import LINE, WIDTH, Chart, Plot, name_height, wrapped
+from wtd_eval.review.report.words import Scale
 
 # With no date in them, the same report gives the same files.
 _FORMATS: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
@@ -26,7 +27,7 @@ _GAP = 12
 _PAGE_WIDTH, _PAGE_HEIGHT = 2 * (WIDTH + _GAP), 1000
 """Charts that need more room than this go on in another file."""
 _RANKS = "Bars are 95% intervals, and brackets give the ranks that paired tests leave open."
-_EFFECTS = "The change in points, with its 95% interval. A dot is filled where it is shown."
+_EFFECTS = "Bars are 95% intervals. A dot is filled where the change is shown."
 
 
 def write_figures(report: Report, folder: Path) -> list[Path]:
@@ -62,44 +63,48 @@ def _figures(group: Group, badge_of: dict[str, Badge]) -> Iterator[tuple[str, Fi
 
 
 def _leaderboard(group: Group, badge_of: dict[str, Badge]) -> Plot:
-    def draw(key: str, axes: Axes) -> None:
-        axes.set_xlim(0, 1)
+    def draw(scale: Scale, axes: Axes) -> None:
+        axes.set_xlim(0, scale.most)
         for y, badge in enumerate(badge_of.values()):
-            if score := badge.row.scores.get(key):
+            if score := badge.row.scores.get(scale.key):
                 _interval(axes, y, score, badge.colour, filled=bool(badge.row.rank))
 
     names = [it.name + f" ({words.rank(it.row)})" * bool(it.row.rank) for it in badge_of.values()]
-    return _by_score("leaderboard", group, names, draw, "%")
+    return _by_score("leaderboard", group, names, draw)
 
 
 def _effects(group: Group, badge_of: dict[str, Badge]) -> Plot:
-    def draw(key: str, axes: Axes) -> None:
+    def draw(scale: Scale, axes: Axes) -> None:
+        axes.set_xlabel(f"change in {scale.noun}, in {scale.unit}")
+        if scale.is_share:
+            axes.xaxis.set_major_formatter(PercentFormatter(1, symbol=""))
         for y, (_, each) in enumerate(rows):
-            if test := each.scores.get(key):
+            if test := each.scores.get(scale.key):
                 _interval(axes, y, test.difference, badge_of[each.b].colour, filled=test.shown)
 
     rows = [(it.variation, each) for it in group.ablations for each in it.comparisons]
     names = [f"{change}: {badge_of[it.b].name} ({words.pairs(it)})" for change, it in rows]
-    return _by_score("effects", group, names, draw, "")
+    return _by_score("effects", group, names, draw)
 
 
 def _by_score(
-    title: str, group: Group, names: list[str], draw: Callable[[str, Axes], None], unit: str
+    title: str, group: Group, names: list[str], draw: Callable[[Scale, Axes], None]
 ) -> Plot:
     """A chart for each score that is compared, with the rows' names to the left of the first."""
 
-    def frame(key: str, noun: str, axes: Axes) -> None:
-        shown = names if key == group.headlines[0] else []
+    def frame(scale: Scale, axes: Axes) -> None:
+        shown = names if scale.key == group.headlines[0] else []
         axes.set_yticks(range(len(names)), shown, color=THEME["ink"], size=9)
-        axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=noun)
-        axes.xaxis.set_major_formatter(PercentFormatter(1, symbol=unit))
+        axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=scale.noun)
+        if scale.is_share:
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(axis="x")
         axes.axvline(0, color=THEME["muted"], linewidth=0.8)
-        draw(key, axes)
+        draw(scale, axes)
 
     names = [wrapped(name, WIDTH) for name in names]
     height = len(names) * (8 + LINE * max(len(name.splitlines()) for name in names)) + 30
-    frames = (partial(frame, key, noun) for key, noun, _ in group.compared)
+    frames = (partial(frame, scale) for scale in words.scales(group))
     return Plot(title, "", [Chart(it, height, 190, (4, 0, 18, 30)) for it in frames])
 
 

@@ -82,18 +82,19 @@ def _lines(panel: Panel, series: list[_Series], across: Callable[[Axes], None]) 
 
 
 def against_spending(group: Group, players: list[Badge]) -> Iterator[Plot]:
-    score, noun, _ = group.compared[0]
+    scale = words.scales(group)[0]
+    score, noun = scale.key, scale.noun
     players = [it for it in players if it.row.means.get("output_tokens") and score in it.row.scores]
     for figure, (name, _) in _SPENDING.items():
         shown = [it for it in players if figure in it.row.means]
         if any(it.row.means[figure] for it in shown):
             height = min(max(190, 16 * len(shown)), 480)
-            chart = Chart(partial(_dots, shown, score, figure), height, margins=_MARGINS)
+            chart = Chart(partial(_dots, shown, scale, figure), height, margins=_MARGINS)
             caption = f"With 95% intervals, for the players with a figure for {name}."
             yield Plot(f"{noun.capitalize()} against {name}", caption, [chart], shown, noun)
 
 
-def _dots(players: list[Badge], score: str, figure: str, axes: Axes) -> None:
+def _dots(players: list[Badge], scale: words.Scale, figure: str, axes: Axes) -> None:
     """Across are powers of ten. A player that cost nothing stands a step to their left."""
     spent = [it.row.means[figure] for it in players]
     low, high = floor(log10(min(filter(None, spent))) - 0.05), ceil(log10(max(spent)) + 0.05)
@@ -103,11 +104,15 @@ def _dots(players: list[Badge], score: str, figure: str, axes: Axes) -> None:
     axes.minorticks_off()
     axes.xaxis.set_major_formatter("${x:,g}" if figure == "cost" else EngFormatter(sep=""))
     series = [
-        _Series(it, {x: y}, f": {words.percent(y.value)}, for {words.mean(it.row, figure)}")
+        _Series(it, {x: y}, f": {scale.score(y.value)}, for {words.mean(it.row, figure)}")
         for it, x in zip(players, spent, strict=True)
-        for y in [it.row.scores[score]]
+        for y in [it.row.scores[scale.key]]
     ]
-    letters_nearby(axes, _draw(axes, series, steps=False))
+    ends = _draw(axes, series, steps=False)
+    if not scale.is_share:
+        axes.set(ylim=(0, scale.most))
+        axes.yaxis.set(major_locator=MaxNLocator(4, integer=True), major_formatter="{x:g}")
+    letters_nearby(axes, ends)
 
 
 def _draw(
