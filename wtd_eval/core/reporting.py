@@ -1,6 +1,6 @@
 """How a game describes its runs to the report. The least is `ReportSpec(scores=("win",))`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any, NamedTuple
@@ -69,10 +69,8 @@ class Headline(NamedTuple):
     """Heads its column, as "wins" does."""
     verb: str = "scores higher"
     """Says that a player is ahead in it, as "wins more often" does."""
-
-    @property
-    def summed_over(self) -> str | None:
-        return None
+    summed_over: str | None = None
+    """A tag, such as "rung". The score is then the sum of its rates over `ReportSpec.parts`."""
 
 
 class Cluster(NamedTuple):
@@ -106,6 +104,8 @@ class ReportSpec:
     """Keys in a score's or a sample's metadata by which runs can be told apart, as "story"."""
     cluster: Cluster | None = None
     """Used where the tag has several values. Otherwise, the runs of a seed are one cluster."""
+    parts: Callable[[Any], Sequence[str]] = lambda setup: ()
+    """The values that a setup has of the tag that a headline is summed over, in order."""
     endings: tuple[str, ...] = ()
     """Each has a column in the CSV, even if no run ended so."""
     panels: tuple[Panel, ...] = ()

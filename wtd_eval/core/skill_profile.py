@@ -31,7 +31,8 @@ class RunTallies(NamedTuple):
     """One finished run. A skill that its metadata lacks was not measured in it."""
 
     seed: Hashable
-    epoch: int
+    epoch: Hashable
+    """What tells the games of a seed apart."""
     metadata: Mapping[str, Any]
 
 
@@ -140,7 +141,7 @@ def _log_odds(rate: SkillRate) -> float:
     return log((rate.count + 2) / (rate.chances - rate.count + 2))
 
 
-def _games(skill: SkillMeasure, runs: Iterable[RunTallies]) -> set[tuple[Hashable, int]]:
+def _games(skill: SkillMeasure, runs: Iterable[RunTallies]) -> set[tuple[Hashable, Hashable]]:
     return {(run.seed, run.epoch) for run in runs if run.metadata.get(skill.key)}
 
 

@@ -8,10 +8,13 @@ from pydantic import BeforeValidator
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.options import as_typed
+from wtd_eval.core.panels import Breakdown, ByTurn
+from wtd_eval.core.reporting import Headline, References
 from wtd_eval.core.seeds import parse_seeds
 from wtd_eval.core.setup import Batch, GameSample, Identity
 from wtd_eval.labyrinth import setup as labyrinth
 from wtd_eval.labyrinth.conditions import TASK_SUFFIXES
+from wtd_eval.labyrinth.players import PLAYERS
 from wtd_eval.labyrinth.rungs import RUNGS
 from wtd_eval.labyrinth.spec import LABYRINTH
 from wtd_eval.labyrinth.world_options import RungNumber
@@ -34,7 +37,7 @@ class Options(labyrinth.Options, frozen=True):
     def batch(self, seeds: Sequence[int]) -> Batch:
         rungs = self.rungs if self.rung is None else (self.rung,)
         each = {rung: self.model_copy(update={"rung": rung}).setup() for rung in rungs}
-        whole = Setup(**dict(each[rungs[0]]) | {"rung": None}, rungs=rungs)
+        whole = Setup.model_validate({**dict(each[rungs[0]]), "rung": None, "rungs": rungs})
         # A trial with `--limit` then climbs whole ladders.
         samples = [
             GameSample.of(setup, seed, str(rung))._replace(tags={"rung": rung, "rungs": len(rungs)})
@@ -53,7 +56,7 @@ class Setup(labyrinth.Setup, frozen=True):
 
     def for_sample(self, tags: Mapping[str, str]) -> labyrinth.Setup:
         fields = {name: getattr(self, name) for name in labyrinth.Setup.model_fields}
-        return labyrinth.Setup(**fields | {"rung": int(tags["rung"])})
+        return labyrinth.Setup.model_validate({**fields, "rung": int(tags["rung"])})
 
     @property
     def label(self) -> str:
@@ -65,6 +68,26 @@ class Setup(labyrinth.Setup, frozen=True):
         return super().same_game | {"rungs": as_typed(self.rungs)}
 
 
+_ONE_WORLD = LABYRINTH.report
+_BY_RUNG = Breakdown(
+    "Wins by rung",
+    "The share of its games won, with a 95% interval.",
+    "win",
+    ("rung",),
+    plotted=True,
+)
+_REPORT = replace(
+    _ONE_WORLD,
+    scores=("height", *_ONE_WORLD.scores),
+    headlines=(Headline("height", "height", "climbs higher", summed_over="rung"),),
+    read=lambda facts, setup: _ONE_WORLD.read({**facts, "height": facts.get("win")}, setup),
+    tags=("rung",),
+    parts=lambda setup: list(map(str, setup.rungs)),
+    # The rungs have different clocks, so no plot goes by turn.
+    panels=(_BY_RUNG, *(it for it in _ONE_WORLD.panels if not isinstance(it, ByTurn))),
+    references=References(PLAYERS, games=120),
+)
+
 LADDER = replace(
     LABYRINTH,
     options=Options,
@@ -74,4 +97,5 @@ LADDER = replace(
     },
     seeds=range(1, 16),
     setup=Setup,
+    report=_REPORT,
 )

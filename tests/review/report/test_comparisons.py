@@ -146,7 +146,7 @@ def test_the_table_of_effects_warns_where_the_change_left_runs_unfinished(tmp_pa
     _, effects = main_tables(build_report([tmp_path], "none").groups[0], False)
     assert [cell.text for cell in effects.rows[0]] == ["chat", "a/a", "+0.0", "+0.0", "10", "10"]
     (note,) = effects.notes
-    assert note.startswith("Stirring, chat, a/a (10 pairs, 10 left out unfinished): No difference")
+    assert note.startswith("Stirring, chat, a/a: No difference shown")
     assert note.endswith("so this may be biased.")
 
 

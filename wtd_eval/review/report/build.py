@@ -67,6 +67,7 @@ def _group(runs: GroupRuns) -> tuple[Group, dict[Player, Standing]]:
         identity=runs.identity,
         shared=shared_by_all(runs),
         headlines=headlines,
+        out_of={key: len(runs.parts) for key in runs.summed},
         clusters=runs.cluster.plural if runs.cluster else None,
         cluster_count=len(runs.clusters_in(runs.every_run)) if runs.cluster else None,
         standings=list(rows.values()),
@@ -89,14 +90,15 @@ def _row_warnings(group: GroupRuns, rows: Mapping[Player, Standing]) -> Iterator
             yield f"{name} has runs in no score or pair: {counts}."
         for flag, count in row.flags.items():
             yield f"{FLAG} {name} had {counted(count, 'run')} {flag}."
-        for key, noun, _ in group.spec.compared:
+        for key, noun, *_ in group.spec.compared:
             if lacking := sum(key not in run.result.figures for run in runs):
                 some = counted(lacking, "finished run")
                 yield f"{name} has {some} in no score for {noun}, which is unknown."
         again = {id for (id, _), times in Counter(run.key for run in runs).items() if times > 1}
-        if again and (seeds := len({run.id for run in runs})) > 1:
+        if again and (ids := len({run.id for run in runs})) > 1:
+            what = "seeds" if ids == row.seeds else "games"
             yield (
-                f"{name} played {len(again):,} of its {seeds:,} seeds twice or more, in separate "
+                f"{name} played {len(again):,} of its {ids:,} {what} twice or more, in separate "
                 "evals. Each seed weighs the same in its scores."
             )
 

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import astuple
 from itertools import combinations
 from math import ceil
 from operator import attrgetter
 from typing import NamedTuple
 
-from wtd_eval.core.intervals import LEVEL
+from wtd_eval.core.intervals import LEVEL, Interval
+from wtd_eval.core.summed_rates import shares_by_seed
 from wtd_eval.review.players import Player
 from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
 from wtd_eval.review.report.groups import GroupRuns
@@ -26,6 +28,13 @@ class Side:
         self.finished: dict[tuple[SampleId, int], list[Run]] = {}
         for run in sorted(finished(runs), key=lambda run: run.log.age, reverse=True):
             self.finished.setdefault(run.game, []).append(run)
+
+    def paired_with(self, other: "Side") -> list[tuple[Run, Run]]:
+        return [
+            pair
+            for game, ours in self.finished.items()
+            for pair in zip(ours, other.finished.get(game, ()), strict=False)
+        ]
 
 
 class Tested(NamedTuple):
@@ -57,15 +66,11 @@ def compare(group: GroupRuns, rows: Mapping[Player, Standing]) -> list[Compariso
 
 def test(group: GroupRuns, kind: Kind, a: Side, b: Side) -> Tested | None:
     """None if the two finished no game in common."""
-    pairs = [
-        pair
-        for game, ours in a.finished.items()
-        for pair in zip(ours, b.finished.get(game, ()), strict=False)
-    ]
+    pairs = a.paired_with(b)
     scores = {
-        key: _difference(group, having, (a, b), key)
-        for key, _, _ in group.spec.compared
-        if (having := [it for it in pairs if all(key in run.result.figures for run in it)])
+        key: found
+        for key, *_ in group.spec.compared
+        if (found := _difference(group, pairs, (a, b), key))
     }
     if not scores:
         return None
@@ -121,13 +126,27 @@ def _kind(a: Player, b: Player) -> Kind | None:
     return "models" if a.is_person or b.is_person or a.condition == b.condition else "mixed"
 
 
+def gaps(pairs: list[tuple[Run, Run]], key: str) -> list[tuple[Run, float]]:
+    return [
+        (one, one.result.figures[key] - other.result.figures[key])
+        for one, other in pairs
+        if key in one.result.figures and key in other.result.figures
+    ]
+
+
 def _difference(
     group: GroupRuns, pairs: list[tuple[Run, Run]], sides: tuple[Side, Side], key: str
-) -> tuple[Difference, Paired]:
+) -> tuple[Difference, Paired] | None:
     """All runs of the shared games are in the means, as on the leaderboard. Pairs are tested."""
+    seen = gaps(pairs, key)
+    parts = group.by_part(key, seen) if key in group.summed else [group.observations(seen)]
+    if not all(parts):
+        return None
     game_of = attrgetter("id" if group.spec.epochs_alike else "game")
-    shared = {game_of(run) for run, _ in pairs}
+    shared = {game_of(run) for run, _ in seen}
     a, b = (group.mean([run for run in it.runs if game_of(run) in shared], key) for it in sides)
-    gaps = [(one, one.result.figures[key] - other.result.figures[key]) for one, other in pairs]
-    paired = Paired(group.observations(gaps), a - b)
-    return Difference(a=a, b=b, difference=paired.interval(), p=paired.p_value()), paired
+    # A sum is tested as a mean over runs, in which each seed has a run of each part.
+    observed = shares_by_seed(parts) * len(parts) if len(parts) > 1 else parts[0]
+    paired = Paired(observed, (a - b) / len(parts))
+    gap = Interval(*(end * len(parts) for end in astuple(paired.interval())))
+    return Difference(a=a, b=b, difference=gap, p=paired.p_value()), paired

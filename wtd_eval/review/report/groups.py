@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
-from wtd_eval.core.intervals import Observation, evenly
+from wtd_eval.core.intervals import Interval, Observation, evenly, rate
 from wtd_eval.core.reporting import Cluster, ReportSpec
 from wtd_eval.core.setup import Identity, Setup
 from wtd_eval.core.spec import AnyGame
+from wtd_eval.core.summed_rates import sum_of_rates
 from wtd_eval.review.players import Player
 from wtd_eval.review.runs import Run, finished
 
@@ -61,8 +62,10 @@ class GroupRuns:
         return weights
 
     def mean(self, runs: Sequence[Run], key: str) -> float:
-        """The weighted mean of a figure, over the runs that have it."""
-        return fmean(each.value for each in evenly(self.observations(figures(runs, key))))
+        """The weighted mean of a figure over the runs that have it, summed over any parts."""
+        values = figures(runs, key)
+        parts = self.by_part(key, values) if key in self.summed else [self.observations(values)]
+        return sum(fmean(each.value for each in evenly(part)) for part in parts)
 
     def observations(self, values: Sequence[tuple[Run, float]]) -> list[Observation]:
         """Runs' values as the statistics take them: one to a game or, in a suite, to a story."""
@@ -70,6 +73,28 @@ class GroupRuns:
             return by_game(values)
         stories = _means(_means(values, lambda run: run.id), self.cluster_of)
         return [Observation(self.cluster_of(run), 1, value) for run, value in stories]
+
+    @property
+    def summed(self) -> dict[str, str]:
+        """Each score that is a sum over parts, with the tag that names them."""
+        return {it.key: it.summed_over for it in self.spec.compared if it.summed_over}
+
+    @property
+    def parts(self) -> Sequence[str]:
+        return self.spec.parts(self.setup)
+
+    def by_part(self, key: str, values: Sequence[tuple[Run, float]]) -> list[list[Observation]]:
+        tag = self.summed[key]
+        return [
+            by_game([it for it in values if it[0].tags.get(tag) == part]) for part in self.parts
+        ]
+
+    def score(self, runs: Sequence[Run], key: str) -> Interval | None:
+        """None if no run has it, or if it is a sum and one of its parts has no run."""
+        values = figures(runs, key)
+        if key not in self.summed:
+            return rate(self.observations(values)) if values else None
+        return sum_of_rates(parts) if all(parts := self.by_part(key, values)) else None
 
     def logged_as(self, reference: str) -> list[Player]:
         """The rows of a reference player that was run as a model, with nothing changed."""

@@ -34,7 +34,11 @@ def in_rank_order(
             return f"only {row.runs:,} of its {len(runs):,} runs finished"
         if row.runs < TRIAL_RUNS and 5 * row.runs <= most:
             return f"it has only {counted(row.runs, 'run')}, where another player has {most:,}"
-        return None if headlines[0] in row.scores else f"no run gave it a figure for {headlines[0]}"
+        if headlines[0] in row.scores:
+            return None
+        if tag := group.summed.get(headlines[0]):
+            return f"it did not finish a run on every {tag}"
+        return f"no run gave it a figure for {headlines[0]}"
 
     for player, row in rows.items():
         row.why_unranked = None if row.reference else why_unranked(row, group.runs[player])

@@ -17,7 +17,10 @@ def add_references(groups: Sequence[GroupRuns], extent: Extent) -> None:
     if extent == "none":
         return
     wanted = [(group, name, run) for group in groups for name, run in _wanted(group, extent)]
-    jobs = [Job(group.setup, name, int(run.seed), run.epoch) for group, name, run in wanted]
+    jobs = [
+        Job(group.setup.for_sample(run.tags), name, int(run.seed), run.epoch)
+        for group, name, run in wanted
+    ]
     for (group, name, run), scores in zip(wanted, scores_of(jobs), strict=True):
         runs = group.runs.setdefault(Player(f"wtd/{name}", reference=True), [])
         runs.append(judged(run, scores))
@@ -54,8 +57,8 @@ def _games(group: GroupRuns) -> list[Run]:
     games_of = [{run.game: run for run in begun(runs)} for runs in group.runs.values()]
     shared = Counter(game for games in games_of for game in games)
 
-    def priority(run: Run) -> tuple[int, int, list[tuple[int, str]]]:
-        return run.repeat, -shared[run.game], in_order(run.id)
+    def priority(run: Run) -> tuple[object, ...]:
+        return run.repeat, -shared[run.game], in_order(run.seed), in_order(run.id)
 
     turns = zip_longest(*(sorted(games.values(), key=priority) for games in games_of))
     queue = (run for turn in turns for run in sorted(filter(None, turn), key=priority))

@@ -21,7 +21,7 @@ def sentence(
     for key, test in comparison.scores.items():
         if test.shown:
             gap = test.difference.value
-            lead = f"{headlines[key].verb} (by {abs(gap) * 100:.1f} points)"
+            lead = f"{headlines[key].verb} (by {_amount(group, key, abs(gap))})"
             leads.setdefault(subjects[gap < 0], []).append(lead)
     clauses = [f"{leader} {' and '.join(verbs)}" for leader, verbs in leads.items()]
     first, test = next(iter(comparison.scores.items()))
@@ -33,12 +33,20 @@ def sentence(
             verdict = f"Too few {_unit(group, comparison, clusters)} to show any difference"
         if any(each.p <= LEVEL and not each.shown for each in comparison.scores.values()):
             verdict += f", allowing for {tests:,} tests"
-        clauses += [verdict, *_advice(group, comparison, clusters, abs(test.difference.value))]
+        clauses += [verdict, *_advice(group, comparison, clusters)]
     one_seed = comparison.seeds == 1 and not group.cluster
     return "; ".join(clauses) + (" (one seed only)." if one_seed else ".")
 
 
-def _advice(group: GroupRuns, comparison: Comparison, clusters: int, gap: float) -> list[str]:
+def _amount(group: GroupRuns, key: str, gap: float) -> str:
+    return f"{gap:.2f} {group.summed[key]}s" if key in group.summed else f"{gap * 100:.1f} points"
+
+
+def _advice(group: GroupRuns, comparison: Comparison, clusters: int) -> list[str]:
+    key, test = next(iter(comparison.scores.items()))
+    sized_for = GAP * (len(group.parts) if key in group.summed else 1)
+    size = _amount(group, key, sized_for).replace(".0 ", " ")
+    small = abs(test.difference.value) < sized_for
     unit = _unit(group, comparison, clusters)
 
     def amount(runs: int) -> str:
@@ -49,10 +57,10 @@ def _advice(group: GroupRuns, comparison: Comparison, clusters: int, gap: float)
     advice = []
     if comparison.runs_to_show and comparison.runs_to_show <= _MOST_ADVISED:
         advice.append(f"{amount(comparison.runs_to_show)} would show the gap that was seen")
-    if gap < GAP and comparison.runs_to_detect > comparison.pairs:
-        advice.append(f"{amount(comparison.runs_to_detect)} would detect {GAP * 100:.0f} points")
-    elif gap < GAP:
-        advice.append(f"these runs were enough to detect {GAP * 100:.0f} points")
+    if small and comparison.runs_to_detect > comparison.pairs:
+        advice.append(f"{amount(comparison.runs_to_detect)} would detect {size}")
+    elif small:
+        advice.append(f"these runs were enough to detect {size}")
     return advice
 
 

@@ -55,6 +55,7 @@ def _standing(group: Group, row: Standing) -> Row:
         "rank_worst": row.rank and row.rank.worst,
         "flags": "; ".join(f"{count} {flag}" for flag, count in row.flags.items()),
         "weakness": row.weakness,
+        **({"falls_short_on": row.falls_short_on} if group.out_of else {}),
     }
 
 

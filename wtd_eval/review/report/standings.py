@@ -32,7 +32,6 @@ def _standing(group: GroupRuns, player: Player, names: Names, turns: int) -> Sta
     for run in runs:
         for key, tally in run.result.tallies.items():
             tallies[key] += Tally(*tally)
-    scored = [key for key in group.spec.scores if key in known]
     return Standing(
         label=names.label,
         name=player.name,
@@ -47,10 +46,10 @@ def _standing(group: GroupRuns, player: Player, names: Names, turns: int) -> Sta
         unfinished=reasons.total(),
         unfinished_reasons=dict(reasons.most_common()),
         not_reached=not_reached,
-        scores={key: rate(group.observations(figures(runs, key))) for key in scored},
+        scores={key: it for key in group.spec.scores if (it := group.score(runs, key))},
         flags=Counter(flag for run in runs for flag in run.result.flags),
         endings=dict(Counter(run.result.ending for run in runs).most_common()),
-        means={key: group.mean(runs, key) for key in known if key not in scored},
+        means={key: group.mean(runs, key) for key in known if key not in group.spec.scores},
         blunders=tallies,
         by_turn=_by_turn(group, runs, turns),
         achievements=list(_achievements(group, runs)),

@@ -27,7 +27,7 @@ class Paired:
         # Each cluster weighs the same, as if all were of the mean size.
         self._size = self.observations / self.clusters
         self._sums = np.array([fsum(it) * (self._size / len(it)) for it in clusters])
-        self._graded = any(each.value % 1 for each in differences)
+        self._graded = bool((self._sums.round(9) % 1).any())
         self._paired_mean = float(self._sums.sum() / self.observations)
         self.mean = self._paired_mean if mean is None else round(mean, 12)
 
@@ -76,7 +76,7 @@ class Paired:
         sums = self._sums.round(9)
         if not sums.any() or self.mean * self._paired_mean <= 0:
             return 1
-        if self._graded or (sums % 1).any():
+        if self._graded:
             sums = sums * _GRID / abs(sums).max()
         steps = sums.round().astype(int)
         steps //= np.gcd.reduce(steps)

@@ -1,0 +1,90 @@
+"""The ladder's height and its comparisons, against a recount."""
+
+from dataclasses import astuple
+
+import numpy as np
+import pytest
+from made_logs import group_of, sample, write
+from scipy import stats
+
+from wtd_eval.core.intervals import Observation
+from wtd_eval.core.summed_rates import sum_of_rates
+from wtd_eval.labyrinth.ladder import LADDER
+from wtd_eval.labyrinth.setup import load_setup
+from wtd_eval.labyrinth.spec import LABYRINTH
+from wtd_eval.review.report.build import build_report
+
+PLANNER = ["W" * 10] * 3
+MODEL = ["WWWWWWWWWL", "LLLLLLLLLW", "LLLLLLLLLL"]
+
+
+def ladder(folder, model, rungs, count=3, **options):
+    """`rungs` has the results of each, by seed."""
+    batch, _ = LADDER.batch_of("ladder", {"rungs": f"1-{count}", "seeds": 1, **options})
+    runs = [
+        sample(f"{rung}:{seed}", letter, metadata={"seed": seed, "rung": rung})
+        for rung, letters in enumerate(rungs, 1)
+        for seed, letter in enumerate(letters, 1)
+    ]
+    return write(folder, runs, model, metadata=batch[0].as_metadata())
+
+
+def wins(rungs):
+    return np.array([[letter == "W" for letter in letters] for letters in rungs], float)
+
+
+def test_height_is_the_sum_of_the_win_rates_and_is_compared_by_seed(tmp_path):
+    for model, rungs in [("wtd/planner", PLANNER), ("a/a", MODEL), ("b/b", ["W" * 9 + "L"] * 3)]:
+        ladder(tmp_path, model, rungs)
+    group = group_of(tmp_path)
+    _, near, row = group.standings
+    parts = [[Observation(seed, 1, it) for seed, it in enumerate(rung)] for rung in wins(MODEL)]
+    assert (group.headlines, group.out_of) == (["height"], {"height": 3})
+    assert astuple(row.scores["height"]) == pytest.approx(astuple(sum_of_rates(parts)))
+    assert [it.score.value for it in row.breakdowns["rung"].values()] == [0.9, 0.1, 0]
+
+    close, far, _ = group.comparisons
+    test, by_seed = far.scores["height"], (wins(PLANNER) - wins(MODEL)).sum(0)
+    exact = stats.permutation_test((by_seed,), np.sum, permutation_type="samples")
+    assert (test.a, test.b, test.difference.value, test.p) == pytest.approx((3, 1, 2, exact.pvalue))
+    assert far.sentence == "wtd/planner climbs higher (by 2.00 rungs)."
+    assert close.sentence.startswith("No difference shown")
+    assert (row.falls_short_on, near.falls_short_on) == ("2", None)
+    assert {
+        "a/a is first shown to fall short of the planner on rung 2, by 90 points.",
+        "On 10 seeds, b/b is not shown to fall short of the planner on any rung.",
+    } <= set(group.notes)
+
+
+def test_a_row_that_lacks_a_rung_has_no_height(tmp_path):
+    ladder(tmp_path, "a/a", MODEL)
+    ladder(tmp_path, "b/b", PLANNER[:2])
+    group = group_of(tmp_path)
+    _, short = group.standings
+    assert ("height" in short.scores, group.comparisons) == (False, [])
+    assert short.why_unranked == "it did not finish a run on every rung"
+
+
+def test_one_seed_shows_no_difference_however_many_rungs_agree(tmp_path):
+    logs = [ladder(tmp_path, f"a/{it}", [it] * 8, count=8) for it in "WL"]
+    (comparison,) = group_of(*logs).comparisons
+    assert (comparison.scores["height"].p, comparison.too_few_runs) == (1, True)
+
+
+def test_a_changes_effect_is_in_rungs(tmp_path):
+    ladder(tmp_path, "a/a", PLANNER)
+    ladder(tmp_path, "a/a", MODEL, map=False)
+    base, _ = build_report([tmp_path], "none").groups
+    assert base.ablations[0].comparisons[0].scores["height"].difference.value == pytest.approx(-2)
+
+
+def test_the_reference_players_play_each_rungs_own_world(tmp_path):
+    group = group_of(ladder(tmp_path, "a/a", ["LL", "LL"], count=2), references="some")
+    played = [
+        LABYRINTH.verdict(LABYRINTH.demonstration(load_setup(rung=rung), "explorer", seed))
+        for rung in (1, 2)
+        for seed in (1, 2)
+    ]
+    row = group.row("wtd/explorer [reference]")
+    assert row.scores["height"].value == sum(it.value["win"] for it in played) / 2
+    assert row.means["turns"] == sum(it.metadata["turn"] for it in played) / 4
