@@ -73,7 +73,7 @@ def noting_faults(note: Callable[[str], None]) -> Iterator[None]:
         yield
     except ContextOverflow as overflow:
         note(overflow.cause.reason)
-        logger.warning(overflow.cause.cure)
+        logger.warning(overflow.message)
     except Fault as fault:
         note(fault.cause.reason)
         raise

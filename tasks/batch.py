@@ -75,7 +75,7 @@ class BatchGuard:
         HEALTH.set(Health(Client(get_model(), self._how.context_window), self._how.keep_going))
         summarise_at_exit(task)
         if task.config.epochs_reducer not in (None, [], ["mean"]):
-            logger.warning("--epochs-reducer has no effect: each rate counts every run once.")
+            logger.warning("--epochs-reducer has no effect: each rate weighs every seed once.")
         return "wtd_eval"
 
     async def schedule_sample(self, id: str | int, epoch: int) -> None:

@@ -1,6 +1,6 @@
 import pytest
 from batches import ADVENTURE, LABYRINTH, isolate
-from loopback import APIS, Loopback
+from loopback import Loopback
 from programs import require
 
 
@@ -22,11 +22,6 @@ def no_back_off(monkeypatch):
 def game(request):
     if request.param is ADVENTURE:
         require("dfrotz", apt=["frotz"])
-    return request.param
-
-
-@pytest.fixture(params=APIS)
-def api(request):
     return request.param
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from batches import ADVENTURE, LABYRINTH, outcome_of
+from batches import LABYRINTH, clean_batch, only_adventure, outcome_of
 from loopback import explorer
 
 pytestmark = pytest.mark.slow
@@ -17,7 +17,6 @@ MARKED = [
     ("chat", "openai/gpt-5.6", {"explicit_prompt_cache": True}),
     ("responses", "openai/gpt-5.6", {"explicit_prompt_cache": True}),
 ]
-only_adventure = pytest.mark.parametrize("game", [ADVENTURE], ids=["adventure"], indirect=True)
 
 
 def prefix(request):
@@ -25,19 +24,21 @@ def prefix(request):
     return request.messages[0][1] + request.asked[0].partition("WHERE YOU ARE\n")[0]
 
 
-@pytest.mark.parametrize(("api", "model", "model_args"), MARKED)
-def test_each_turn_reads_the_last_turn_s_whole_log_from_the_cache(server, api, model, model_args):
+def test_each_turn_reads_the_last_turn_s_whole_log_from_the_cache(server):
     server.answer = explorer
-    LABYRINTH.run(server, seeds=4)
-    plain, server.requests = server.requests, []
+    options = {"seeds": 4, "message_limit": 50, "score": False}
+    LABYRINTH.run(server, **options)
+    plain = server.requests
     assert all(len(blocks) == 1 for request in plain for _, blocks in request.blocks)
-
-    LABYRINTH.run(server, api, seeds=4, model=model, model_args=model_args)
-    assert [request.messages for request in server.requests] == [r.messages for r in plain]
     assert len({prefix(request) for request in plain}) > 21, "longer than Anthropic looks back"
-    for before, request in pairwise(server.requests):
-        assert prefix(request).startswith(prefix(before))
-        assert request.cached >= len(prefix(before))
+
+    for api, model, model_args in MARKED:
+        server.requests, server.prefixes = [], set()
+        LABYRINTH.run(server, api, model=model, model_args=model_args, **options)
+        assert [request.messages for request in server.requests] == [r.messages for r in plain]
+        for before, request in pairwise(server.requests):
+            assert prefix(request).startswith(prefix(before))
+            assert request.cached >= len(prefix(before)), model
 
 
 @only_adventure
@@ -53,8 +54,7 @@ def test_an_adventure_s_fixed_opening_is_cached(game, server, api, model, model_
 
 
 def test_cache_replays_a_batch_and_gives_no_run_another_s_replies(game, server):
-    game.run(server, seeds="1-2", epochs=2)
-    uncached, server.requests = len(server.requests), []
+    uncached = 2 * clean_batch(game, "1-2")[1]
     first = game.run(server, seeds="1-2", epochs=2, cache=True, max_samples=1)
     assert len(server.requests) == uncached
     again = game.run(server, seeds="1-2", epochs=2, cache=True)

@@ -1,11 +1,7 @@
 """A fault that meets every run stops the batch, with the cause and the cure."""
 
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
-from batches import ADVENTURE, LABYRINTH, failing
+from batches import LABYRINTH, clean_batch, each_api, failing, only_adventure, printed_by_inspect
 from loopback import Fail, Raw, Say
 
 from wtd_eval.core.inputs import BadInput
@@ -35,29 +31,29 @@ CUT_OFF = Say("COMMAND: 1", stop="max_tokens")
 )
 def test_three_runs_stop_a_batch(server, api, fault, cure):
     server.answer = lambda request: fault
-    log = LABYRINTH.run(server, api, seeds="1-100", max_samples=1)
+    log = LABYRINTH.run(server, api, seeds="1-12", max_samples=1)
     assert (log.status, log.results) == ("error", None)
     assert cure in log.error.message
     assert len([sample for sample in log.samples if sample.scores]) == 3
 
 
+@each_api
 def test_a_wrong_key_stops_the_batch(game, server, api):
-    log = game.run(server, api, seeds="1-100", model_args={"api_key": "wrong"}, max_samples=2)
+    log = game.run(server, api, seeds="1-12", model_args={"api_key": "wrong"}, max_samples=2)
     assert "The provider refused the API key" in log.error.message
     assert len(log.samples) < 10
 
 
 def test_openrouter_s_402_inside_a_200_stops_the_batch(server):
     server.answer = lambda request: Raw(200, {"error": {"code": 402, "message": "No credits."}})
-    log = LABYRINTH.run(server, seeds="1-100", model="openrouter/qwen/qwen3", max_samples=1)
+    log = LABYRINTH.run(server, seeds="1-12", model="openrouter/qwen/qwen3", max_samples=1)
     assert "add credit" in log.error.message
 
 
 def test_credit_that_runs_out_stops_the_batch_and_keeps_the_finished_runs(server):
-    LABYRINTH.run(server, seeds=1)
-    paid, server.requests = len(server.requests) + 1, []
+    paid = clean_batch(LABYRINTH, 1)[1] + 1
     server.answer = lambda r: Fail(402) if len(server.requests) > paid else LABYRINTH.player(r)
-    log = LABYRINTH.run(server, seeds="1-100", max_samples=1)
+    log = LABYRINTH.run(server, seeds="1-12", max_samples=1)
     assert "add credit" in log.error.message
     assert LABYRINTH.reasons(log) == [None, *["out of credit"] * 3]
 
@@ -69,19 +65,18 @@ def test_faults_with_a_usable_reply_between_them_do_not_stop_the_batch(server):
 
 
 def test_faults_in_the_last_runs_do_not_cost_the_batch_its_results(server):
-    LABYRINTH.run(server, seeds=1)
-    paid, server.requests = len(server.requests), []
+    _, paid = clean_batch(LABYRINTH, 1)
     server.answer = lambda r: Fail(402) if len(server.requests) > paid else LABYRINTH.player(r)
     assert LABYRINTH.metrics(LABYRINTH.run(server, seeds="1-4", max_samples=1))["unfinished"] == 3
 
 
 def test_keep_going_plays_every_run(game, server):
     server.answer = lambda request: CUT_OFF
-    log = game.run(server, seeds="1-5", max_samples=1, task_args={"keep_going": True})
-    assert (log.status, game.reasons(log)) == ("success", [None] * 5)
+    log = game.run(server, seeds="1-4", max_samples=1, task_args={"keep_going": True})
+    assert (log.status, game.reasons(log)) == ("success", [None] * 4)
 
 
-@pytest.mark.parametrize("game", [ADVENTURE], ids=["adventure"], indirect=True)
+@only_adventure
 def test_an_adventure_does_not_spend_all_its_turns_on_cut_off_replies(game, server):
     server.answer = lambda request: CUT_OFF
     log = game.run(server, seeds=1, task_args={"turns": 100})
@@ -89,29 +84,21 @@ def test_an_adventure_does_not_spend_all_its_turns_on_cut_off_replies(game, serv
 
 
 def test_keep_going_is_true_or_false():
-    with pytest.raises(BadInput, match="'maybe' is not true or false"):
+    with pytest.raises(BadInput, match="takes true or false, not 'maybe'"):
         stirring(keep_going="maybe")
 
 
-def printed_by_inspect(server, *arguments):
-    command = [
-        *(Path(sys.executable).with_name("inspect"), "eval", LABYRINTH.task, "--display=plain"),
-        *("--model=openai/gpt-4o", f"--model-base-url={server.url}/v1", "-Mresponses_api=false"),
+def test_the_command_prints_the_cure_or_with_keep_going_its_summary_and_no_traceback(server):
+    recovering = failing(LABYRINTH.player, dict.fromkeys(range(1, 5), Fail(402)))
+    server.answer = lambda r: recovering(r) if r.body["model"] == "gpt-4o" else Fail(402)
+    batch = [
+        *("eval", LABYRINTH.task, "--display=plain", "-Tseeds=1-5", "--max-samples=1"),
+        *(f"--model-base-url={server.url}/v1", "-Mresponses_api=false"),
     ]
-    done = subprocess.run([*command, *arguments], capture_output=True, text=True, timeout=300)
-    return " ".join((done.stdout + done.stderr).split())
-
-
-def test_the_command_prints_the_cure_and_no_traceback(server):
-    server.answer = lambda request: Fail(402)
-    printed = printed_by_inspect(server)
-    assert "add credit" in printed and "-T keep_going=true" in printed
-    assert "Traceback" not in printed and "Win rate" not in printed
-
-
-def test_with_keep_going_the_command_still_ends_on_its_summary(server):
-    server.answer = failing(LABYRINTH.player, dict.fromkeys(range(1, 5), Fail(402)))
-    printed = printed_by_inspect(server, "-Tseeds=1-5", "-Tkeep_going=true", "--max-samples=1")
-    assert "Win rate of openai/gpt-4o (Stirring): 0%" in printed
+    printed = printed_by_inspect(
+        [*batch, "--model=openai/unpaid"], [*batch, "--model=openai/gpt-4o", "-Tkeep_going=true"]
+    )
+    assert "add credit" in printed and "add -T keep_going=true" in printed
+    assert printed.count("Win rate") == 1 and "Win rate of openai/gpt-4o (Stirring): 0%" in printed
     assert "Finished runs: 1. Unfinished, and left out: 4." in printed
     assert "Traceback" not in printed

@@ -1,7 +1,7 @@
 """A failure inside an HTTP 200 is tried again, and its text is never played."""
 
 import pytest
-from batches import LABYRINTH, failing, outcome_of
+from batches import LABYRINTH, clean_batch, failing, outcome_of
 from inspect_ai import eval
 from inspect_ai.model import ModelOutput
 from inspect_ai.solver import solver
@@ -25,8 +25,7 @@ FAILURES = [
 
 
 def test_every_failure_is_tried_again_and_changes_nothing(game, server):
-    clean = game.run(server, seeds=1)
-    needed, server.requests = len(server.requests), []
+    clean, needed = clean_batch(game, 1)
     # Inspect keeps the raw response of only the first five, so the later ones are told otherwise.
     faults = dict(zip([1, 2, 4, 7, 8, 9], FAILURES, strict=True)) | {11: FAILURES[0]}
     server.answer = failing(game.player, faults)
@@ -66,12 +65,11 @@ def test_max_retries_bounds_the_tries(server):
     [([None], True), ([None], False), (["eos_token"], True), (["stop", None], True)],
 )
 def test_a_healthy_server_need_not_give_the_usual_reason(server, reasons, usage):
-    clean = LABYRINTH.run(server)
-    needed, server.requests = len(server.requests), []
+    clean, needed = clean_batch(LABYRINTH, "1-2")
     server.answer = lambda request: Say(
         LABYRINTH.player(request), stop=reasons[len(server.requests) % len(reasons)], usage=usage
     )
-    log = LABYRINTH.run(server, max_samples=1)
+    log = LABYRINTH.run(server, seeds="1-2", max_samples=1)
     assert (LABYRINTH.metrics(log), len(server.requests)) == (LABYRINTH.metrics(clean), needed)
 
 
@@ -104,8 +102,7 @@ def test_an_agent_s_own_empty_reply_is_a_bad_reply(server):
     "fault", [FAILURES[0], FAILURES[-1], Fail(400, "Too long.", "context_length_exceeded")]
 )
 def test_cache_keeps_the_replies_but_not_the_fault(server, fault):
-    clean = LABYRINTH.run(server, seeds=1)
-    needed, server.requests = len(server.requests), []
+    clean, needed = clean_batch(LABYRINTH, 1)
     server.answer = lambda request: fault if len(server.requests) > 2 else LABYRINTH.player(request)
     assert LABYRINTH.reasons(LABYRINTH.run(server, seeds=1, cache=True)) != [None]
     server.answer, server.requests = LABYRINTH.player, []

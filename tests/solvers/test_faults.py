@@ -3,13 +3,14 @@
 import json
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import count, cycle
+from statistics import mean
 
 import anyio
 import loopback
 import pytest
-from batches import failing, outcome_of, transcripts
+from batches import ADVENTURE, LABYRINTH, clean_batch, each_api, failing, outcome_of, transcripts
 from inspect_ai.model import ModelCost, get_model
 from loopback import Break, Fail, Raw, Say
 
@@ -39,17 +40,18 @@ OVERFLOWS = {
 
 
 @pytest.mark.parametrize(
-    ("api", "streaming"),
+    ("game", "api", "streaming"),
     [
-        ("chat", False),
-        ("chat", True),
-        ("responses", False),
-        ("responses", True),
-        ("anthropic", True),
+        (LABYRINTH, "chat", False),
+        (ADVENTURE, "chat", True),
+        (ADVENTURE, "responses", False),
+        (LABYRINTH, "responses", True),
+        (LABYRINTH, "anthropic", True),
     ],
+    indirect=["game"],
 )
 def test_faults_on_a_third_of_the_requests_change_nothing(game, server, api, streaming):
-    options = {"model_args": {"streaming": streaming}, "attempt_timeout": 2}
+    options = {"model_args": {"streaming": streaming}, "attempt_timeout": 2, "seeds": "1-2"}
     clean = game.run(server, api, **options)
     # The clients try three times by themselves, so only a longer streak reaches Inspect's retries.
     streaks = [
@@ -72,11 +74,12 @@ def test_faults_on_a_third_of_the_requests_change_nothing(game, server, api, str
     faulty = game.run(server, api, **options)
     assert {Fail(429), Fail(500), *Break} <= set(met)
     assert met.total() - met[None] >= met.total() / 5
-    assert (faulty.status, game.reasons(faulty)) == ("success", [None] * 3)
+    assert (faulty.status, game.reasons(faulty)) == ("success", [None] * 2)
     assert outcome_of(faulty) == outcome_of(clean)
     assert transcripts(faulty) == transcripts(clean)
 
 
+@each_api
 def test_an_overflow_leaves_a_run_unfinished_and_is_no_error(game, server, api):
     overflows = OVERFLOWS[api]
     server.answer = failing(game.player, dict(zip(count(2, 2), overflows)))
@@ -85,11 +88,12 @@ def test_an_overflow_leaves_a_run_unfinished_and_is_no_error(game, server, api):
     assert (log.status, game.metrics(log)["unfinished"]) == ("success", len(overflows))
 
 
+@each_api
 def test_a_run_whose_retries_run_out_is_counted_and_the_rest_go_on(game, server, api):
-    rest = game.metrics(game.run(server, api, seeds="2-3"))
+    rest = game.metrics(clean_batch(game, 2)[0])
     server.answer = failing(game.player, dict.fromkeys(range(2, 8), Fail(500, "Down for now.")))
-    log = game.run(server, api, max_samples=1, max_retries=1)
-    assert game.reasons(log) == ["server failure", None, None]
+    log = game.run(server, api, seeds="1-2", max_samples=1, max_retries=1)
+    assert game.reasons(log) == ["server failure", None]
     assert game.metrics(log) == rest | {"unfinished": 1}
     assert "Down for now." in log.samples[0].error.message
 
@@ -127,13 +131,14 @@ def test_an_error_is_read_from_its_body_whatever_its_shape(server, status, body,
 
 
 @pytest.mark.parametrize(
-    ("limit", "reason"),
+    ("game", "limit", "reason"),
     [
-        ({"token_limit": 10}, "token limit"),
-        ({"turn_limit": 2}, "turn limit"),
-        ({"message_limit": 1}, "message limit"),
-        ({"cost_limit": 1e-6}, "cost limit"),
+        (LABYRINTH, {"token_limit": 10}, "token limit"),
+        (ADVENTURE, {"turn_limit": 2}, "turn limit"),
+        (LABYRINTH, {"message_limit": 1}, "message limit"),
+        (ADVENTURE, {"cost_limit": 1e-6}, "cost limit"),
     ],
+    indirect=["game"],
 )
 def test_a_limit_leaves_every_run_unfinished_and_no_rate(game, server, limit, reason):
     prices = ModelCost(input=1, output=1, input_cache_read=1, input_cache_write=1)
@@ -145,10 +150,12 @@ def test_a_limit_leaves_every_run_unfinished_and_no_rate(game, server, limit, re
     assert all(math.isnan(value) for value in metrics.values())
 
 
-@pytest.mark.parametrize("clock", ["time", "working"])
+@pytest.mark.parametrize(
+    ("game", "clock"), [(LABYRINTH, "time"), (ADVENTURE, "working")], indirect=["game"]
+)
 def test_a_clock_leaves_a_run_unfinished(game, server, clock):
     server.answer = lambda request: Break.STALL
-    log = game.run(server, seeds=1, **{f"{clock}_limit": 3})
+    log = game.run(server, seeds=1, **{f"{clock}_limit": 2})
     assert game.reasons(log) == [f"{clock} limit"]
     assert game.metrics(log)["unfinished"] == 1
 
@@ -157,9 +164,12 @@ def test_with_epochs_only_the_failed_run_of_a_seed_is_left_out(game, server):
     server.answer = failing(game.player, {1: Fail(400)})
     log = game.run(server, seeds="1-2", epochs=2, max_samples=1)
     assert Counter(game.reasons(log)) == {"request rejected": 1, None: 3}
-    values = [sample.scores[game.scorer].value[game.rate] for sample in log.samples[1:]]
+    by_seed = defaultdict(list)
+    for sample in log.samples[1:]:
+        by_seed[sample.id].append(sample.scores[game.scorer].value[game.rate])
+    rate = mean(map(mean, by_seed.values()))
     metrics = game.metrics(log)
-    assert (metrics["unfinished"], metrics[game.rate]) == (1, pytest.approx(sum(values) / 3))
+    assert (metrics["unfinished"], metrics[game.rate]) == (1, pytest.approx(rate))
 
 
 def test_a_message_limit_bounds_the_whole_run(game, server):

@@ -60,7 +60,7 @@ def google_error(code, status, message):
     ],
 )
 def test_an_error_that_meets_every_run_stops_the_batch(run, model, response, reason):
-    log = run(model, *response, seeds="1-100")
+    log = run(model, *response, seeds="1-5")
     assert LABYRINTH.reasons(log) == [reason] * 3
     assert "3 runs in a row" in log.error.message
 

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from batches import ADVENTURE, LABYRINTH
+from batches import ADVENTURE, LABYRINTH, each_api
 from loopback import Fail, Say
 
 pytestmark = pytest.mark.slow
@@ -40,6 +40,7 @@ def first_reply(game, sample):
     return record["turns"][0]["attempts"][0]["reply"]
 
 
+@each_api
 def test_a_bad_reply_is_echoed_in_a_correction_that_the_api_accepts(game, server, api):
     cases = bad_replies(api)
     script = [step for bad, _, _ in cases for step in (bad, None)]

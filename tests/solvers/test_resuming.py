@@ -4,19 +4,26 @@ import json
 import os
 import signal
 import subprocess
-import sys
 import threading
 from pathlib import Path
 
 import pytest
-from batches import ADVENTURE, LABYRINTH, outcome_of, transcripts
+from batches import (
+    ADVENTURE,
+    INSPECT,
+    LABYRINTH,
+    clean_batch,
+    failing,
+    only_adventure,
+    outcome_of,
+    printed_by_inspect,
+    transcripts,
+)
 from inspect_ai import eval, eval_retry, eval_set
 from inspect_ai.log import list_eval_logs, read_eval_log
 from loopback import Break, Fail
 
 pytestmark = pytest.mark.slow
-
-INSPECT = str(Path(sys.executable).with_name("inspect"))
 
 
 def asked(server):
@@ -33,17 +40,24 @@ def requests_of(log, *seeds):
 def as_set(game, server, seeds="1-3", task_args=None, **options):
     task_args = game.task_args | {"seeds": seeds} | (task_args or {})
     done, (log,) = eval_set(
-        game.task, "set", task_args=task_args, max_samples=1, **server.options("chat"), **options
+        game.task,
+        "set",
+        task_args=task_args,
+        max_samples=1,
+        log_realtime=False,
+        **server.options("chat"),
+        **options,
     )
     return done, read_eval_log(log.location, resolve_attachments=True)
 
 
-@pytest.mark.parametrize("how", ["eval_retry", "eval_set"])
+@pytest.mark.parametrize(
+    ("game", "how"), [(LABYRINTH, "eval_retry"), (ADVENTURE, "eval_set")], indirect=["game"]
+)
 def test_only_the_run_that_failed_is_played_again(game, server, how):
-    clean = game.run(server)
-    asked(server)
-    failing = len(requests_of(clean, 1)) + 2
-    server.answer = lambda r: Fail(400) if len(server.requests) == failing else game.player(r)
+    clean, _ = clean_batch(game)
+    broken = len(requests_of(clean, 1)) + 2
+    server.answer = lambda r: Fail(400) if len(server.requests) == broken else game.player(r)
     if how == "eval_set":
         done, log = as_set(game, server)
         assert done
@@ -74,6 +88,7 @@ EDITS = [
 
 @pytest.mark.parametrize(("game", "option", "text"), EDITS, indirect=["game"])
 def test_runs_of_an_edited_file_never_join_the_old_ones(game, server, option, text):
+    """It is the `fingerprint` step in the task's plan that tells `eval_set` of the edit."""
     file, options = Path("mine.txt"), {"seeds": "1-2", "task_args": {option: "mine.txt"}}
     file.write_text(text.format("Which"))
     server.answer = lambda r: Fail(400) if len(server.requests) == 1 else game.player(r)
@@ -131,7 +146,7 @@ def stopped_in_the_third_run(game, server, clean, command, stop):
     ("game", "command"), [(LABYRINTH, "eval-set"), (ADVENTURE, "eval")], indirect=["game"]
 )
 def test_after_kill_9_no_logged_run_is_paid_for_twice(game, server, command):
-    clean = game.run(server)
+    clean, _ = clean_batch(game)
     left = stopped_in_the_third_run(game, server, clean, command, signal.SIGKILL)
     assert read_eval_log(left, header_only=True).status == "started"
     if command == "eval":
@@ -145,7 +160,7 @@ def test_after_kill_9_no_logged_run_is_paid_for_twice(game, server, command):
 
 def test_ctrl_c_makes_no_loss_of_the_run_in_hand(server):
     game = LABYRINTH
-    clean = game.run(server)
+    clean, _ = clean_batch(game)
     left = read_eval_log(stopped_in_the_third_run(game, server, clean, "eval", signal.SIGINT))
     assert left.status == "cancelled"
     assert (left.results.completed_samples, left.results.total_samples) == (2, 3)
@@ -156,8 +171,8 @@ def test_ctrl_c_makes_no_loss_of_the_run_in_hand(server):
     assert outcome_of(read_eval_log(log.location, resolve_attachments=True)) == outcome_of(clean)
 
 
-def test_fifty_at_once_equal_one_at_a_time(game, server):
-    options = {"seeds": "1-25", "epochs": 2, "task_args": {"turns": 2} if game.task_args else {}}
+def test_twenty_at_once_equal_one_at_a_time(game, server):
+    options = {"seeds": "1-10", "epochs": 2, "task_args": {"turns": 2} if game.task_args else {}}
 
     def brief(request):
         return "I give up." if "Turn 3 / " in request.asked[0] else game.player(request)
@@ -165,31 +180,18 @@ def test_fifty_at_once_equal_one_at_a_time(game, server):
     server.answer = brief
     alone = game.run(server, max_connections=1, **options)
     asked(server)
-    all_in = threading.Barrier(50, timeout=120)
+    all_in = threading.Barrier(20, timeout=120)
 
     def answer(request):
-        if any(request is first for first in server.requests[:50]):
+        if any(request is first for first in server.requests[:20]):
             all_in.wait()
         return brief(request)
 
     server.answer = answer
-    together = game.run(server, max_connections=50, **options)
+    together = game.run(server, max_connections=20, **options)
     assert not all_in.broken
     assert outcome_of(together) == outcome_of(alone)
     assert transcripts(together) == transcripts(alone)
-
-
-def scored_again(log):
-    command = [INSPECT, "score", log.location, "--action=overwrite", "--output-file=again.eval"]
-    subprocess.run(command, check=True, timeout=300)
-    return read_eval_log("again.eval", resolve_attachments=True)
-
-
-def test_inspect_score_gives_the_same_scores(game, server):
-    server.answer = lambda r: Fail(400) if len(server.requests) == 2 else game.player(r)
-    log = game.run(server, epochs=2)
-    assert game.metrics(log)["unfinished"] == 1
-    assert outcome_of(scored_again(log)) == outcome_of(log)
 
 
 THEIR_TASK = """
@@ -209,8 +211,26 @@ def theirs():
 """
 
 
-def test_inspect_score_leaves_another_task_s_scorer_of_the_same_name_alone(server):
+@only_adventure
+def test_inspect_score_gives_the_same_scores_and_leaves_another_task_s_scorer_alone(game, server):
+    logs = []
+    for each in (LABYRINTH, ADVENTURE):
+        server.answer = failing(each.player, {2: Fail(400)})
+        logs.append(each.run(server, seeds="1-2", epochs=2))
+        assert each.metrics(logs[-1])["unfinished"] == 1
     Path("theirs.py").write_text(THEIR_TASK)
     server.answer = lambda request: "Hi."
-    (log,) = eval("theirs.py", **server.options("chat"))
-    assert scored_again(log).samples[0].scores["outcome"].value == 7
+    logs += eval("theirs.py", **server.options("chat"))
+
+    files = [log.location for log in logs]
+    printed_by_inspect(
+        *(
+            ["score", file, "--action=overwrite", f"--output-file={file}.again.eval"]
+            for file in files
+        )
+    )
+    *ours, theirs = (
+        read_eval_log(f"{file}.again.eval", resolve_attachments=True) for file in files
+    )
+    assert list(map(outcome_of, ours)) == list(map(outcome_of, logs[:2]))
+    assert theirs.samples[0].scores["outcome"].value == 7

@@ -61,7 +61,7 @@ def walk(ours, threshold=None):
 
 def walked(server, ours, seeds=1, **options):
     task = task_with(stirring(seeds=seeds), solver=walk(ours, **options), scorer=includes())
-    (log,) = eval(task, max_samples=1, **server.options("chat"))
+    (log,) = eval(task, max_samples=1, log_realtime=False, **server.options("chat"))
     return [(run.store["steps"], *run.store["faults"]) for run in log.samples]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import anyio
 import pytest
-from batches import ADVENTURE, LABYRINTH, WALKTHROUGH, failing
+from batches import LABYRINTH, WALKTHROUGH, failing, only_adventure
 from inspect_ai import eval
 from inspect_ai.event import ModelEvent
 from inspect_ai.model import (
@@ -49,7 +49,6 @@ HONEST = {
     "a placeholder of 1,000": lambda: lambda request: 1000,
     "zeros": lambda: lambda request: 0,
 }
-adventure = pytest.mark.parametrize("game", [ADVENTURE], ids=["adventure"], indirect=True)
 
 
 def first_fault(reads, sizes, model="ollama/any", given=None, **arguments):
@@ -140,7 +139,7 @@ def test_a_provider_s_own_api_is_never_probed(model, address, probed):
 @pytest.mark.parametrize("reads", [erasing_half_windows(3000), clipping(2048)])
 def test_a_cut_first_request_is_never_played_and_stops_the_batch(server, reads):
     serve(server, reads)
-    log = LABYRINTH.run(server, seeds="1-100", max_samples=1)
+    log = LABYRINTH.run(server, seeds="1-5", max_samples=1)
     assert (LABYRINTH.reasons(log), len(server.requests)) == ([CUT] * 3, 3)
     assert "OLLAMA_CONTEXT_LENGTH=16384" in log.error.message
     assert len(server.probes) <= 20
@@ -167,7 +166,7 @@ def test_dropped_messages_are_caught_in_a_chat(server, given):
 
 
 @pytest.mark.slow
-@adventure
+@only_adventure
 def test_dropped_instructions_are_caught_in_a_transcript(game, server):
     steps = iter(WALKTHROUGH)
     serve(server, dropping_messages(16384), lambda r: f"{'Hmm. ' * 900}\nCOMMAND: {next(steps)}")
@@ -178,7 +177,7 @@ def test_dropped_instructions_are_caught_in_a_transcript(game, server):
 
 
 @pytest.mark.slow
-@adventure
+@only_adventure
 def test_a_reminder_that_pushes_out_the_prompt_is_caught(game, server):
     Path("prompt.txt").write_text("Advice. " * 500 + "SUB_SCRATCHPAD\nSUB_RESULT")
     serve(server, dropping_messages(1500), lambda request: "Hmm. " * 500)
@@ -187,7 +186,7 @@ def test_a_reminder_that_pushes_out_the_prompt_is_caught(game, server):
 
 
 @pytest.mark.slow
-@adventure
+@only_adventure
 @pytest.mark.parametrize("kind", [clipping, refusing])
 def test_a_context_that_shifts_during_the_reply_is_caught(game, server, kind):
     Path("prompt.txt").write_text("Advice. " * 260 + "SUB_SCRATCHPAD\nSUB_RESULT")
@@ -237,7 +236,7 @@ def test_one_clipped_puzzle_among_whole_ones_is_not_scored(server, window):
     arguments = {"task_args": {"seeds": "1-3"}, "solver": play(padding())}
     (log,) = eval("wtd_eval/puzzles", **arguments, **server.options("chat"))
     assert [bool(sample.error) for sample in log.samples] == [False, True, False]
-    assert f"a context window of about {window:,}." in log.samples[1].error.message
+    assert f"the window is {window:,}." in log.samples[1].error.message
 
 
 @pytest.mark.slow

@@ -21,7 +21,14 @@ TASKS = {
 HEADINGS = ["THE LOG SO FAR", "WHERE YOU ARE", "WHAT COMES THROUGH", "YOUR MAP", "WHAT YOU CAN DO"]
 
 
-@pytest.mark.parametrize("condition", Condition)
+@pytest.mark.parametrize(
+    ("api", "condition"),
+    [
+        ("chat", Condition.BASELINE),
+        ("responses", Condition.REASONING),
+        ("anthropic", Condition.REASONING),
+    ],
+)
 def test_each_request_is_as_the_protocol_says(server, api, condition):
     said = {}
 

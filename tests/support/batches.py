@@ -2,13 +2,18 @@
 
 import json
 import re
+import subprocess
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import count
+from pathlib import Path
 
+import pytest
 from inspect_ai import eval
 from inspect_ai.log import read_eval_log
-from loopback import KEY, explorer
+from loopback import KEY, Loopback, explorer
 
 from wtd_eval.adventure.storyfile import BUNDLED
 
@@ -36,11 +41,14 @@ class Game:
     scorer: str
     rate: str
     store_key: str
-    task_args: dict = field(default_factory=dict)
+    task_args: dict = field(default_factory=dict, hash=False)
 
     def run(self, server, api="chat", seeds="1-3", model=None, model_args=None, **options):
         """One batch through a real provider, as it is read back from its file."""
-        options = server.options(api, model, **(model_args or {})) | options
+        # The live viewer's buffer takes a third of a short batch's time.
+        options = (
+            server.options(api, model, **(model_args or {})) | {"log_realtime": False} | options
+        )
         task_args = self.task_args | {"seeds": seeds} | options.pop("task_args", {})
         (log,) = eval(self.task, task_args=task_args, **options)
         return read_eval_log(log.location, resolve_attachments=True)
@@ -58,6 +66,22 @@ LABYRINTH = Game("wtd_eval/stirring", homebody, "outcome", "loss", "wtd_eval:run
 ADVENTURE = Game(
     "wtd_eval/adventure", walker, "progress", "progress", "wtd_eval:adventure", {"turns": 8}
 )
+
+# The client is the same for every game, so each API need meet only one of them.
+each_api = pytest.mark.parametrize(
+    ("game", "api"),
+    [(LABYRINTH, "chat"), (ADVENTURE, "responses"), (LABYRINTH, "anthropic")],
+    ids=["chat", "responses", "anthropic"],
+    indirect=["game"],
+)
+only_adventure = pytest.mark.parametrize("game", [ADVENTURE], ids=["adventure"], indirect=True)
+
+
+@cache
+def clean_batch(game, seeds="1-3"):
+    """A batch with no faults, to compare others with, and the number of its requests."""
+    with Loopback(game.player) as server:
+        return game.run(server, seeds=seeds, log_dir="clean"), len(server.requests)
 
 
 def failing(player, faults):
@@ -92,6 +116,23 @@ def transcripts(log):
         ]
         for sample in log.samples
     ]
+
+
+INSPECT = str(Path(sys.executable).with_name("inspect"))
+_IN_TURN = """
+import contextlib, json, runpy, sys
+for sys.argv in json.loads(sys.argv[1]):
+    with contextlib.suppress(SystemExit):
+        runpy.run_path(sys.argv[0], run_name="__main__")
+"""
+
+
+def printed_by_inspect(*commands):
+    """Runs the real command with each list of arguments. They share one fresh process."""
+    listed = json.dumps([[INSPECT, *arguments] for arguments in commands])
+    python = [sys.executable, "-c", _IN_TURN, listed]
+    done = subprocess.run(python, capture_output=True, text=True, check=True, timeout=300)
+    return " ".join((done.stdout + done.stderr).split())
 
 
 def isolate(folder, monkeypatch):

@@ -20,7 +20,6 @@ from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
 
 KEY = "loopback-key"
-APIS = ("chat", "responses", "anthropic")
 MODELS = {
     "chat": ("openai/gpt-4o", {"responses_api": False}),
     "responses": ("openai/gpt-5", {"responses_api": True}),

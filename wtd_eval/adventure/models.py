@@ -40,7 +40,7 @@ class Player:
             reply = await self._client.reply(lambda: self._model.generate(messages))
         except ContextOverflow as fault:
             raise BadInput(
-                f"{fault.cause.cure} Or shorten the scratchpad in {self._save}."
+                f"{fault.message} Or shorten the scratchpad in {self._save}."
             ) from None
         except Fault as fault:
             raise BadInput(fault.message) from None

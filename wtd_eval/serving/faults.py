@@ -1,7 +1,6 @@
 """What can go wrong with a request through no fault of the model's, and the cure for each."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from wtd_eval.core.terminal import printable
@@ -34,24 +33,9 @@ OVERFLOW = Cause(
     "The request does not fit the model's context window: raise the server's context length, "
     "or lower --max-tokens.",
 )
+CUT_PROMPT = Cause("prompt cut by the server", "The server had to drop part of the prompt.")
+CUT_REPLY = Cause(OVERFLOW.reason, "The reply ran to the end of the context window.")
 ERROR = Cause("error", "The request failed.")
-
-
-def cut_prompt(window: int, needed: int) -> Cause:
-    sign = f"A request and its reply need about {needed:,} tokens, and so lose part of the prompt"
-    return Cause("prompt cut by the server", f"{sign} in {_too_small(window, needed)}")
-
-
-def cut_reply(window: int, needed: int) -> Cause:
-    return Cause(OVERFLOW.reason, f"A reply ran to the end of {_too_small(window, needed)}")
-
-
-def _too_small(window: int, needed: int) -> str:
-    enough = 1 << (2 * needed).bit_length()  # Requests grow as a run goes on.
-    return (
-        f"a context window of about {window:,}. Give the server {enough:,} tokens or more: "
-        f"OLLAMA_CONTEXT_LENGTH={enough} for Ollama, or --ctx-size {enough} for llama.cpp."
-    )
 
 
 class Fault(Exception):
@@ -93,9 +77,10 @@ _BY_WORDS = {
 def fault_of(error: Exception) -> Fault | None:
     """The fault that a provider's error stands for, or None if the error is not a provider's."""
     root = root_cause(error)
-    status, said = _status_of(root), _words_of(root)
-    if status is None:
-        return None if root is error else Fault(ERROR, f"{type(root).__name__}: {said}")
+    if (status := _status_of(root)) is None:
+        return None if root is error else Fault(ERROR, f"{type(root).__name__}: {root}")
+    # OpenAI's client prints only `error.message`, and servers put their words elsewhere too.
+    said = f"HTTP {status}: {getattr(root, 'body', None) or root}"
     worded = (cause for cause, words in _BY_WORDS.items() if re.search(words, said, re.IGNORECASE))
     otherwise = SERVER if status in (408, 429) or status >= 500 else REJECTED
     cause = _BY_STATUS.get(status) or next(worded, otherwise)
@@ -107,21 +92,6 @@ def root_cause(error: BaseException) -> BaseException:
     while error.__cause__ and type(error).__name__ in ("RetryError", "ModelGenerateError"):
         error = error.__cause__
     return error
-
-
-def _words_of(error: BaseException) -> str:
-    """OpenAI's client prints only `error.message`, and servers put their words elsewhere too."""
-    said = str(error)
-    texts = _texts(getattr(error, "body", None))
-    return " ".join([said, *(text for text in texts if text not in said)])
-
-
-def _texts(body: object) -> Iterator[str]:
-    if isinstance(body, str):
-        yield body
-    elif isinstance(body, dict | list):
-        for part in body.values() if isinstance(body, dict) else body:
-            yield from _texts(part)
 
 
 def _status_of(error: BaseException) -> int | None:

@@ -22,7 +22,7 @@ from inspect_ai.model import (
 )
 from inspect_ai.util import suspend_limits
 
-from wtd_eval.serving.faults import REJECTED, ContextOverflow, Fault, cut_prompt, cut_reply
+from wtd_eval.serving.faults import CUT_PROMPT, CUT_REPLY, REJECTED, ContextOverflow, Fault
 from wtd_eval.serving.model_output import tokens_of
 
 logger = getLogger(__name__)
@@ -59,16 +59,16 @@ class Window:
         needed = round((sent + replied) * (1.01 if stopped else 1))
         info = get_model_info(self._model) if stopped and not self._size else None
         if info and info.context_length and counted + replied >= info.context_length:
-            raise ContextOverflow(cause=cut_reply(info.context_length, needed))
+            raise ContextOverflow(_cure(info.context_length, needed), CUT_REPLY)
         if counted + replied and call.cache != "read" and self._highest <= needed:
             with suspend_limits():
                 await self._measure(needed)
         if (window := self._size) and needed >= window:
             if stopped and (sent < window or self._refuses):
-                raise ContextOverflow(cause=cut_reply(window, needed))
+                raise ContextOverflow(_cure(window, needed), CUT_REPLY)
             # A server that refuses long prompts can still drop part of one as it replies.
             if not self._refuses or counted + replied > 1.02 * max(window, counted):
-                raise Fault(cut_prompt(window, needed))
+                raise Fault(CUT_PROMPT, _cure(window, needed))
         if counted > max(self._tokens, characters / 7):
             self._characters, self._tokens = characters, counted
 
@@ -108,6 +108,15 @@ class Window:
         else:
             raise Fault(REJECTED, "Its counts of tokens do not follow the text.")
         self._highest = max(self._highest, counted)
+
+
+def _cure(window: int, needed: int) -> str:
+    enough = 1 << (2 * needed).bit_length()  # Requests grow as a run goes on.
+    return (
+        f"A request and its reply needed about {needed:,} tokens, and the window is {window:,}. "
+        f"Restart the server with more: OLLAMA_CONTEXT_LENGTH={enough} for Ollama, or "
+        f"--ctx-size {enough} for llama.cpp. If you gave the window as an option, raise that too."
+    )
 
 
 def _is_hosted(model: Model) -> bool:
