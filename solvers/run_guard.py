@@ -24,7 +24,8 @@ class RunGuard:
 
     def __init__(self, state: TaskState) -> None:
         self._run = state.sample_id, state.epoch
-        self._health = HEALTH.get(None) or Health(Client(get_model()))
+        health = HEALTH.get(None)
+        self._health = health or Health(Client(get_model()))
         self._health.fault(self._run, Fault(LIMIT))
         self._checked = transcript().history.event_count
         self._overflow: ContextOverflow | None = None

@@ -39,9 +39,7 @@ class Player:
         try:
             reply = await self._client.reply(lambda: self._model.generate(messages))
         except ContextOverflow as fault:
-            raise BadInput(
-                f"{fault.message} Or shorten the scratchpad in {self._save}."
-            ) from None
+            raise BadInput(f"{fault.message} Or shorten the scratchpad in {self._save}.") from None
         except Fault as fault:
             raise BadInput(fault.message) from None
         except Exception as error:

@@ -35,7 +35,7 @@ _WORDS = ("the", "and", "for", "you", "not", "are", "all", "can", "one", "out", 
 """Each is one token in any tokenizer."""
 _UNMEASURED = (
     "The server's context window could not be measured, so a prompt that it cut could be played. "
-    "Give the window with -T context_window=N."
+    "Give the window with -T context_window=N, or to `wtd adventure` with --context-window."
 )
 
 
