@@ -19,14 +19,9 @@ T = TypeVar("T", bound=Hashable)
 class Replayable(Protocol):
     """What the record of a game with a replay must have."""
 
-    @property
-    def setup(self) -> Setup: ...
-
-    @property
-    def seed(self) -> int: ...
-
-    @property
-    def unfinished(self) -> str | None: ...
+    setup: Setup
+    seed: int
+    unfinished: str | None
 
 
 class Pool(dict[T, int]):

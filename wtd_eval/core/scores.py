@@ -22,7 +22,7 @@ def figures_of(score: Score, keys: Sequence[str] = ()) -> dict[str, float]:
         return {}
     if first and isinstance(first.value, Mapping):
         keys = list(first.value)
-    value = score.value
+    value: Any = score.value
     if not isinstance(value, Mapping):
         named = value in keys
         value = {key: key == value for key in keys} if named else dict.fromkeys(keys[:1], value)

@@ -10,10 +10,9 @@ from typing import Any
 from markupsafe import Markup
 from pydantic import TypeAdapter
 
-from wtd_eval.core.messages import Message
 from wtd_eval.core.replaying import Ending, Pool, ReplaySpec, Step
 from wtd_eval.core.reply import without_thinking
-from wtd_eval.review.logs import Log, reading
+from wtd_eval.review.logs import reading
 from wtd_eval.review.page import render_page, source
 from wtd_eval.review.players import agent_of
 from wtd_eval.review.replay_runs import Match, Side
@@ -77,7 +76,11 @@ def _packed(side: Side, spec: ReplaySpec, openings: Pool[str]) -> dict[str, Any]
     run, record, cause, by_tools = side
     with reading(run.log.path):
         playback = spec.playback(record)
-    requests = by_tools or [[*_added_by_inspect(run.log), *it.request] for it in playback.steps]
+    # Inspect puts the text of `--system-message` before every request.
+    header = run.log.header
+    system = header.eval.model_generate_config.merge(header.plan.config).system_message
+    added = [("system", (system,))] if system else []
+    requests = by_tools or [[*added, *step.request] for step in playback.steps]
     texts, messages = Pool[str](), Pool[tuple[str, tuple[int, ...]]]()
 
     def number(role: str, parts: Sequence[str]) -> int:
@@ -123,17 +126,9 @@ def _notice(side: Side) -> str | None:
     )
 
 
-def _added_by_inspect(log: Log) -> list[Message]:
-    """Inspect puts the text of `--system-message` before every request."""
-    config = log.header.eval.model_generate_config.merge(log.header.plan.config)
-    return [Message("system", (config.system_message,))] if config.system_message else []
-
-
 def _step(step: Step) -> dict[str, Any]:
-    fields = {name: it for name, it in vars(step).items() if name not in ("request", "reply")}
-    return fields | {"last_line": step.reply and _last_line(step.reply.text)}
-
-
-def _last_line(reply: str) -> str:
+    reply = step.reply.text if step.reply else ""
     line = (without_thinking(reply).strip() or reply.strip()).rpartition("\n")[2].strip()
-    return line if len(line) <= _LONGEST_LINE else f"…{line[-_LONGEST_LINE:]}"
+    fields = {name: it for name, it in vars(step).items() if name not in ("request", "reply")}
+    cut = "…" if len(line) > _LONGEST_LINE else ""
+    return fields | {"last_line": cut + line[-_LONGEST_LINE:]}
