@@ -11,6 +11,7 @@ walkthrough after its 40th command. None of them should be taken for a victory.
 """
 
 import re
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,12 +76,12 @@ def row_for(file: Path, catalogue: bool) -> Row:
     def detour(commands: list[str]) -> set[str]:
         """The events that these commands would bring, from where the game now stands."""
         events: set[str] = set()
-        with Game(story, seed, game.typed, facts, scene.game_score) as trial:
+        with closing(Game(story, seed, game.typed, facts, scene.game_score)) as trial:
             for command in commands:
                 events.update(() if "quit" in events else trial.send(command).events)
         return events
 
-    with Game(story, seed, facts=facts) as game:
+    with closing(Game(story, seed, facts=facts)) as game:
         scene = game.begin()
         start = scene.game_score or starting_score(story, seed, facts)
         for command, truth in steps:

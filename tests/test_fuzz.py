@@ -12,8 +12,8 @@ import pytest
 import wtd_eval.labyrinth.prompt
 from wtd_eval.adventure.achievements import load_achievements, shown_in
 from wtd_eval.adventure.commands import MAX_COMMAND, read_command
-from wtd_eval.adventure.hints import load_hints
-from wtd_eval.adventure.prompts import load_template
+from wtd_eval.adventure.options import load_hints
+from wtd_eval.adventure.prompts import fill, load_template
 from wtd_eval.adventure.storyfile import BUNDLED, load_story
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.reply import Reply
@@ -136,7 +136,7 @@ FILES = {
     ),
     "prompt": (
         b"Play well.\nSUB_RESULT\nSUB_SCRATCHPAD\n",
-        lambda path: load_template(path).fill("\\1", "SUB_RESULT"),
+        lambda path: fill(load_template(path), "\\1", "SUB_RESULT"),
     ),
 }
 

@@ -2,10 +2,10 @@ import pytest
 import yaml
 
 from wtd_eval.adventure.achievements import load_achievements, shown_in
-from wtd_eval.adventure.hints import Hint
 from wtd_eval.adventure.options import load_setup
-from wtd_eval.adventure.prompts import BUILT_IN, Template, load_template
+from wtd_eval.adventure.prompts import BUILT_IN, fill, load_template
 from wtd_eval.adventure.score_parsing import score_in
+from wtd_eval.adventure.setup import Hint
 from wtd_eval.adventure.storyfile import load_story
 from wtd_eval.core.inputs import BadInput
 
@@ -13,14 +13,14 @@ OPTIONS = {"story": None, "turns": 20, "prompt": "guided", "achievements": None,
 
 
 def test_slots_are_filled_in_one_pass():
-    template = Template("t", "A SUB_RESULT B SUB_SCRATCHPAD C SUB_RESULT")
-    filled = template.fill(r"SUB_SCRATCHPAD \1", "SUB_RESULT")
+    template = "A SUB_RESULT B SUB_SCRATCHPAD C SUB_RESULT"
+    filled = fill(template, r"SUB_SCRATCHPAD \1", "SUB_RESULT")
     assert filled == r"A SUB_SCRATCHPAD \1 B SUB_RESULT C SUB_SCRATCHPAD \1"
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_our_prompts_put_the_fixed_part_first_and_show_no_command(name):
-    fixed, _, rest = load_template(name).text.partition("SUB_")
+    fixed, _, rest = load_template(name).partition("SUB_")
     assert len(rest) < 80
     assert fixed.count("COMMAND:") == fixed.count('"COMMAND:"') == 1
 

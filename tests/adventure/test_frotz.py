@@ -1,6 +1,7 @@
 """The running interpreter: what a turn costs, and what is left when a run ends."""
 
 import os
+from contextlib import closing
 
 import psutil
 import pytest
@@ -25,7 +26,7 @@ def interpreters():
 def test_no_command_is_typed_twice_into_the_game(walkthrough, monkeypatch):
     starts, start = [], Frotz._start
     monkeypatch.setattr(Frotz, "_start", lambda self: starts.append(self) or start(self))
-    with Game(load_story(), 1) as game:
+    with closing(Game(load_story(), 1)) as game:
         game.begin()
         before = len(starts)
         for command in walkthrough:
@@ -36,7 +37,7 @@ def test_no_command_is_typed_twice_into_the_game(walkthrough, monkeypatch):
 def test_a_killed_interpreter_is_replaced_and_the_dice_go_on(awkward):
     def rolls(kill):
         others = interpreters()
-        with Game(load_story(awkward), 7) as game:
+        with closing(Game(load_story(awkward), 7)) as game:
             game.begin()
             first = game.send("roll").output
             for process in interpreters() - others if kill else ():
@@ -70,7 +71,7 @@ def test_no_process_outlives_a_cancelled_run(tmp_path):
 def test_an_operand_that_looks_like_a_style_is_left_alone(tiny):
     verbs = """'add': @add spare $f17f -> spare; style bold; print spare, "^"; style roman;"""
     story = load_story(tiny(verbs))
-    with Game(story, 1) as game:
+    with closing(Game(story, 1)) as game:
         game.begin()
         assert game.send("add").output == str(0xF17F - 0x10000)
     body = slice(64, None)

@@ -6,11 +6,10 @@ import pytest
 from wtd_eval.adventure import frotz as interpreter
 from wtd_eval.adventure.commands import MAX_COMMAND
 from wtd_eval.adventure.english import events_in, is_pause
-from wtd_eval.adventure.frotz import StoryError
 from wtd_eval.adventure.game import Game
 from wtd_eval.adventure.record import GameScore
 from wtd_eval.adventure.score_parsing import score_in
-from wtd_eval.adventure.storyfile import BUNDLED, load_story
+from wtd_eval.adventure.storyfile import BUNDLED, StoryError, load_story
 from wtd_eval.core.inputs import BadInput
 
 pytestmark = pytest.mark.usefixtures("frotz")

@@ -26,7 +26,7 @@ WIN = """'win': print "*** You have won ***^"; Ending();"""
 
 
 def played(file, *commands, facts=None):
-    with Game(load_story(file), 1, facts=facts) as game:
+    with closing(Game(load_story(file), 1, facts=facts)) as game:
         game.begin()
         return [game.send(command) for command in commands]
 

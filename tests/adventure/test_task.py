@@ -38,7 +38,8 @@ def test_the_walkthrough_earns_everything(run, puppet, walkthrough):
     brief = read_eval_log_sample_summaries(log.location)[0].scores["progress"].metadata
     summary = Summary.model_validate(brief)
     assert summary.earned_on == [24, 8, 11, 19, 20, 28, 29, 31, 32, 34]
-    assert (summary.points_by(7), summary.points_by(20), summary.game_score) == (0, 4, 100)
+    assert summary.rises == "8:1 11:2 19:3 20:4 24:5 28:6 29:7 31:8 32:9 34:10"
+    assert summary.game_score == 100
     assert (summary.looping_turns, summary.rejected_commands, summary.longest_stall) == (0, 0, 7)
 
     sent = "".join(text for request in puppet.requests for _, text in request)
@@ -68,7 +69,7 @@ def test_a_turn_is_the_last_output_and_the_last_visible_reply(run, puppet):
     record, template = record_of(log), prompts.load_template("free")
     scenes = [record.opening, *(turn.scene for turn in record.turns)]
     notes = ["", "One.\nCOMMAND: north\n\nTry the floor.", "Two.\nCOMMAND: west"]
-    expected = [template.fill(scenes[n].output, notes[n]) for n in range(3)]
+    expected = [prompts.fill(template, scenes[n].output, notes[n]) for n in range(3)]
     assert puppet.requests == [[("user", text)] for text in expected]
     assert [turn.request for turn in record.turns] == expected
     assert [turn.hints for turn in record.turns] == [[], ["Try the floor."], []]
@@ -150,17 +151,19 @@ def test_an_unfinished_run_is_counted_and_left_out_of_the_mean(run, puppet, awkw
     assert (metrics["progress"].value, metrics["unfinished"].value) == (0.125, 1)
 
 
-def test_the_longest_run_s_summary_fits_in_a_sample_summary():
+@pytest.mark.parametrize("turns", [141, MAX_TURNS])
+def test_a_long_run_s_summary_fits_in_a_sample_summary(turns):
     record = Record.model_validate_json((FIXTURES / "fiction" / "record-1.json").read_text())
     record.setup = record.setup.model_copy(update={"achievements": []})
     record.turns = [
         TurnRecord(number=n, request="", attempts=[], scratchpad="", scene=scene)
-        for n in range(1, MAX_TURNS + 1)
+        for n in range(1, turns + 1)
         for scene in [Scene(output="", game_score=GameScore(points=100 * n))]
     ]
     summary = summarise(record)
     assert len(summary.rises) < 1024
-    assert summary.points_by(MAX_TURNS) == 100 * MAX_TURNS
+    assert len(summary.rises.split()) <= 70
+    assert summary.rises.endswith(f" {turns}:{100 * turns}")
 
 
 def test_a_record_of_format_1_still_opens():

@@ -76,7 +76,7 @@ class Conversation:
         shown, notes, request = _joined(notices), "", ""
         if self.setup.memory == "scratchpad":
             notes = _joined([at.scratchpad, *hints])
-            request = self.setup.template.fill(shown, notes)
+            request = prompts.fill(self.setup.prompt_text, shown, notes)
         self.coming = TurnRecord(
             number=self.turn,
             hints=list(hints),

@@ -5,6 +5,7 @@ from itertools import accumulate
 from statistics import fmean
 
 from wtd_eval.adventure.conversation import Conversation
+from wtd_eval.adventure.prompts import fill, fixed_part
 from wtd_eval.adventure.setup import Setup
 from wtd_eval.adventure.storyfile import BUNDLED
 from wtd_eval.core.estimating import EstimateSpec, Request, Sizes
@@ -30,7 +31,8 @@ def _requests(setup: Setup, sizes: Sizes) -> list[Request]:
     opening, *answers = _outputs(setup, sizes)
     output = fmean(answers or [opening])
     leeway = max(opening, *answers, output) - output
-    frame, fixed = sizes.count(setup.template.fill("", "")), sizes.count(setup.template.opening)
+    template = setup.prompt_text
+    frame, fixed = sizes.count(fill(template, "", "")), sizes.count(fixed_part(template))
     turns = range(1, setup.turns + 1)
     hinted = [0.0, *accumulate(sum(map(sizes.count, setup.hints_for(turn))) for turn in turns)]
     remembered = {"scratchpad": 1, "transcript": setup.turns}.get(str(setup.memory))

@@ -17,11 +17,10 @@ from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 
-from wtd_eval.adventure.screen import HEIGHT, WIDTH, Screen, read_screen
-from wtd_eval.adventure.storyfile import Story
+from wtd_eval.adventure.screen import HEIGHT, WIDTH, Screen
+from wtd_eval.adventure.storyfile import Story, StoryError
 from wtd_eval.adventure.styles import in_roman
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.core.spec import GameFault
 
 MAX_SEED = 2**31 - 1
 CPU_SECONDS = 5
@@ -38,12 +37,6 @@ _STOPPED = {-signal.SIGKILL, -signal.SIGXCPU, -signal.SIGXFSZ}
 _ASK_FOR_MARK, _MARK = "\\sf0\n", "Speed Factor 0\n"
 _ASK_FOR_COMPLAINT, _COMPLAINT = "\\ready\n", b"to see the list of commands\n"
 _GREETING = re.compile(r"\A(?:.*\n)*?Loading story\.\n")
-
-
-class StoryError(BadInput, GameFault):
-    """The story crashed or would not stop."""
-
-    reason = "story error"
 
 
 def find_frotz() -> str:
@@ -157,7 +150,7 @@ class Frotz:
             if isinstance(error, OSError):
                 raise StoryError(f"Cannot read Frotz's output: {error}.") from None
             raise
-        return read_screen(printed.rpartition(_MARK)[0] if waiting else printed, waiting)
+        return Screen(printed.rpartition(_MARK)[0] if waiting else printed, waiting)
 
     def _send(self, text: str) -> bytes:
         """Send text, and return the error stream up to the complaint or the process's end."""

@@ -5,17 +5,17 @@ Pauses and questions about files are answered here, so they never eat the next c
 
 import re
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import closing
 from itertools import chain
 
 from wtd_eval.adventure.achievements import shown_in
 from wtd_eval.adventure.catalogue import Facts
 from wtd_eval.adventure.english import events_in, has_banner, is_pause, offers_restart
-from wtd_eval.adventure.frotz import Frotz, StoryError
+from wtd_eval.adventure.frotz import Frotz
 from wtd_eval.adventure.record import Event, GameScore, Scene
 from wtd_eval.adventure.scorekeeper import Scorekeeper
-from wtd_eval.adventure.screen import Screen, Wants
-from wtd_eval.adventure.storyfile import Story
+from wtd_eval.adventure.screen import Screen
+from wtd_eval.adventure.storyfile import Story, StoryError
 
 MAX_PAUSES = 50
 """In answer to one command."""
@@ -26,8 +26,8 @@ _IDLE_COMMANDS = ("space", "space", "space", "no", "yes", "look")
 _GIVING_UP = re.compile(r"(?:^|[.,] *|\bthen )(?:q|quit|restart)\b")
 
 
-class Game(AbstractContextManager["Game"]):
-    """It holds running processes, so close it, or use it in a `with` block."""
+class Game:
+    """It holds running processes until it is closed."""
 
     def __init__(
         self,
@@ -43,13 +43,13 @@ class Game(AbstractContextManager["Game"]):
         self._keeper = Scorekeeper(story, seed, self._facts, score)
         first = self._frotz.screen
         self._first_lines = {line for line in first.text.split("\n") if line}
-        if typed or first.wants is Wants.NOTHING:
+        if first.wants == "nothing":
+            self.close()
+            raise StoryError(f"The story {story.name} ended without ever asking for input.")
+        if typed:
             self._frotz.close()
-            if first.wants is Wants.NOTHING:
-                raise StoryError(f"The story {story.name} ended without ever asking for input.")
             self._frotz = Frotz(story, seed, typed)
         so_far = self._frotz.screen.text
-        self._score = score
         self._at_an_ending = bool(typed) and offers_restart(so_far)
         self._has_died = bool(typed) and "death" in events_in(so_far)
         """Since the score last changed."""
@@ -60,14 +60,14 @@ class Game(AbstractContextManager["Game"]):
 
     @property
     def wants_key(self) -> bool:
-        return self._frotz.screen.wants is Wants.KEY
+        return self._frotz.screen.wants == "key"
 
     def begin(self) -> Scene:
         """The opening of a new game."""
         screens, events = self._pass_pauses()
-        self._score = self._keeper.read(self.typed, screens)
         keys: list[Event] = ["key_pressed"] if "key_pressed" in events else []
-        return Scene(output=_text_of(screens), events=keys, game_score=self._score)
+        score = self._keeper.read(self.typed, screens)
+        return Scene(output=_text_of(screens), events=keys, game_score=score)
 
     def send(self, command: str) -> Scene:
         """Type a command that `read_command` has passed. A menu gets its first character."""
@@ -81,23 +81,20 @@ class Game(AbstractContextManager["Game"]):
         if restarted:
             events.insert(0, "restart")
         events += self._events_in(screens, output)
-        stopped = screens[-1].wants is Wants.NOTHING
+        stopped = screens[-1].wants == "nothing"
         ended = stopped or offers_restart(output)
-        before, self._score = self._score, self._keeper.read(self.typed, screens, ended)
-        scored = before is not None and self._score != before
+        before, score = self._keeper.score, self._keeper.read(self.typed, screens, ended)
+        scored = before is not None and score != before
         self._has_died = "death" in events or (self._has_died and not scored)
         if ended and not (giving_up or self._at_an_ending or {"death", "victory"} & {*events}):
             events.append("victory" if self._is_full_marks(output, scored) else "game_over")
         self._at_an_ending = ended or (self._at_an_ending and "rejected" in events)
         events += ["quit"] if stopped else []
-        return Scene(output=output, events=list(dict.fromkeys(events)), game_score=self._score)
+        return Scene(output=output, events=list(dict.fromkeys(events)), game_score=score)
 
     def close(self) -> None:
         self._frotz.close()
         self._keeper.close()
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _pass_pauses(self) -> tuple[list[Screen], list[Event]]:
         """Play on until the story wants a decision."""
@@ -105,17 +102,17 @@ class Game(AbstractContextManager["Game"]):
         events: list[Event] = []
         for _ in range(MAX_PAUSES):
             screen = screens[-1]
-            if screen.wants is Wants.LEAVE_TO_OVERWRITE:
+            if screen.wants == "leave to overwrite":
                 self._frotz.type("y")
-            elif screen.wants is Wants.FILE_NAME:
+            elif screen.wants == "file name":
                 events.append(self._name_a_file())
-            elif screen.wants is Wants.KEY and is_pause(screen.text):
+            elif screen.wants == "key" and is_pause(screen.text):
                 events.append("key_pressed")
                 self._frotz.type(" " if "space" in screen.text[-80:].lower() else "")
             else:
                 break
             screens.append(self._frotz.screen)
-        if screens[-1].wants in (Wants.FILE_NAME, Wants.LEAVE_TO_OVERWRITE):
+        if screens[-1].wants in ("file name", "leave to overwrite"):
             raise StoryError(f"The story {self.story.name} never stops asking for files.")
         return screens, events
 
@@ -146,7 +143,7 @@ class Game(AbstractContextManager["Game"]):
 
     def _is_full_marks(self, output: str, scored: bool) -> bool:
         """Whether an ending that is not called a win is one, since it comes with the top score."""
-        score = self._score
+        score = self._keeper.score
         if self._facts.victory or not (score and score.maximum) or self._has_died:
             return False
         # A banner of the story's own may be a death, unless the last points came with it.
@@ -156,7 +153,7 @@ class Game(AbstractContextManager["Game"]):
 def starting_score(story: Story, seed: int, facts: Facts) -> GameScore | None:
     """The score of a player who has done nothing, for a story whose opening does not give it."""
     points = None
-    with Game(story, seed, facts=facts) as game:
+    with closing(Game(story, seed, facts=facts)) as game:
         for scene in chain([game.begin()], map(game.send, _IDLE_COMMANDS)):
             if score := scene.game_score:
                 points = score.points if points is None else points

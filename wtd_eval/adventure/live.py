@@ -83,7 +83,7 @@ async def play(
 def _with_prompt_reread(setup: Setup, prompt: str) -> Setup:
     """A template caught in the middle of an edit should not stop the game."""
     try:
-        return setup.model_copy(update={"prompt_text": load_template(prompt).text})
+        return setup.model_copy(update={"prompt_text": load_template(prompt)})
     except BadInput as error:
         _note(f"{error.message} Using it as it was last read.")
         return setup

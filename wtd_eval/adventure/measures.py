@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from itertools import accumulate, pairwise
-from math import nan
+from math import ceil, nan
 
 from wtd_eval.adventure.record import Event, Record, Scene, Summary
 from wtd_eval.core.spec import Measure, Measurement
@@ -18,18 +18,18 @@ _FORFEITS = {
 
 def progress_of(record: Record) -> Measurement:
     """`progress` and `victory`. Either may be unknown without the other, and is then NaN."""
-    run = summarise(record)
+    run, points = summarise(record), points_by_turn(record)[-1]
     metadata = run.model_dump(exclude={"unfinished"})
-    won = _won(record, run)
+    won = _won(record, run, points)
     if not record.ending or (won is None and not run.out_of):
-        reason = "no achievements, and no maximum score" if record.ending else record.unfinished
+        unknown = "no achievements, and no maximum score"
+        reason = unknown if record.ending else record.unfinished or "stopped"
         return Measurement(
             value={"progress": nan, "victory": nan},
             answer="unfinished",
-            explanation=f"Not scored, after {run.turns} turns: {reason or 'stopped'}.",
-            metadata=metadata | {"unfinished": reason or "stopped"},
+            explanation=f"Not scored, after {run.turns} turns: {reason}.",
+            metadata=metadata | {"unfinished": reason},
         )
-    points = run.points_by(run.turns)
     unit = "achievements" if record.setup.achievements else "points"
     if run.out_of:
         told = f"Reached {points} of {run.out_of} {unit} in {run.turns} turns."
@@ -50,15 +50,14 @@ def progress_of(record: Record) -> Measurement:
     )
 
 
-def _won(record: Record, run: Summary) -> bool | None:
+def _won(record: Record, run: Summary, points: int) -> bool | None:
     """None if the run may have been won in words that we do not know."""
     if record.ending in ("victory", "all_achievements"):
         return True
     if record.setup.knows_victory or record.ending in _FORFEITS:
         return False
     # With nothing left to earn, or nothing to earn at all, a story may be won with no ending shown.
-    short_of_the_goal = run.out_of and run.points_by(run.turns) < run.out_of
-    return False if short_of_the_goal and not run.game_overs else None
+    return False if run.out_of and points < run.out_of and not run.game_overs else None
 
 
 PROGRESS = Measure(("progress", "victory"), progress_of)
@@ -119,7 +118,7 @@ def _starting_score(record: Record) -> int:
 
 def _thinned(rises: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """At most `_MAX_RISES` of them, evenly spaced. The last is kept, since it is the score."""
-    step = len(rises) // (_MAX_RISES + 1) + 1
+    step = ceil(len(rises) / _MAX_RISES) or 1
     return rises[::-step][::-1]
 
 

@@ -1,9 +1,8 @@
 """All that the model is told: the prompt's template, the reminders and the notices."""
 
-import hashlib
 import re
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from wtd_eval.adventure.commands import MAX_COMMAND, Fault
 from wtd_eval.core.inputs import BadInput, read_text
@@ -29,30 +28,22 @@ SILENCE = "[The game printed nothing.]"
 _SLOTS = re.compile("SUB_RESULT|SUB_SCRATCHPAD")
 
 
-class Template(NamedTuple):
-    name: str
-    text: str
-
-    @property
-    def sha256(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()
-
-    @property
-    def opening(self) -> str:
-        """The text before the first slot, with which every turn's request begins."""
-        return _SLOTS.split(self.text)[0]
-
-    def fill(self, result: str, scratchpad: str) -> str:
-        """In one pass, so that neither text can bring in a slot of its own."""
-        values = {"SUB_RESULT": result, "SUB_SCRATCHPAD": scratchpad}
-        return _SLOTS.sub(lambda slot: values[slot[0]], self.text)
+def fill(template: str, result: str, scratchpad: str) -> str:
+    """In one pass, so that neither text can bring in a slot of its own."""
+    values = {"SUB_RESULT": result, "SUB_SCRATCHPAD": scratchpad}
+    return _SLOTS.sub(lambda slot: values[slot[0]], template)
 
 
-def load_template(prompt: str, memory: Memory = "scratchpad") -> Template:
+def fixed_part(template: str) -> str:
+    """The text before the first slot, with which every turn's request begins."""
+    return _SLOTS.split(template)[0]
+
+
+def load_template(prompt: str, memory: Memory = "scratchpad") -> str:
     """A built-in prompt by its name, or a user's template by its path."""
     if (name := prompt.lower()) in BUILT_IN:
         text = read_text(Path(__file__).with_name(f"{name}.txt"), "prompt").strip()
-        return Template(name, text if memory == "scratchpad" else _without_scratchpad(text, memory))
+        return text if memory == "scratchpad" else _without_scratchpad(text, memory)
     if not Path(prompt).expanduser().exists():
         raise BadInput(f"The prompt {prompt!r} is neither {', '.join(BUILT_IN)} nor a file.")
     text = read_text(prompt, "prompt").strip()
@@ -64,7 +55,7 @@ def load_template(prompt: str, memory: Memory = "scratchpad") -> Template:
             raise BadInput(
                 f"The prompt {prompt} has no {slot}, which marks the place of {content}."
             )
-    return Template(Path(prompt).name, text)
+    return text
 
 
 def _without_scratchpad(text: str, memory: Memory) -> str:

@@ -11,6 +11,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from wtd_eval.adventure.commands import Fault
+from wtd_eval.adventure.prompts import fill, fixed_part
 from wtd_eval.adventure.setup import Setup
 from wtd_eval.core.messages import Message
 from wtd_eval.core.reply import Reply
@@ -135,13 +136,13 @@ def request_of(
 def _first_prompt(setup: Setup, turn: TurnRecord) -> str:
     """A hint for turn 1 has no earlier reply to join, so it goes into the prompt."""
     hints = "\n\n".join(turn.hints) if turn.number == 1 else ""
-    prompt = setup.template.fill(turn.shown, hints)
+    prompt = fill(setup.prompt_text, turn.shown, hints)
     return prompt if hints in prompt else f"{prompt}\n\n{hints}"
 
 
 def _prompt(setup: Setup, text: str) -> Message:
     """The template's fixed opening is a part of its own, which a provider may cache."""
-    opening = setup.template.opening
+    opening = fixed_part(setup.prompt_text)
     # A whole transcript only ever grows, so providers cache it with no help from us.
     if opening and text.startswith(opening) and setup.memory != "transcript":
         return Message("user", (opening, text.removeprefix(opening)))
@@ -181,8 +182,3 @@ class Summary(BaseModel, frozen=True):
     """Endings that were recognised as neither a death nor a victory."""
     restarts: int = 0
     hinted_turns: int = 0
-
-    def points_by(self, turn: int) -> int:
-        """The points reached by the end of this turn, of `out_of`."""
-        rises = (rise.split(":") for rise in self.rises.split())
-        return max((int(points) for at, points in rises if int(at) <= turn), default=0)

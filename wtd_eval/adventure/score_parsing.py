@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from wtd_eval.adventure.record import GameScore
-from wtd_eval.adventure.storyfile import Story
+from wtd_eval.adventure.storyfile import Story, word_at
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen"""
@@ -75,7 +75,7 @@ def score_saved(story: Story, save: bytes) -> GameScore | None:
         return None
     packed = save[start + 8 :][: int.from_bytes(save[start + 4 : start + 8])]
     changes = re.sub(rb"(?s)\x00(.)", lambda run: bytes(run[1][0] + 1), packed)
-    at = int.from_bytes(story.code[_GLOBALS : _GLOBALS + 2]) + 2
+    at = word_at(story.code, _GLOBALS) + 2
     change = int.from_bytes(changes[at : at + 2].ljust(2, b"\0"), signed=True)
     return GameScore(points=int.from_bytes(story.code[at : at + 2], signed=True) ^ change)
 

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from wtd_eval.adventure import score_parsing as parse
 from wtd_eval.adventure.catalogue import Facts
 from wtd_eval.adventure.english import is_pause
-from wtd_eval.adventure.frotz import Frotz, StoryError
+from wtd_eval.adventure.frotz import Frotz
 from wtd_eval.adventure.record import GameScore
-from wtd_eval.adventure.screen import Screen, Wants
-from wtd_eval.adventure.storyfile import Story
+from wtd_eval.adventure.screen import Screen
+from wtd_eval.adventure.storyfile import Story, StoryError
 
 _UNDO = r"\U"
 """Frotz's own key, which also works in stories that have no such command."""
@@ -26,7 +26,7 @@ class Scorekeeper:
     def __init__(self, story: Story, seed: int, facts: Facts, last: GameScore | None) -> None:
         """`last` is the score at which a saved game was left."""
         self._story, self._seed, self._facts = story, seed, facts
-        self._points = last.points if last else None
+        self.score = last
         self._maximum = facts.max_score or (last.maximum if last else None)
         self._on_status_line = False
         self._copy: Frotz | None = None
@@ -50,18 +50,16 @@ class Scorekeeper:
         asked = None
         if self._on_status_line and self._maximum:
             self.close()
-        elif screens[-1].wants is Wants.LINE and not ended:
+        elif screens[-1].wants == "line" and not ended:
             asked = self._ask(typed, screens)
         stated = parse.score_in(text)
         last_words = self._last_words(text, typed[-len(screens) :]) if ended else None
         readings = [each for each in (last_words, shown, asked, stated) if each]
-        if readings:
-            self._points = readings[0].points
         stated_maximum = next((each.maximum for each in readings if each.maximum), None)
         self._maximum = self._facts.max_score or stated_maximum or self._maximum
-        if self._points is None:
-            return None
-        return GameScore(points=self._points, maximum=self._maximum)
+        if latest := readings[0] if readings else self.score:
+            self.score = GameScore(points=latest.points, maximum=self._maximum)
+        return self.score
 
     def close(self) -> None:
         copy, self._copy = self._copy, None
@@ -86,7 +84,7 @@ class Scorekeeper:
             saved = said = None
             self.close()
         self._unanswered_at = None if saved or said else screens[-1].words
-        if self._unanswered_at and self._points is not None and self._story.version >= 5:
+        if self._unanswered_at and self.score and self._story.version >= 5:
             self.close()  # Such a story keeps no undo at a question, so the copy went too far back.
         if saved and said:
             return GameScore(points=saved.points, maximum=said.maximum)
@@ -96,9 +94,7 @@ class Scorekeeper:
         """Undo does not turn back the dice, so a copy that answers differently is replaced."""
         lines, self._followed = typed[self._followed :], len(typed)
         if (copy := self._copy) and not self._is_ahead:
-            answers = [
-                copy.type(line).words for line in lines if copy.screen.wants is not Wants.NOTHING
-            ]
+            answers = [copy.type(line).words for line in lines if copy.screen.wants != "nothing"]
             if answers[-len(screens) :] == [screen.words for screen in screens]:
                 return copy
         self.close()
@@ -107,8 +103,8 @@ class Scorekeeper:
 
     def _from_a_save(self, copy: Frotz) -> GameScore | None:
         score = None
-        if copy.type("save").wants is Wants.FILE_NAME:
-            if copy.type(_SAVE).wants is Wants.LEAVE_TO_OVERWRITE:
+        if copy.type("save").wants == "file name":
+            if copy.type(_SAVE).wants == "leave to overwrite":
                 copy.type("y")
             file = copy.folder / _SAVE
             score = parse.score_saved(self._story, file.read_bytes() if file.exists() else b"")
@@ -117,15 +113,15 @@ class Scorekeeper:
 
     def _from_its_answer(self, copy: Frotz) -> GameScore | None:
         answer = copy.type(self._facts.score_command)
-        paused = answer.wants is not Wants.NOTHING and is_pause(answer.text)
+        paused = answer.wants != "nothing" and is_pause(answer.text)
         screens = [answer, copy.type("")] if paused else [answer]
-        for _ in range(2 if paused and answer.wants is Wants.LINE else 1):
+        for _ in range(2 if paused and answer.wants == "line" else 1):
             self._undo(copy)
         worded = parse.score_worded("\n".join(each.text for each in screens), self._facts.score)
         return worded or parse.score_answered("\n".join(each.prose for each in screens))
 
     def _undo(self, copy: Frotz) -> None:
-        if copy.screen.wants is not Wants.LINE:
+        if copy.screen.wants != "line":
             raise StoryError("Asking for the score left the copy in no state to go on.")
         if _CANNOT_UNDO in copy.type(_UNDO).text:
             self._is_ahead = True

@@ -1,11 +1,13 @@
 """What Frotz prints, read as the story's text and what the story is waiting for."""
 
 import re
-from dataclasses import dataclass
-from enum import Enum, auto
+from itertools import pairwise
+from typing import Literal
 
 # Wide, so that few lines wrap; low, because most of Frotz's work is scrolling.
 WIDTH, HEIGHT = 250, 25
+
+Wants = Literal["line", "key", "file name", "leave to overwrite", "nothing"]
 
 _FILE_QUESTION = re.compile(r"Please enter a filename \[.*\]: |Overwrite existing file\? ")
 # With `-r lt`, a row starts with its type: output, or a prompt for a line or for a key.
@@ -14,60 +16,30 @@ _GAP = " " * 20
 """Only a status line or a centred title has a gap so wide."""
 
 
-class Wants(Enum):
-    """What the interpreter is waiting for."""
-
-    LINE = auto()
-    KEY = auto()
-    FILE_NAME = auto()
-    LEAVE_TO_OVERWRITE = auto()
-    NOTHING = auto()
-
-
-@dataclass(frozen=True)
 class Screen:
-    """What a story printed, up to the point where it next needs input."""
+    """What a story printed, up to the point where it next needs input or has stopped."""
 
-    rows: list[str]
-    wants: Wants
-    prompt: str
-
-    @property
-    def text(self) -> str:
-        """The rows as paragraphs: unwrapped, unpadded, and without a bare `>` at the end."""
-        pieces: list[str] = []
-        above = ""
-        for row in self.rows:
-            first_word = row.partition(" ")[0]
-            wrapped = first_word and len(above) + 1 + len(first_word) >= WIDTH
-            pieces += [" " if wrapped and _GAP not in above else "\n", row]
-            above = row
-        text = re.sub(f"{_GAP} *", "    ", "".join(pieces)).removesuffix("\n>")
-        return re.sub(r"\n{3,}", "\n\n", text).strip("\n")
-
-    @property
-    def status_lines(self) -> list[str]:
-        return [row for row in self.rows if _GAP in row]
-
-    @property
-    def prose(self) -> str:
-        """The rows that are not status lines."""
-        return "\n".join(row for row in self.rows if _GAP not in row)
-
-    @property
-    def words(self) -> list[str]:
-        return self.prose.split()
+    def __init__(self, printed: str, running: bool) -> None:
+        rows = printed.split("\n")
+        self.prompt = rows[-1]
+        self.wants: Wants = "key" if self.prompt.startswith((") ", "t ")) else "line"
+        if not running:
+            self.wants = "nothing"
+        elif _FILE_QUESTION.fullmatch(self.prompt):
+            self.wants = "file name" if rows.pop().startswith("Please") else "leave to overwrite"
+        self.rows = [_ROW_TYPE.sub("", row).rstrip() for row in rows]
+        self.status_lines = [row for row in self.rows if _GAP in row]
+        self.prose = "\n".join(row for row in self.rows if _GAP not in row)
+        self.words = self.prose.split()
+        self.text = _paragraphs(self.rows)
 
 
-def read_screen(printed: str, waiting: bool) -> Screen:
-    """Read Frotz's output. `waiting` says whether the story is still running."""
-    rows = printed.split("\n")
-    prompt = rows[-1]
-    if not waiting:
-        wants = Wants.NOTHING
-    elif _FILE_QUESTION.fullmatch(prompt):
-        wants = Wants.FILE_NAME if prompt.startswith("Please") else Wants.LEAVE_TO_OVERWRITE
-        rows.pop()
-    else:
-        wants = Wants.KEY if prompt.startswith((") ", "t ")) else Wants.LINE
-    return Screen([_ROW_TYPE.sub("", row).rstrip() for row in rows], wants, prompt)
+def _paragraphs(rows: list[str]) -> str:
+    """The rows unwrapped and unpadded, without a bare `>` at the end."""
+    pieces: list[str] = []
+    for above, row in pairwise(["", *rows]):
+        first_word = row.partition(" ")[0]
+        wrapped = first_word and len(above) + 1 + len(first_word) >= WIDTH
+        pieces += [" " if wrapped and _GAP not in above else "\n", row]
+    text = re.sub(f"{_GAP} *", "    ", "".join(pieces)).removesuffix("\n>")
+    return re.sub(r"\n{3,}", "\n\n", text).strip("\n")

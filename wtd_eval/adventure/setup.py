@@ -9,12 +9,18 @@ from typing import Any, Self
 from pydantic import BaseModel, Field
 
 from wtd_eval.adventure.catalogue import Facts
-from wtd_eval.adventure.hints import Hint
-from wtd_eval.adventure.prompts import Memory, Template
+from wtd_eval.adventure.prompts import Memory
 from wtd_eval.adventure.storyfile import BUNDLED_SHA256, Story, load_story
 from wtd_eval.core import setup as core
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.setup import Identity, Named
+
+
+class Hint(BaseModel, frozen=True):
+    """A thought added to the end of the scratchpad that is sent on this turn."""
+
+    turn: int
+    text: str
 
 
 class Member(BaseModel, frozen=True):
@@ -49,10 +55,6 @@ class Setup(core.Setup, frozen=True):
     """Empty except in a suite's task, where each sample carries one story's own setup."""
     left_out: dict[str, str] = Field(default_factory=dict)
     """The files of a suite that could not be played, each with the reason."""
-
-    @property
-    def template(self) -> Template:
-        return Template(self.prompt, self.prompt_text)
 
     @property
     def knows_victory(self) -> bool:

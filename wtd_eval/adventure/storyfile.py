@@ -1,23 +1,26 @@
 """Z-machine story files: read, unwrapped and checked."""
 
-import hashlib
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 
 from wtd_eval.core.inputs import BadInput, read_bytes
+from wtd_eval.core.spec import GameFault
 
 BUNDLED = Path(__file__).parent / "story" / "fogbell.z5"
-BUNDLED_SHA256 = hashlib.sha256(BUNDLED.read_bytes()).hexdigest()
+BUNDLED_SHA256 = sha256(BUNDLED.read_bytes()).hexdigest()
 # A story is at most 512 kB, but a Blorb file may hold pictures and sound beside it.
 MAX_BYTES = 200_000_000
 
 _HEADER_BYTES = 64
-_RELEASE, _SERIAL, _LENGTH, _CHECKSUM = 0x02, 0x12, 0x1A, 0x1C
+_RELEASE, _SERIAL, _LENGTH, CHECKSUM = 0x02, 0x12, 0x1A, 0x1C
 _LENGTH_UNITS = {1: 2, 2: 2, 3: 2, 4: 4, 5: 4, 6: 8, 7: 8, 8: 8}
 
 
-class BadStory(BadInput):
-    """A file that is not a story that Frotz can play."""
+class StoryError(BadInput, GameFault):
+    """A story that Frotz cannot play, or that crashed or would not stop."""
+
+    reason = "story error"
 
 
 @dataclass(frozen=True)
@@ -38,12 +41,13 @@ class Story:
     def release(self) -> str:
         """Its release and serial numbers, by which collectors know it, as in `88.840726`."""
         serial = self.code[_SERIAL : _SERIAL + 6].decode("latin-1")
-        return f"{_word(self.code, _RELEASE)}.{''.join(c if c.isalnum() else '-' for c in serial)}"
+        serial = "".join(each if each.isalnum() else "-" for each in serial)
+        return f"{word_at(self.code, _RELEASE)}.{serial}"
 
     @property
     def checksum(self) -> str:
         """It tells apart two stories that were first released on the same day."""
-        return f"{_word(self.code, _CHECKSUM):04x}"
+        return f"{word_at(self.code, CHECKSUM):04x}"
 
 
 def load_story(path: str | Path | None = None) -> Story:
@@ -52,11 +56,11 @@ def load_story(path: str | Path | None = None) -> Story:
     try:
         data = read_bytes(file, "story", MAX_BYTES)
     except BadInput as error:
-        raise BadStory(error.message) from None
+        raise StoryError(error.message) from None
     code = _unwrapped(data)
     if flaw := _flaw(code):
-        raise BadStory(f"The story {path} {flaw}.")
-    return Story(file.name, _sha256(_as_compiled(code)), _sha256(data), code)
+        raise StoryError(f"The story {path} {flaw}.")
+    return Story(file.name, sha256(_as_compiled(code)).hexdigest(), sha256(data).hexdigest(), code)
 
 
 def _unwrapped(data: bytes) -> bytes:
@@ -79,10 +83,6 @@ def _as_compiled(code: bytes) -> bytes:
     return program if program[_SERIAL:].startswith(b"8") else program + bytes(-len(program) % 512)
 
 
-def _sha256(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
 def _flaw(code: bytes) -> str | None:
     if code.startswith(b"Glul"):
         return "is a Glulx game. Frotz plays only Z-machine stories (.z3, .z5, .z8, .zblorb)"
@@ -91,17 +91,17 @@ def _flaw(code: bytes) -> str | None:
     if len(code) < _length(code):
         return f"is corrupt: it has {len(code):,} bytes, and its header says {_length(code):,}"
     # The earliest stories state neither a length nor a checksum.
-    if _length(code) and _word(code, _CHECKSUM) not in (0, checksum_of(code)):
+    if _length(code) and word_at(code, CHECKSUM) not in (0, checksum_of(code)):
         return "is corrupt: it fails its own checksum"
     return None
 
 
-def _word(code: bytes | bytearray, at: int) -> int:
+def word_at(code: bytes | bytearray, at: int) -> int:
     return int.from_bytes(code[at : at + 2])
 
 
 def _length(code: bytes | bytearray) -> int:
-    return _word(code, _LENGTH) * _LENGTH_UNITS[code[0]]
+    return word_at(code, _LENGTH) * _LENGTH_UNITS[code[0]]
 
 
 def checksum_of(code: bytes | bytearray) -> int:

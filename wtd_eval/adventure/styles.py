@@ -11,9 +11,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from wtd_eval.adventure.storyfile import checksum_of
+from wtd_eval.adventure.storyfile import CHECKSUM, checksum_of, word_at
 
-_START, _CHECKSUM, _ROUTINES_OFFSET = 0x06, 0x1C, 0x28
+_START, _ROUTINES_OFFSET = 0x06, 0x28
 _LARGE, _SMALL, _VARIABLE, _OMITTED = range(4)
 """The types of operand."""
 _SET_TEXT_STYLE, _JUMP, _EXTENDED = 241, 140, 190
@@ -52,8 +52,8 @@ def in_roman(code: bytes) -> bytes:
         # Fixed pitch (8) is shown, and reading variable 0 has an effect: it pops the stack.
         if code[at + 1] & 0x3F == 0x3F and kind != _LARGE and operand and (kind, operand) != (1, 8):
             plain[at : at + 3] = _ROMAN
-    if plain != code and any(code[_CHECKSUM : _CHECKSUM + 2]):
-        plain[_CHECKSUM : _CHECKSUM + 2] = checksum_of(plain).to_bytes(2)
+    if plain != code and word_at(code, CHECKSUM):
+        plain[CHECKSUM : CHECKSUM + 2] = checksum_of(plain).to_bytes(2)
     return bytes(plain)
 
 
@@ -66,7 +66,7 @@ def _style_instructions(code: bytes) -> list[int]:
     bodies: dict[int, list[_Instruction]] = {}
     before: dict[int, int] = {}
     sure: set[int] = set()
-    waiting = [int.from_bytes(code[_START : _START + 2]) - 1]
+    waiting = [word_at(code, _START) - 1]
     while waiting:
         if (start := waiting.pop()) not in bodies:
             for found, body, following in _routines(code, start):
@@ -82,7 +82,7 @@ def _style_instructions(code: bytes) -> list[int]:
 
 
 def _called(code: bytes, body: list[_Instruction]) -> set[int]:
-    offset = 8 * int.from_bytes(code[_ROUTINES_OFFSET : _ROUTINES_OFFSET + 2]) * (code[0] == 7)
+    offset = 8 * word_at(code, _ROUTINES_OFFSET) * (code[0] == 7)
     calls = _CALLS - {143} if code[0] == 4 else _CALLS
     return {
         each.constant * _alignment(code) + offset
@@ -119,7 +119,7 @@ def _stretch(code: bytes, at: int) -> list[_Instruction]:
 
 def _instruction(code: bytes, start: int) -> _Instruction:
     opcode, types, at = _form(code, start)
-    constant = int.from_bytes(code[at : at + 2]) if types[:1] == [_LARGE] else None
+    constant = word_at(code, at) if types[:1] == [_LARGE] else None
     at += len(types) + types.count(_LARGE)
     at += opcode in (_STORES_IN_4 if code[0] == 4 else _STORES_LATER)
     offset = 0

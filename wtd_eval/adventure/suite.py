@@ -8,10 +8,9 @@ from pathlib import Path
 
 from wtd_eval.adventure.catalogue import Facts
 from wtd_eval.adventure.conversation import Conversation
-from wtd_eval.adventure.frotz import StoryError
 from wtd_eval.adventure.measures import summarise
 from wtd_eval.adventure.setup import Member, Setup, hash_of
-from wtd_eval.adventure.storyfile import BadStory
+from wtd_eval.adventure.storyfile import StoryError
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.options import as_typed
 from wtd_eval.core.setup import Batch, GameSample
@@ -39,10 +38,10 @@ def suite_batch(
         try:
             setup = setup_of(file)
             if twin := playable.get(setup.story_sha256):
-                raise BadStory(f"The story {file} is a copy of {twin.story}.")
+                raise StoryError(f"The story {file} is a copy of {twin.story}.")
             aimless += [] if _has_goal(setup, seeds[0]) else [setup]
             playable[setup.story_sha256] = setup
-        except (BadStory, StoryError) as error:
+        except StoryError as error:
             left_out[file.name] = error.message
     if not playable:
         raise BadInput(f"No story in the suite can be played. {next(iter(left_out.values()))}")

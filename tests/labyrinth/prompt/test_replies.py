@@ -227,12 +227,13 @@ def test_nothing_else_is_a_count(reply, last_line_only):
 
 
 def test_only_a_route_s_digits_may_be_parted():
-    for reply in ["2 2 4", "2,2,4", "Route: [2, 2, 4]", "224", "Moves: 2 , 2 , 4"]:
+    for reply in ["2 2 4", "2,2,4", "Route: [2, 2, 4]", "224", "2 , 2 , 4"]:
         assert read_number(reply, False, route=True) == 224
     for reply in ["\\boxed{2,\\,2,\\,4}", "**2**, **2**, **4**", '["2", "2", "4"]']:
         assert read_number(reply, False, route=True) == 224
     for column in ["2\n2\n4", "Route: [\n2,\n2,\n4\n]"]:
         assert read_number(column, True, route=True) is None
+    assert read_number("Moves: 3", True, route=True) is None
     assert read_number("2, 2 or 4", False, route=True) is None
     assert read_number("40\n842", False) is None
 

@@ -67,7 +67,7 @@ def action_in(text: str, listed: Sequence[str]) -> int | None:
 def number_in(text: str, unit: str, route: bool) -> int | None:
     """The number that this text gives, if it is an answer and no more. `unit` is a plural."""
     before, number, after = _parts(text, _ROUTE if route else _NUMBER)
-    labels = [_LABELS, "route|way|path|sequence|moves|digits" if route else "total|count"]
+    labels = [_LABELS, "route|way|path|sequence" if route else "total|count"]
     if unit:
         labels.append(f"(number of )?{_SORT}{unit}( of rooms)?")
     if unit == "moves":  # Of anything else, a minimum is only a bound.
