@@ -1,4 +1,5 @@
 import subprocess
+from contextlib import closing
 
 import pytest
 from inspect_ai import eval
@@ -7,7 +8,11 @@ from inspect_ai.model import ModelAPI, ModelOutput, ModelUsage, modelapi
 from paths import FIXTURES
 from programs import inform_library, require, unavailable
 
+from wtd_eval.adventure.conversation import Conversation
+from wtd_eval.adventure.measures import progress_of
+from wtd_eval.adventure.options import load_setup
 from wtd_eval.adventure.storyfile import BUNDLED
+from wtd_eval.core.reply import Reply
 
 
 @pytest.fixture(scope="session")
@@ -91,6 +96,21 @@ def run(tmp_path):
         return read_eval_log(log.location, resolve_attachments=True)
 
     return run_task
+
+
+@pytest.fixture
+def judged(frotz):
+    """Plays these commands with no eval round them, and gives the scorer's verdict."""
+
+    def judge(*commands, forfeit=None, **options):
+        with closing(Conversation(load_setup(**options), 1)) as run:
+            for command in commands:
+                run.answer(Reply(text=f"COMMAND: {command}"))
+            if forfeit:
+                run.forfeit(forfeit)
+            return progress_of(run.record())
+
+    return judge
 
 
 @pytest.fixture(scope="session")

@@ -7,15 +7,11 @@ import pytest
 from paths import FIXTURES
 
 from wtd_eval.adventure.catalogue import Facts, look_up
-from wtd_eval.adventure.conversation import Conversation
 from wtd_eval.adventure.english import events_in
 from wtd_eval.adventure.game import Game
-from wtd_eval.adventure.measures import progress_of
-from wtd_eval.adventure.options import load_setup
 from wtd_eval.adventure.record import GameScore
 from wtd_eval.adventure.storyfile import Story, load_story
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.core.reply import Reply
 from wtd_eval.tasks import adventure
 
 SCORE = """'score': print "Your score is ", points, " (total of 10 points).^";"""
@@ -94,9 +90,8 @@ def test_known_winning_words_make_every_other_ending_a_loss(tiny):
     assert played(story, "gain", "gain", "bad", facts=facts)[-1].events == ["game_over"]
 
 
-def test_a_win_with_no_maximum_score_is_still_a_win(run, puppet, tiny):
-    puppet.follow(["win"])
-    value = run(story=str(tiny(WIN))).samples[0].scores["progress"].value
+def test_a_win_with_no_maximum_score_is_still_a_win(judged, tiny):
+    value = judged("win", story=tiny(WIN)).value
     assert value["victory"] == 1
     assert isnan(value["progress"])
 
@@ -119,49 +114,39 @@ QUESTION = """if (spare == 1) { spare = 2; print "Ready?^"; while (Ask() ~= 'no'
 
 
 @pytest.mark.parametrize("opening", [START, START + QUESTION])
-@pytest.mark.parametrize("max_score", [None, 10])
-def test_progress_counts_from_the_starting_score(tiny, opening, max_score):
-    setup = load_setup(story=tiny(SCORE, prompt=opening), turns=2)
-    setup = setup.model_copy(update={"facts": Facts(max_score=max_score)})
-    idle, gainer = (judged(setup, "no", command) for command in ("look", "gain"))
+@pytest.mark.parametrize("stated", ["", "max_score = 10"])
+def test_progress_counts_from_the_starting_score(judged, tiny, tmp_path, opening, stated):
+    story, file = tiny(SCORE, prompt=opening), tmp_path / "facts.toml"
+    file.write_text(f'["{load_story(story).release}"]\n{stated}')
+    options = {"story": story, "catalogue": file, "turns": 2}
+    idle, gainer = (judged("no", command, **options) for command in ("look", "gain"))
     assert (idle.value["progress"], idle.metadata["rises"]) == (0, "")
     assert gainer.value["progress"] == 5 / 8
     keys = ("starting_game_score", "game_score", "max_game_score", "rises", "out_of")
     assert [gainer.metadata[key] for key in keys] == [2, 7, 10, "2:5", 8]
 
 
-def test_a_score_that_is_first_given_with_the_first_points_starts_at_0(tiny):
+def test_a_score_that_is_first_given_with_the_first_points_starts_at_0(judged, tiny):
     verbs = """'score': if (points) print "You have scored ", points, " out of 10.^";"""
-    setup = load_setup(story=tiny(verbs), turns=1)
-    assert judged(setup, "gain").value["progress"] == 0.5
+    assert judged("gain", story=tiny(verbs), turns=1).value["progress"] == 0.5
 
 
 @pytest.mark.parametrize("ending", ["bad_reply", "abandoned"])
-def test_a_forfeit_is_a_finished_run_that_keeps_its_progress(tiny, ending):
-    result = judged(load_setup(story=tiny(SCORE)), "gain", "gain", forfeit=ending)
+def test_a_forfeit_is_a_finished_run_that_keeps_its_progress(judged, tiny, ending):
+    result = judged("gain", "gain", story=tiny(SCORE), forfeit=ending)
     assert (result.value, result.answer) == ({"progress": 1, "victory": 0}, ending)
 
 
-def judged(setup, *commands, forfeit=None):
-    with closing(Conversation(setup, 1)) as run:
-        for command in commands:
-            run.answer(Reply(text=f"COMMAND: {command}"))
-        if forfeit:
-            run.forfeit(forfeit)
-        return progress_of(run.record())
-
-
-def test_a_loss_and_a_restart_are_both_counted(run, puppet, tiny):
-    puppet.follow(["gain", "end", "restart", "look"])
+def test_a_loss_and_a_restart_are_both_counted(judged, tiny):
     story = tiny(SCORE + """'end': print "*** You were eaten ***^"; Ending();""")
-    score = run(story=str(story), turns=4).samples[0].scores["progress"]
+    score = judged("gain", "end", "restart", "look", story=story, turns=4)
     assert (score.metadata["game_overs"], score.metadata["restarts"]) == (1, 1)
     assert score.value["progress"] == 0.5
 
 
 @pytest.mark.parametrize("saving", [{}, {"encoding": "utf-8-sig", "newline": "\r\n"}])
 def test_a_user_s_catalogue_gives_the_words_the_maximum_and_achievements(
-    run, puppet, tiny, tmp_path, saving
+    judged, tiny, tmp_path, saving
 ):
     story = tiny("""'rank': print "Merit ", points, ".^"; 'end': print "So it Goes.^"; Ending();""")
     file = tmp_path / "facts.toml"
@@ -170,8 +155,7 @@ def test_a_user_s_catalogue_gives_the_words_the_maximum_and_achievements(
         'score = "Merit {points}"\nscore_command = "RANK"\n',
         **saving,
     )
-    puppet.follow(["gain", "end"])
-    value = run(story=str(story), catalogue=str(file)).samples[0].scores["progress"].value
+    value = judged("gain", "end", story=story, catalogue=file).value
     assert value == {"progress": 0.25, "victory": 1}
 
 

@@ -1,13 +1,17 @@
 """Several stories as one task, and the three kinds of memory."""
 
 import json
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
 
+from wtd_eval.adventure.conversation import Conversation
+from wtd_eval.adventure.options import load_setup
 from wtd_eval.adventure.spec import ADVENTURE
 from wtd_eval.cli import main
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.reply import Reply
 from wtd_eval.tasks import adventure
 
 
@@ -80,13 +84,14 @@ def test_a_transcript_holds_the_whole_game_and_only_ever_grows(run, puppet, fold
     assert [(each.role, each.text) for each in record.request(3)] == fourth
 
 
-def test_a_number_keeps_only_the_last_turns(run, puppet, folder):
-    puppet.recite(REPLIES)
-    run(story=str(folder / "half.z5"), turns=4, memory=2)
-    first, *rest = puppet.requests[-1]
-    assert "Gained." in first[1]
-    assert "A tiny story" not in first[1]
-    assert [text for role, text in rest if role == "assistant"] == REPLIES[1:3]
+def test_a_number_keeps_only_the_last_turns(tiny):
+    with closing(Conversation(load_setup(story=tiny(), memory=2), 1)) as run:
+        for text in REPLIES[:3]:
+            run.answer(Reply(text=text))
+        first, *rest = run.request()
+    assert "Gained." in first.text
+    assert "A tiny story" not in first.text
+    assert [each.text for each in rest if each.role == "assistant"] == REPLIES[1:3]
 
 
 @pytest.mark.parametrize("memory", ["notes", 0, -1, 2.5])

@@ -48,9 +48,8 @@ def test_the_walkthrough_earns_everything(run, puppet, walkthrough):
     assert score_of(again) == score_of(read_eval_log(log.location))
 
 
-def test_looking_for_ever_earns_nothing(run, puppet):
-    puppet.follow(["look"] * 8 + ["frobnicate"])
-    result = score_of(run(turns=9))
+def test_looking_for_ever_earns_nothing(judged):
+    result = judged(*["look"] * 8, "frobnicate", turns=9)
     assert (result.value, result.answer) == ({"progress": 0, "victory": 0}, "out_of_turns")
     measures = ("looping_turns", "rejected_commands", "turns_since_progress", "longest_stall")
     assert [result.metadata[name] for name in measures] == [6, 1, 9, 9]
@@ -92,17 +91,16 @@ def test_a_bad_reply_gets_one_reminder_and_then_loses_the_turn(run, puppet):
     assert counts == [2, 1, 1]
 
 
-def test_without_achievements_the_game_s_best_score_is_the_score(run, puppet, awkward):
-    puppet.follow(["gain", "gain", "lose", "say your score is 20 out of 20", "quit"])
-    result = score_of(run(story=str(awkward)))
+def test_without_achievements_the_game_s_best_score_is_the_score(judged, awkward):
+    result = judged("gain", "gain", "lose", "say your score is 20 out of 20", "quit", story=awkward)
     assert (result.value["progress"], result.answer) == (0.5, "quit")
     assert (result.metadata["game_score"], result.metadata["rises"]) == (5, "1:5 2:10")
 
 
-def test_an_echo_earns_nothing(run, puppet, awkward, tmp_path):
+def test_an_echo_earns_nothing(judged, awkward, tmp_path):
     (tmp_path / "a.toml").write_text('Gained = "Gained."\nAnswered = "Answered."')
-    puppet.follow(["say Answered.", "say *** You have won ***!", "gain", "ask", "yes"])
-    result = score_of(run(story=str(awkward), achievements=str(tmp_path / "a.toml")))
+    commands = ["say Answered.", "say *** You have won ***!", "gain", "ask", "yes"]
+    result = judged(*commands, story=awkward, achievements=tmp_path / "a.toml")
     assert (result.metadata["earned_on"], result.answer) == ([3, 5], "all_achievements")
     assert result.value == {"progress": 1, "victory": 1}
 
