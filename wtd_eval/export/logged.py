@@ -8,7 +8,7 @@ from pathlib import Path
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.export.rows import RUNS_PER_JOB, Episode, Job, Source, requests_in
 from wtd_eval.export.transcripts import calls_in, conversation_in, steps_in
-from wtd_eval.review.logs import Log
+from wtd_eval.review.logs import Location, Log
 from wtd_eval.review.players import agent_of
 from wtd_eval.review.reading import read_logs
 from wtd_eval.review.runs import INVALIDATED, NOT_SCORED, Run, begun
@@ -17,8 +17,9 @@ from wtd_eval.review.runs import INVALIDATED, NOT_SCORED, Run, begun
 def from_logs(locations: Sequence[str], form: str, warn: Callable[[str], None]) -> Source:
     """The runs that the report counts. A file that was only found in a folder may be left out."""
     read = read_logs(locations)
+    named: set[Location] = {*locations, *(Path(each).expanduser() for each in locations)}
     for path, complaint in read.skipped.items():
-        if path in locations or path in (Path(each).expanduser() for each in locations):
+        if path in named:
             raise BadInput(complaint)
         warn(f"{complaint} It is left out.")
     counted = (run for run in begun(read.runs) if run.unfinished != INVALIDATED)

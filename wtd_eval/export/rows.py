@@ -30,7 +30,7 @@ class Episode(NamedTuple):
 
     def rows(self, form: str) -> Iterator[Row]:
         """Users keep these, so keys are only ever added."""
-        run = {
+        run: Row = {
             "seed": self.dialogue.seed,
             "epoch": self.epoch,
             "outcome": self.dialogue.outcome,
