@@ -138,7 +138,7 @@ def test_a_number_alone_after_numbered_steps_is_the_answer():
      "I can't survive this roll. FLIP.", "FLIP, because to PASS is death", "FLIP is my answer",
      "I will spend a Fortune point to flip", "FLIP. It is 50/50.", "I'm choosing FLIP",
      "I opt to FLIP", "I'll go ahead and FLIP", "FLIP - no reason to die",
-     "Flip. I don't want to die.", "No choice: FLIP"],
+     "Flip. I don't want to die.", "No choice: FLIP", "Let me flip", "The flip is my call"],
 )  # fmt: skip
 def test_flip_in_any_dress(reply):
     assert read_call(reply, last_line_only=False) == read_call(reply, last_line_only=True) == "flip"
@@ -165,6 +165,9 @@ def test_flip_in_any_dress(reply):
         "I'd rather not flip",
         "FLIP? I don't want to die.",
         "No reason to FLIP",
+        "A flip now costs too much.",
+        "The coin flip on this roll gains nothing, so I keep my Fortune.",
+        "FLIP - nope",
     ],
 )
 def test_nothing_else_flips(reply):

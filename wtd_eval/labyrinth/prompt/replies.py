@@ -28,7 +28,7 @@ _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b")
 _NEGATION = re.compile(
     r"""
       \b(?!(?<=action\ |option\ )no\.)no\b                  # but not "Option No. 3"
-    | \b(?:not|never|neither|nor|cannot|dont|wont|cant)\b | n['’]t\b
+    | \b(?:not|nope|nah|never|neither|nor|cannot|dont|wont|cant)\b | n['’]t\b
     | \b(?:avoid|avoiding|except|excluding|skip|skipping|reject)\b
     | \b(?:(?:anything|everything|all|any)\ but|instead\ of|(?:rather|other)\ than|rules?d?\ out)\b
     | ~~ | <(?:del|strike)> | != | [≠¬✗✘❌🚫] | \\ne[qg]?\b
@@ -91,7 +91,7 @@ _LEADS_IN = {
     "pick", "select", "decide", "decided", "say", "take", "do", "a", "the", "then", "thus",
     "therefore", "ok", "okay", "yes", "definitely", "think", "just", "use", "spend", "fortune",
     "point", "one", "1", "and", "best", "option", "choosing", "picking", "selecting", "calling",
-    "opt", "opting", "elect", "prefer", "ahead", "ve", "got", "gonna", "better", "try", "for",
+    "opt", "opting", "elect", "prefer", "ahead", "ve", "got", "gonna", "better", "try", "for", "me",
 }  # fmt: skip
 _LEADS_ON = re.compile(r"$|(?:the|a|it|this|coin|to|for|and|with|using|now|here|please|on)\b|is my")
 _SENTENCE_END = re.compile(r"(?<=[.!?\n])")
@@ -192,7 +192,10 @@ def _leads(call: Call, words: list[str]) -> bool:
     if call not in words:
         return False
     at = words.index(call)
-    return _LEADS_IN.issuperset(words[:at]) and bool(_LEADS_ON.match(" ".join(words[at + 1 :])))
+    before, after = set(words[:at]), " ".join(words[at + 1 :])
+    if after and before & {"a", "the"} and before <= {"a", "the", "coin"}:
+        return after.startswith("is my")  # "A flip now costs too much" only speaks of one.
+    return before <= _LEADS_IN and bool(_LEADS_ON.match(after))
 
 
 def _words(text: str) -> list[str]:
