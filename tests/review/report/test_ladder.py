@@ -66,8 +66,11 @@ def test_a_row_that_lacks_a_rung_has_no_height(tmp_path):
 
 
 def test_one_seed_shows_no_difference_however_many_rungs_agree(tmp_path):
-    logs = [ladder(tmp_path, f"a/{it}", [it] * 8, count=8) for it in "WL"]
-    (comparison,) = group_of(*logs).comparisons
+    for model, letter in [("wtd/planner", "W"), ("a/a", "L")]:
+        ladder(tmp_path, model, [letter] * 8, count=8)
+    group = group_of(tmp_path)
+    (comparison,) = group.comparisons
+    assert any(note.endswith("so few could not show it.") for note in group.notes)
     assert (comparison.scores["height"].p, comparison.too_few_runs) == (1, True)
 
 

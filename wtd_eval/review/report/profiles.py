@@ -77,9 +77,10 @@ def _first_shortfall(
             )
         elif tests:
             seeds = counted(len({run.seed for run, _ in pairs}), "seed")
+            could = any(test.least_p * len(tests) <= LEVEL for test in tests.values())
             yield (
                 f"On {seeds}, {row.short_name} is not shown to fall short of {standard} "
-                f"on any {tag}."
+                f"on any {tag}{'' if could else ', and so few could not show it'}."
             )
 
 
