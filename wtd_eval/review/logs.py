@@ -12,14 +12,7 @@ from typing import Literal
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from inspect_ai.log import (
-    EvalLog,
-    EvalSample,
-    list_eval_logs,
-    read_eval_log,
-    read_eval_log_sample,
-    read_eval_log_samples,
-)
+from inspect_ai.log import EvalLog, EvalSample, list_eval_logs, read_eval_log, read_eval_log_sample
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.setup import Identity, Setup
@@ -87,25 +80,19 @@ class Log:
         """The path or URL to give to Inspect's readers."""
         return _for_inspect(self.path)
 
-    def samples(
-        self, keys: Sequence[SampleKey] | None = None, transcript: bool = False
-    ) -> Iterator[EvalSample]:
-        """These samples in this order, or all. Each has its store and its scores."""
+    def samples(self, keys: Sequence[SampleKey], transcript: bool = False) -> Iterator[EvalSample]:
+        """These samples in this order, each with its store and its scores."""
         unread = None if transcript else _TRANSCRIPT
         with reading(self.path):
             if self.format == "json":  # Sample by sample, Inspect would parse the file each time.
                 samples = read_eval_log(self.location, format="json").samples or []
                 by_key = {(sample.id, sample.epoch): sample for sample in samples}
-                yield from samples if keys is None else (by_key[key] for key in keys)
-            elif keys is None:
-                yield from read_eval_log_samples(
-                    self.location, False, format="eval", exclude_fields=unread
+                yield from (by_key[key] for key in keys)
+                return
+            for key in keys:
+                yield read_eval_log_sample(
+                    self.location, *key, format="eval", exclude_fields=unread
                 )
-            else:
-                for id, epoch in keys:
-                    yield read_eval_log_sample(
-                        self.location, id, epoch, format="eval", exclude_fields=unread
-                    )
 
 
 def find_logs(locations: Iterable[Location]) -> list[Location]:

@@ -65,7 +65,7 @@ def player_of(log: Log, samples: Iterable[EvalSampleSummary] = ()) -> Player:
     label = header.metadata.get("label")
     # Inspect reads `--metadata label=a,b` as a list.
     text = ",".join(map(str, label)) if isinstance(label, list) else str(label or "")
-    return Player(header.eval.model, settings_of(header), text.strip(), key, name)
+    return Player(header.eval.model, _settings_of(header), text.strip(), key, name)
 
 
 def player_name(model: str, settings: Settings) -> str:
@@ -77,7 +77,7 @@ def listed(settings: Settings) -> str:
     return ", ".join(f"{key}={value}" for key, value in settings)
 
 
-def settings_of(header: EvalLog) -> Settings:
+def _settings_of(header: EvalLog) -> Settings:
     """All that can change the model's replies, in a form that is safe to show."""
     spec = header.eval
     if spec.model.startswith(PERSON):
