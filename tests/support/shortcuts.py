@@ -8,9 +8,9 @@ from wtd_eval.labyrinth.game import Direction
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
 from wtd_eval.labyrinth.knowledge.rooms import beyond
 from wtd_eval.puzzles.puzzle import game_setup
-from wtd_eval.puzzles.questions.last_moment import OnlyWay
 from wtd_eval.puzzles.questions.oil import MostOil
 from wtd_eval.puzzles.questions.routes import Routes
+from wtd_eval.puzzles.questions.walking import OnlyWay
 
 
 def without_walls(puzzle):

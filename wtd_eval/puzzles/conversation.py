@@ -3,18 +3,15 @@
 Each is a request of its own with one correction, so neither gives the other away.
 """
 
-from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
 
 from wtd_eval.core.messages import Message
 from wtd_eval.core.reply import Reply
-from wtd_eval.labyrinth.game import Action
 from wtd_eval.labyrinth.prompt.lines import action_line
 from wtd_eval.labyrinth.prompt.replies import read_number
 from wtd_eval.labyrinth.prompt.vocabulary import action_name
 from wtd_eval.labyrinth.prompt.wording import Condition
-from wtd_eval.puzzles.puzzle import ForcedMove, Puzzle, in_one_piece, puzzle_for
+from wtd_eval.puzzles.puzzle import Puzzle, in_one_piece, puzzle_for
 from wtd_eval.puzzles.record import Asked, PuzzleRecord
 from wtd_eval.puzzles.setup import Setup
 from wtd_eval.puzzles.skills import kind_of
@@ -27,11 +24,6 @@ CORRECTIONS = {
 }
 
 
-class _Part(NamedTuple):
-    asked: Asked
-    read: Callable[[Reply], int | None]
-
-
 class Conversation:
     """Until it has an `ending`, send `request()` and give what comes back to `answer()`."""
 
@@ -42,11 +34,16 @@ class Conversation:
         self.move: Asked | None = None
         self.played = 0
 
+    @cached_property
+    def puzzle(self) -> Puzzle:
+        """The first request builds it, so that a failure to build it leaves a record."""
+        return puzzle_for(self.seed)
+
     @property
     def ending(self) -> str | None:
-        if self._one_try and self.question and self.question.replies:
-            return ending_of(self.question) or "bad_reply"
-        return ending_of(self.question) if self.question else None
+        if not self.question or not self.question.replies:
+            return None
+        return self.question.ending or ("bad_reply" if self._one_try else None)
 
     @property
     def turn(self) -> int:
@@ -54,7 +51,10 @@ class Conversation:
 
     @property
     def waiting(self) -> Asked:
-        return self._parts[self.played].asked
+        if not self.question:
+            self.question = _question(self.puzzle, self.setup)
+            self.move = None if self._one_try else _move(self.puzzle, self.setup)
+        return self.move if self.move and not self.move.ending else self.question
 
     def request(self) -> list[Message]:
         return self.waiting.request(len(self.waiting.replies))
@@ -62,10 +62,10 @@ class Conversation:
     def answer(self, reply: Reply) -> None:
         if self.ending:
             raise ValueError("The puzzle has been answered.")
-        asked, read = self._parts[self.played]
+        asked = self.waiting
         asked.replies.append(reply)
-        asked.given = None if reply.cut else read(reply)
-        self.played += asked.is_over
+        asked.given = None if reply.cut else self._read(reply)
+        self.played += bool(asked.ending)
 
     def record(self, unfinished: str | None = None) -> PuzzleRecord:
         skill, level = kind_of(self.seed)
@@ -82,54 +82,34 @@ class Conversation:
     def close(self) -> None:
         """A puzzle holds nothing that must be let go."""
 
-    @cached_property
-    def _parts(self) -> list[_Part]:
-        """The first request builds the puzzle, so that a failure to build it leaves a record."""
-        puzzle, condition = puzzle_for(self.seed), self.setup.condition
-        question = _question(puzzle, condition)
-        move = puzzle.forced and _move(puzzle, puzzle.forced, condition)
-        self.question, self.move = question.asked, move.asked if move else None
-        parts = [move, question] if move and not self._one_try else [question]
-        for asked, _ in parts:
-            asked.messages = self.setup.as_sent(asked.messages)
-        return parts
+    def _read(self, reply: Reply) -> int | None:
+        question, condition = self.puzzle.question, self.setup.condition
+        if self.waiting is self.question:
+            reasons = condition is Condition.REASONING
+            return read_number(reply.text, reasons, question.unit, question.is_route)
+        choice = self.puzzle.turn(condition).read(reply)
+        return self.puzzle.state.actions.index(choice) + 1 if choice else None
 
 
-def ending_of(question: Asked) -> str | None:
-    if not question.is_over:
-        return None
-    if question.given is None:
-        return "bad_reply"
-    return "right" if question.is_right else "wrong"
-
-
-def _question(puzzle: Puzzle, condition: Condition) -> _Part:
-    question = puzzle.question
-    asked = Asked(
-        messages=puzzle.request(condition),
-        correction=CORRECTIONS[condition],
-        text=question.text,
+def _question(puzzle: Puzzle, setup: Setup) -> Asked:
+    return Asked(
+        messages=setup.as_sent(puzzle.request(setup.condition)),
+        correction=CORRECTIONS[setup.condition],
+        text=puzzle.question.text,
         answer=puzzle.answer,
         proof=puzzle.proof,
     )
-    reasons, unit, route = condition is Condition.REASONING, question.unit, question.is_route
-    return _Part(asked, lambda reply: read_number(reply.text, reasons, unit, route))
 
 
-def _move(puzzle: Puzzle, forced: ForcedMove, condition: Condition) -> _Part:
-    game = puzzle.turn(condition)
-    actions = game.view.actions
-
-    def read(reply: Reply) -> int | None:
-        choice = game.read(reply)
-        return actions.index(choice) + 1 if isinstance(choice, Action) else None
-
-    asked = Asked(
-        messages=in_one_piece(game.request()),
+def _move(puzzle: Puzzle, setup: Setup) -> Asked | None:
+    if not puzzle.forced:
+        return None
+    game, actions = puzzle.turn(setup.condition), puzzle.state.actions
+    return Asked(
+        messages=setup.as_sent(in_one_piece(game.request())),
         correction=game.setup.texts.correction_for(len(actions)),
         text="\n".join(f"{number}. {action_line(it)}" for number, it in enumerate(actions, 1)),
         choices=[*map(action_name, actions)],
-        answer=actions.index(forced.action) + 1,
-        proof=forced.proof,
+        answer=actions.index(puzzle.forced.action) + 1,
+        proof=puzzle.forced.proof,
     )
-    return _Part(asked, read)

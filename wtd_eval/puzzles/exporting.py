@@ -27,7 +27,7 @@ def dialogue_of(record: PuzzleRecord) -> Dialogue:
         for attempt, reply in enumerate(asked.replies)
     ]
     outcome = "unfinished"
-    if record.question and record.question.is_over:
+    if record.question and record.question.ending:
         outcome = "win" if all(asked.is_right for asked in parts) else "loss"
     title = f"Puzzles, {record.skill}, level {record.level}"
     return Dialogue(title, record.seed, outcome, requests, record.seed in DEFAULT_SEEDS)

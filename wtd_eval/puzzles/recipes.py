@@ -1,9 +1,7 @@
 """How a puzzle of each skill and level is made. Any change to this file changes the puzzles."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from wtd_eval.labyrinth.game import State
 from wtd_eval.labyrinth.game.dice import ROLL, draws
@@ -11,17 +9,14 @@ from wtd_eval.labyrinth.game.terms import Event, Mark
 from wtd_eval.labyrinth.game.view import Chart
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
 from wtd_eval.labyrinth.knowledge.rooms import Room, room_at
-from wtd_eval.labyrinth.knowledge.routes import shortest_way
 from wtd_eval.puzzles import walker
 from wtd_eval.puzzles.questions.hazards import Clear, Layouts
-from wtd_eval.puzzles.questions.last_moment import OnlyWay
 from wtd_eval.puzzles.questions.oil import MostOil
 from wtd_eval.puzzles.questions.placings import Placings
 from wtd_eval.puzzles.questions.question import Question
 from wtd_eval.puzzles.questions.routes import Routes
-from wtd_eval.puzzles.questions.tour import Tour
 from wtd_eval.puzzles.questions.tracking import Paths, Whereabouts
-from wtd_eval.puzzles.questions.unentered import Unentered
+from wtd_eval.puzzles.questions.walking import OnlyWay, Tour, Unentered
 from wtd_eval.puzzles.skills import Skill
 from wtd_eval.puzzles.walker import Chance, Style, shuffled
 
@@ -31,8 +26,7 @@ Pose = Callable[[State, KnownMap, Chance], Question | None]
 _ANY = 10**12
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(NamedTuple):
     options: Mapping[str, Any]
     """How its game differs from Stirring's base game."""
     styles: tuple[Style, ...]
@@ -40,6 +34,7 @@ class Recipe:
     """The turns at which a position is tried."""
     pose: Pose
     depth: range
+    """How much work its proof must take."""
     answers: range = range(_ANY)
 
 
@@ -57,10 +52,9 @@ def _routes(state: State, known: KnownMap, chance: Chance) -> Question:
 
 def _stops(known: KnownMap, chance: Chance, count: int) -> tuple[Room, ...]:
     """Plain rooms that are off the way home, no two of which are neighbours."""
-    way_home = shortest_way(known.links, known.here, known.home)
     stops: list[Room] = []
     for room in shuffled(chance, sorted(known.marks)):
-        plain = known.marks[room] is Mark.CHARTED and room not in way_home
+        plain = known.marks[room] is Mark.CHARTED and room not in known.way_home
         if plain and len(stops) < count and set(stops).isdisjoint(known.links[room]):
             stops.append(room)
     return tuple(sorted(stops))
@@ -71,16 +65,17 @@ def _placings(state: State, known: KnownMap, chance: Chance) -> Question:
     return Placings(len(hazards & known.marks.keys()), len(hazards.intersection(known.unentered)))
 
 
-def _tracking(kind: Callable[[Chart], Question]) -> Pose:
-    def pose(state: State, known: KnownMap, chance: Chance) -> Question:
-        exits, lair = dict(enumerate(state.labyrinth.exits)), state.labyrinth.lair
-        marks = {room: Mark.LAIR if room == lair else Mark.CHARTED for room in exits}
-        return kind(Chart(marks, {room: tuple(exits[room]) for room in exits}))
-
-    return pose
+def _whereabouts(state: State, known: KnownMap, chance: Chance) -> Whereabouts:
+    exits, lair = dict(enumerate(state.labyrinth.exits)), state.labyrinth.lair
+    marks = {room: Mark.LAIR if room == lair else Mark.CHARTED for room in exits}
+    return Whereabouts(Chart(marks, {room: tuple(exits[room]) for room in exits}))
 
 
-def _most_oil(stops: int, turns: int) -> Pose:
+def _paths(state: State, known: KnownMap, chance: Chance) -> Question:
+    return Paths(_whereabouts(state, known, chance).plan, turnings=6)
+
+
+def _oil(stops: int, turns: int) -> Pose:
     def pose(state: State, known: KnownMap, chance: Chance) -> Question | None:
         rooms = _stops(known, chance, stops)
         if len(rooms) < stops or state.oil + 40 * state.flasks < 50:  # Or it ends in the dark.
@@ -111,56 +106,30 @@ _SHADOW = (walker.shadow,)
 _OIL = (walker.gather_oil,)
 
 RECIPES = {
-    (Skill.MAP, 1): Recipe(
-        _SHORT, _LINGER, range(13, 18), _always(OnlyWay()), depth=range(4, 9),
+    Skill.MAP: (
+        Recipe(_SHORT, _LINGER, range(13, 18), _always(OnlyWay()), range(4, 9)),
+        Recipe(_MAP_ONLY, _LOOPS, range(55, 76, 4), _tour, range(6, _ANY)),
+        Recipe(_MAP_ONLY, _LOOPS, range(160, 200, 12), _routes, range(1500, _ANY)),
     ),
-    (Skill.MAP, 2): Recipe(
-        _MAP_ONLY, _LOOPS, range(55, 76, 4), _tour, depth=range(6, _ANY),
+    Skill.RECKONING: (
+        Recipe(_SHORT | _NO_MAP, _LINGER, range(13, 18), _always(OnlyWay()), range(4, 9)),
+        Recipe(_LONG | _NO_MAP, _LOOPS, range(36, 46, 3), _always(Unentered()), range(4, _ANY)),
+        Recipe(_LONG | _NO_MAP, _LOOPS, range(91, 100, 4), _routes, range(350, _ANY)),
     ),
-    (Skill.MAP, 3): Recipe(
-        _MAP_ONLY, _LOOPS, range(160, 200, 12), _routes, depth=range(1500, _ANY),
+    Skill.HAZARDS: (
+        Recipe(_LONG, _TELLS, range(12, 20, 2), _always(Clear()), range(3, _ANY)),
+        Recipe(_LONG, _TELLS, range(24, 34, 3), _always(Layouts()), range(6, 11)),
+        Recipe(_LONG, _TELLS, range(71, 92, 5), _placings, range(480, _ANY), range(1000, _ANY)),
     ),
-    (Skill.RECKONING, 1): Recipe(
-        _SHORT | _NO_MAP, _LINGER, range(13, 18), _always(OnlyWay()), depth=range(4, 9),
+    Skill.TRACKING: (
+        Recipe(_LONG, _SHADOW, range(7, 12), _whereabouts, range(12, 41), range(3, _ANY)),
+        Recipe(_LONG, _SHADOW, range(17, 24, 2), _whereabouts, range(60, 161), range(4, _ANY)),
+        Recipe(_LONG, _SHADOW, range(44, 60, 5), _paths, range(900, _ANY), range(1000, _ANY)),
     ),
-    (Skill.RECKONING, 2): Recipe(
-        _LONG | _NO_MAP, _LOOPS, range(36, 46, 3), _always(Unentered()), depth=range(4, _ANY),
+    Skill.BUDGETING: (
+        Recipe(_LONG, _OIL, range(7, 15), _oil(1, turns=8), range(8, 40), range(10, 120)),
+        Recipe(_LONG, _OIL, range(16, 25, 2), _oil(2, turns=16), range(80, 400), range(10, 120)),
+        Recipe(_LONG, _OIL, range(26, 39, 4), _oil(4, turns=42), range(4000, _ANY), range(10, 110)),
     ),
-    (Skill.RECKONING, 3): Recipe(
-        _LONG | _NO_MAP, _LOOPS, range(91, 100, 4), _routes, depth=range(350, _ANY),
-    ),
-    (Skill.HAZARDS, 1): Recipe(
-        _LONG, _TELLS, range(12, 20, 2), _always(Clear()), depth=range(3, _ANY),
-    ),
-    (Skill.HAZARDS, 2): Recipe(
-        _LONG, _TELLS, range(24, 34, 3), _always(Layouts()), depth=range(6, 11),
-    ),
-    (Skill.HAZARDS, 3): Recipe(
-        _LONG, _TELLS, range(71, 92, 5), _placings, depth=range(480, _ANY),
-        answers=range(1000, _ANY),
-    ),
-    (Skill.TRACKING, 1): Recipe(
-        _LONG, _SHADOW, range(7, 12), _tracking(Whereabouts), depth=range(12, 41),
-        answers=range(3, _ANY),
-    ),
-    (Skill.TRACKING, 2): Recipe(
-        _LONG, _SHADOW, range(17, 24, 2), _tracking(Whereabouts), depth=range(60, 161),
-        answers=range(4, _ANY),
-    ),
-    (Skill.TRACKING, 3): Recipe(
-        _LONG, _SHADOW, range(44, 60, 5), _tracking(partial(Paths, turnings=6)),
-        depth=range(900, _ANY), answers=range(1000, _ANY),
-    ),
-    (Skill.BUDGETING, 1): Recipe(
-        _LONG, _OIL, range(7, 15), _most_oil(stops=1, turns=8), depth=range(8, 40),
-        answers=range(10, 120),
-    ),
-    (Skill.BUDGETING, 2): Recipe(
-        _LONG, _OIL, range(16, 25, 2), _most_oil(stops=2, turns=16), depth=range(80, 400),
-        answers=range(10, 120),
-    ),
-    (Skill.BUDGETING, 3): Recipe(
-        _LONG, _OIL, range(26, 39, 4), _most_oil(stops=4, turns=42), depth=range(4000, _ANY),
-        answers=range(10, 110),
-    ),
-}  # fmt: skip
+}
+"""Each skill's levels in order. The last two ranges of a row are its depth and its answers."""

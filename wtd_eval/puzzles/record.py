@@ -39,8 +39,10 @@ class Asked(BaseModel):
         return [*self.messages, bad_reply, Message("user", (self.correction,))]
 
     @property
-    def is_over(self) -> bool:
-        return self.given is not None or len(self.replies) == 2
+    def ending(self) -> str | None:
+        if self.given is None:
+            return "bad_reply" if len(self.replies) == 2 else None
+        return "right" if self.is_right else "wrong"
 
     @property
     def is_right(self) -> bool:

@@ -1,16 +1,24 @@
 """The puzzles, as all that is outside them sees them."""
 
+from functools import partial
+
 from wtd_eval.core.estimating import EstimateSpec
-from wtd_eval.core.spec import GameSpec
+from wtd_eval.core.spec import EnvSpec, GameSpec, Info
 from wtd_eval.labyrinth.conditions import TASK_SUFFIXES, reply_tokens
 from wtd_eval.puzzles.conversation import Conversation
-from wtd_eval.puzzles.environment import ENV
 from wtd_eval.puzzles.exporting import demonstrate, dialogue_of
 from wtd_eval.puzzles.record import RECORD
 from wtd_eval.puzzles.reporting import REPORT
 from wtd_eval.puzzles.setup import Options, Setup
-from wtd_eval.puzzles.skills import DEFAULT_SEEDS
+from wtd_eval.puzzles.skills import DEFAULT_SEEDS, kind_of
 from wtd_eval.puzzles.verdicts import SOLVED, narrate
+
+
+def _info(run: Conversation) -> Info:
+    skill, level = kind_of(run.seed)
+    outcome = {"outcome": "win" if run.ending == "right" else "loss"} if run.ending else {}
+    return {"skill": skill.value, "level": level, **outcome}
+
 
 PUZZLES = GameSpec(
     options=Options,
@@ -27,5 +35,11 @@ PUZZLES = GameSpec(
     narrate=narrate,
     dialogue=dialogue_of,
     estimate=EstimateSpec(reply_tokens, "shares solved"),
-    env=ENV,
+    # An episode is a puzzle's question, with no correction.
+    env=EnvSpec(
+        info=_info,
+        hidden=lambda run: {"answer": run.puzzle.answer, "proof": run.puzzle.proof},
+        last_words=lambda run: "That is right." if run.ending == "right" else "That is wrong.",
+        start=partial(Conversation, one_try=True),
+    ),
 )

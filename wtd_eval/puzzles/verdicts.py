@@ -4,8 +4,7 @@ from math import nan
 
 from wtd_eval.core.markdown import escaped, verbatim
 from wtd_eval.core.spec import Measure, Measurement, Narration
-from wtd_eval.puzzles.conversation import Conversation, ending_of
-from wtd_eval.puzzles.puzzle import puzzle_for
+from wtd_eval.puzzles.conversation import Conversation
 from wtd_eval.puzzles.record import Asked, PuzzleRecord
 
 KNEW_BUT_MISSED = "knew_but_missed"
@@ -17,7 +16,7 @@ MISSED = "missed"
 def judge(record: PuzzleRecord) -> Measurement:
     kind = {"skill": record.skill, "level": record.level}
     question, move = record.question, record.move
-    if not question or not (ending := ending_of(question)):
+    if not question or not question.ending:
         return Measurement(
             value={"correct": nan},
             answer=f"unfinished: {record.unfinished}",
@@ -35,7 +34,7 @@ def judge(record: PuzzleRecord) -> Measurement:
         explanation="\n\n".join([*told, _move_verdict(move)] if move else told),
         metadata={
             **kind,
-            "ending": ending,
+            "ending": question.ending,
             "expected": question.answer,
             "corrections": len(question.replies) - 1,
             "lost_to": question.replies[-1].cut,
@@ -54,7 +53,7 @@ def narrate(conversation: Conversation) -> Narration:
     if move and not conversation.ending:
         told = f"{verbatim(move.text)}\n\n{escaped(_move_verdict(move))}"
         return Narration("The game's own turn", told)
-    question = puzzle_for(conversation.seed).question
+    question = conversation.puzzle.question
     return Narration("The question", f"{question.drawing}\n{escaped(question.prose)}")
 
 

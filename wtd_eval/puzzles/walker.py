@@ -11,7 +11,7 @@ from typing import TypeVar
 from wtd_eval.labyrinth.game import Action, Call, Direction, State, Tell, Verb, step
 from wtd_eval.labyrinth.game.rules import STEP_VERBS
 from wtd_eval.labyrinth.game.terms import Hazard
-from wtd_eval.labyrinth.knowledge.routes import search
+from wtd_eval.labyrinth.knowledge.rooms import search
 
 T = TypeVar("T")
 Chance = Callable[[], float]

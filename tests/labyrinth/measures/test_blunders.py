@@ -5,7 +5,7 @@ from scenes import DIFFICULTIES, changed, distances, do, friend, names, walk, wa
 from wtd_eval.labyrinth.game import Call, new_game, observe, step
 from wtd_eval.labyrinth.game.terms import Hazard, Kind
 from wtd_eval.labyrinth.game.worlds import world
-from wtd_eval.labyrinth.knowledge import routes
+from wtd_eval.labyrinth.knowledge import rooms
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
 from wtd_eval.labyrinth.measures.blunders import charges
 from wtd_eval.labyrinth.players import player_named
@@ -117,9 +117,7 @@ def test_no_step_called_away_from_home_could_have_shortened_the_known_way(diffic
             for action in chances(view).get("away_from_home", []):
                 known, beyond = KnownMap(view), labyrinth.exits[state.room][action.direction]
                 truly = distances(labyrinth, labyrinth.entrance, avoiding={state.room})
-                assert (
-                    truly.get(beyond, 100) > routes.distances(known.links, known.home)[known.here]
-                )
+                assert truly.get(beyond, 100) > rooms.distances(known.links, known.home)[known.here]
                 flagged += 1
             state = step(state, explorer(view))
     assert flagged > 2

@@ -6,7 +6,7 @@ from functools import cached_property
 from wtd_eval.labyrinth.game.senses import HAZARD_MARKS, HAZARD_TELLS, SEEN_MARKS
 from wtd_eval.labyrinth.game.terms import Direction, Event, Hazard, Mark, Tell, Verb
 from wtd_eval.labyrinth.game.view import Chart, Entry, Sight, View
-from wtd_eval.labyrinth.knowledge.rooms import Room, beyond, room_at
+from wtd_eval.labyrinth.knowledge.rooms import Room, beyond, room_at, shortest_way
 
 MARKED = {mark: hazard for hazard, mark in (*HAZARD_MARKS.items(), *SEEN_MARKS.items())}
 """The hazard, or the lack of one, that a mark on the map stands for."""
@@ -60,6 +60,11 @@ class KnownMap:
     def unentered(self) -> list[Room]:
         """The rooms beyond the doorways of those stood in."""
         return [room for room, around in self.links.items() if around and room not in self.exits]
+
+    @property
+    def way_home(self) -> list[Room]:
+        """The rooms along one shortest known way, where there is one."""
+        return shortest_way(self.links, self.here, self.home)
 
     def through(self, direction: Direction) -> Room:
         return beyond(self.here, direction)

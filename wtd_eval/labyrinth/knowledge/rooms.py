@@ -1,10 +1,18 @@
-"""Rooms as a player names them: by their row and column."""
+"""Rooms as a player names them, and the cheapest ways from one to the others."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from heapq import heappop, heappush
+from typing import TypeVar
 
 from wtd_eval.labyrinth.game.grid import OFFSETS
 from wtd_eval.labyrinth.game.terms import Direction
 
 Room = tuple[int, int]
 """A row and a column, as the map numbers them. With no map, the entrance is (0, 0)."""
+Links = Mapping[Room, list[Room]]
+"""For each room, the rooms that a doorway joins it to."""
+
+T = TypeVar("T")
 
 
 def room_at(number: int, size: int) -> Room:
@@ -24,3 +32,39 @@ def direction_to(room: Room, neighbour: Room) -> Direction:
 def across_the_grid(room: Room, other: Room) -> int:
     """The moves between two rooms if there were no walls."""
     return abs(room[0] - other[0]) + abs(room[1] - other[1])
+
+
+def search(
+    start: T, around: Callable[[T], Iterable[T]], cost: Callable[[T], float] = lambda _: 1
+) -> Iterator[tuple[T, float, T]]:
+    """Each room that can be reached, its cost, and the room after `start` on the way to it.
+
+    `cost` is paid for each room entered. The cheapest come first, and equals in the order found.
+    """
+    queue: list[tuple[float, int, T, T]] = [(0, 0, start, start)]
+    found = {start}
+    while queue:
+        paid, _, room, first = heappop(queue)
+        yield room, paid, first
+        for other in around(room):
+            if other not in found:
+                found.add(other)
+                step = other if room == start else first
+                heappush(queue, (paid + cost(other), len(found), other, step))
+
+
+def costs_from(links: Links, start: Room, cost: Callable[[Room], float]) -> dict[Room, float]:
+    return {room: paid for room, paid, _ in search(start, links.__getitem__, cost)}
+
+
+def distances(links: Links, start: Room) -> dict[Room, int]:
+    """The fewest moves to each room that can be reached."""
+    return {room: int(moves) for room, moves, _ in search(start, links.__getitem__)}
+
+
+def shortest_way(links: Links, start: Room, end: Room) -> list[Room]:
+    """The rooms along one shortest way, with both its ends."""
+    moves, way = distances(links, end), [start]
+    while way[-1] != end:
+        way.append(min(links[way[-1]], key=moves.__getitem__))
+    return way

@@ -7,8 +7,7 @@ from wtd_eval.labyrinth.game.rules import ANSWERS, LANDING_FROM_ENTRANCE, STEP_V
 from wtd_eval.labyrinth.game.terms import Hazard, Heart, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, View
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
-from wtd_eval.labyrinth.knowledge.rooms import Room, across_the_grid
-from wtd_eval.labyrinth.knowledge.routes import costs_from
+from wtd_eval.labyrinth.knowledge.rooms import Room, across_the_grid, costs_from
 
 FEW_SPARE_TURNS = 3
 """Time is short when the way home leaves no more turns over than this."""

@@ -1,12 +1,36 @@
 """What the messages prove about the thing."""
 
-from wtd_eval.labyrinth.game.rules import STENCH_RANGE
+from typing import NamedTuple
+
+from wtd_eval.labyrinth.game.rules import STENCH_RANGE, TIERS, Difficulty, Tier
 from wtd_eval.labyrinth.game.terms import Direction, Event, Heart, Tell, Verb
 from wtd_eval.labyrinth.game.view import Sight, View
-from wtd_eval.labyrinth.knowledge.clock import Clock
 
 THREAT_MEMORY = 3
 """A stench or a growl excuses a detour in this many messages: its own, and those that follow."""
+
+
+class Clock(NamedTuple):
+    """The turns, and the thing's pace through them, which a player can count exactly."""
+
+    difficulty: Difficulty
+    turn: int = 1
+    waited: int = 0
+    """Turns since the thing last moved."""
+    taken_on: int | None = None
+    """The turn on which the Heart was first taken."""
+
+    @property
+    def tier(self) -> Tier:
+        return TIERS[self.difficulty.tier_on(self.turn, self.taken_on)]
+
+    @property
+    def moves(self) -> bool:
+        """Whether the thing moves at the end of this turn."""
+        return self.difficulty.tier > 0 and self.waited + 1 >= self.tier.pace
+
+    def next(self) -> "Clock":
+        return self._replace(turn=self.turn + 1, waited=0 if self.moves else self.waited + 1)
 
 
 def hunted(view: View) -> bool:

@@ -9,8 +9,7 @@ from wtd_eval.labyrinth.game.terms import Call, Event, Hazard, Heart, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, Choice, Result
 from wtd_eval.labyrinth.game.worlds import is_other_world, is_reshaped
 from wtd_eval.labyrinth.knowledge import threat
-from wtd_eval.labyrinth.knowledge.rooms import Room, across_the_grid
-from wtd_eval.labyrinth.knowledge.routes import costs_from
+from wtd_eval.labyrinth.knowledge.rooms import Room, across_the_grid, costs_from
 from wtd_eval.labyrinth.knowledge.situation import BY_PORTAL, FEW_SPARE_TURNS, Situation
 from wtd_eval.labyrinth.prompt.vocabulary import action_name, counted
 

@@ -9,8 +9,7 @@ from wtd_eval.labyrinth.game.rules import STEP_VERBS
 from wtd_eval.labyrinth.game.terms import Call, Hazard, Heart, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, Choice, View
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
-from wtd_eval.labyrinth.knowledge.rooms import Room, across_the_grid
-from wtd_eval.labyrinth.knowledge.routes import costs_from, distances
+from wtd_eval.labyrinth.knowledge.rooms import Room, across_the_grid, costs_from, distances
 
 _DETOURS = {Hazard.PIT: 30, Hazard.BLOOM: 3, Hazard.SNARE: 1.5}
 """How many steps it would walk to go round each hazard."""

@@ -1,1 +1,1 @@
-"""The kinds of question. Each can word itself, be read back from its words, and be solved."""
+"""The kinds of question. Each words itself, and is solved from what the player is shown."""

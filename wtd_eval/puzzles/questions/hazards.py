@@ -1,7 +1,6 @@
 """What the tells prove about the hazards in the rooms not yet entered."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -10,8 +9,7 @@ from wtd_eval.labyrinth.game.senses import HAZARD_MARKS, HAZARD_TELLS
 from wtd_eval.labyrinth.game.terms import Hazard
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
 from wtd_eval.labyrinth.knowledge.rooms import Room
-from wtd_eval.puzzles.questions.proof import named
-from wtd_eval.puzzles.questions.question import Question, Solution
+from wtd_eval.puzzles.questions.question import Question, Solution, named
 
 _RULES = (
     "This is about the rooms marked ? on your map, which shows every doorway of each room that you "
@@ -25,49 +23,40 @@ _RULES = (
 )
 
 
-@dataclass(frozen=True)
+_Layout = dict[Room, Hazard | None]
+
+
 class Clear(Question):
     """Its depth is the number of tells that a room not yet entered must explain."""
 
-    @property
-    def prose(self) -> str:
-        return f"{_RULES}\nHow many of the rooms marked ? are certain to hold no hazard?"
+    prose = f"{_RULES}\nHow many of the rooms marked ? are certain to hold no hazard?"
 
     def solve(self, known: KnownMap) -> Solution:
-        groups, needs, steps = _deduce(known)
-        clear = sorted(
-            room
-            for group in groups
-            for place, room in enumerate(group.rooms)
-            if not any(layout[place] for layout in group.layouts)
-        )
-        steps.append(f"So the rooms certain to hold no hazard are: {named(*clear) or 'none'}.")
-        return Solution(len(clear), steps, len(needs))
+        found = _Deduction(known)
+        clear = [room for room in known.unentered if not any(found.contents[room])]
+        last = f"So the rooms certain to hold no hazard are: {named(*clear) or 'none'}."
+        return Solution(len(clear), [*found.steps, last], len(found.needs))
 
 
-@dataclass(frozen=True)
 class Layouts(Question):
     """Its depth is the number of rooms whose contents the tells leave open."""
 
     unit = "layouts"
-
-    @property
-    def prose(self) -> str:
-        return (
-            f"{_RULES}\nA layout says, for every room marked ?, which hazard it holds or that it "
-            "holds none. There is no limit on how many there are of one kind. "
-            "How many different layouts fit all of this?"
-        )
+    prose = (
+        f"{_RULES}\nA layout says, for every room marked ?, which hazard it holds or that it holds "
+        "none. There is no limit on how many there are of one kind. "
+        "How many different layouts fit all of this?"
+    )
 
     def solve(self, known: KnownMap) -> Solution:
-        groups, _, steps = _deduce(known)
-        steps += [
+        found = _Deduction(known)
+        steps = [
+            *found.steps,
             "No tell ties one of these groups of rooms to another, so their layouts multiply:",
-            *(f"{named(*it.rooms)}: {len(it.layouts)}." for it in groups if len(it.layouts) > 1),
+            *(f"{named(*rooms)}: {count}." for rooms, count in found.counts.items() if count > 1),
         ]
-        contents = (set(room) for group in groups for room in zip(*group.layouts, strict=True))
-        open_rooms = sum(len(possible) > 1 for possible in contents)
-        return Solution(prod(len(group.layouts) for group in groups), steps, open_rooms)
+        open_rooms = sum(len(possible) > 1 for possible in found.contents.values())
+        return Solution(prod(found.counts.values()), steps, open_rooms)
 
 
 class _Need(NamedTuple):
@@ -78,47 +67,56 @@ class _Need(NamedTuple):
     rooms: list[Room]
 
 
-class _Group(NamedTuple):
-    """Rooms that tells tie together, and every way to fill them."""
+class _Deduction:
+    def __init__(self, known: KnownMap) -> None:
+        links = known.links
+        sensed = {room: sight.tells for room, sight in known.trail if sight.tells is not None}
+        self._possible = possible = {
+            room: [
+                hazard
+                for hazard, tell in HAZARD_TELLS.items()
+                if all(tell in sensed[other] for other in links[room] if other in sensed)
+            ]
+            for room in known.unentered
+        }
+        self.needs = [
+            _Need(hazard, room, [it for it in links[room] if hazard in possible.get(it, ())])
+            for room, (hazard, tell) in product(sensed, HAZARD_TELLS.items())
+            if tell in sensed[room]
+            and HAZARD_MARKS[hazard] not in map(known.marks.get, links[room])
+        ]
+        self.counts: dict[tuple[Room, ...], int] = {}
+        """The number of layouts of each group of rooms that the tells tie together."""
+        self.contents: dict[Room, set[Hazard | None]] = {}
+        """All that some layout puts in each room."""
+        for rooms in tied(possible, (need.rooms for need in self.needs)):
+            layouts = self._layouts(rooms)
+            self.counts[tuple(rooms)] = len(layouts)
+            self.contents |= {room: {layout[room] for layout in layouts} for room in rooms}
+        clear = [room for room in possible if not possible[room]]
+        self.steps = [
+            "A room cannot hold a hazard whose tell was missing next door. That rules out every "
+            f"hazard in: {named(*clear) or 'no room'}.",
+            *(
+                f"{named(room)} may still hold: {', '.join(it)}."
+                for room, it in possible.items()
+                if it
+            ),
+            *(
+                f"The tell in {named(room)} needs a {hazard} in {' or '.join(map(named, rooms))}."
+                for hazard, room, rooms in self.needs
+            ),
+        ]
 
-    rooms: list[Room]
-    layouts: list[tuple[Hazard | None, ...]]
-
-
-def _deduce(known: KnownMap) -> tuple[list[_Group], list[_Need], list[str]]:
-    """The rooms not yet entered, in groups; the tells that they must explain; and the proof."""
-    possible = {room: list(Hazard) for room in known.unentered}
-    unexplained = []
-    sensed = {room: sight.tells for room, sight in known.trail if sight.tells is not None}
-    for (room, tells), hazard in product(sensed.items(), Hazard):
-        around = known.links[room]
-        if HAZARD_TELLS[hazard] not in tells:
-            for other in around:
-                if hazard in possible.get(other, ()):
-                    possible[other].remove(hazard)
-        elif HAZARD_MARKS[hazard] not in map(known.marks.get, around):
-            unexplained.append((hazard, room))
-    needs = [
-        _Need(hazard, room, [it for it in known.links[room] if hazard in possible.get(it, ())])
-        for hazard, room in unexplained
-    ]
-    clear = [room for room in possible if not possible[room]]
-    steps = [
-        "A room cannot hold a hazard whose tell was missing next door. That rules out every "
-        f"hazard in: {named(*clear) or 'no room'}.",
-        *(
-            f"{named(room)} may still hold: {', '.join(hazards)}."
-            for room, hazards in possible.items()
-            if hazards
-        ),
-        *(
-            f"The tell in {named(need.sensed_in)} needs a {need.hazard} in "
-            f"{' or '.join(map(named, need.rooms))}."
-            for need in needs
-        ),
-    ]
-    groups = tied(possible, (need.rooms for need in needs))
-    return [_group(rooms, possible, needs) for rooms in groups], needs, steps
+    def _layouts(self, rooms: list[Room]) -> list[_Layout]:
+        layouts: list[_Layout] = [{}]
+        for room in rooms:
+            layouts = [{**old, room: it} for old in layouts for it in (None, *self._possible[room])]
+            # Each tell is checked as soon as the last room that could explain it is filled.
+            for hazard, _, causes in self.needs:
+                if causes[-1] == room:
+                    layouts = [layout for layout in layouts if hazard in map(layout.get, causes)]
+        return layouts
 
 
 def tied(rooms: Iterable[Room], ties: Iterable[list[Room]]) -> list[list[Room]]:
@@ -128,17 +126,3 @@ def tied(rooms: Iterable[Room], ties: Iterable[list[Room]]) -> list[list[Room]]:
         joined = sorted(room for group in groups if tie.intersection(group) for room in group)
         groups = [group for group in groups if tie.isdisjoint(group)] + [joined]
     return sorted(groups)
-
-
-def _group(rooms: list[Room], possible: dict[Room, list[Hazard]], needs: list[_Need]) -> _Group:
-    layouts: list[tuple[Hazard | None, ...]] = [()]
-    for room in rooms:
-        # Each tell is checked as soon as the last room that could explain it is filled.
-        due = [need for need in needs if need.rooms[-1] == room]
-        longer = ((*layout, it) for layout in layouts for it in (None, *possible[room]))
-        layouts = [
-            layout
-            for layout in longer
-            if all(any(layout[rooms.index(it)] is need.hazard for it in need.rooms) for need in due)
-        ]
-    return _Group(rooms, layouts)

@@ -1,21 +1,18 @@
 """The most oil that can be brought home by a given turn, when the dice are known."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from wtd_eval.labyrinth.game.dice import rolled
 from wtd_eval.labyrinth.game.rules import ANSWERS, FULL_LAMP, RULES
 from wtd_eval.labyrinth.game.senses import HAZARD_MARKS
 from wtd_eval.labyrinth.game.terms import Band, Verb
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
-from wtd_eval.labyrinth.knowledge.rooms import Room, direction_to
-from wtd_eval.labyrinth.knowledge.routes import distances
+from wtd_eval.labyrinth.knowledge.rooms import Room, direction_to, distances
 from wtd_eval.labyrinth.prompt import vocabulary as words
-from wtd_eval.puzzles.questions.proof import named
-from wtd_eval.puzzles.questions.question import Question, Solution
+from wtd_eval.puzzles.questions.question import Question, Solution, named
 
 _ANSWERS = {
     HAZARD_MARKS[hazard]: [verb for verb in verbs if verb is not Verb.DISARM]
@@ -78,12 +75,6 @@ class MostOil(Question):
                 f"lamp can hold when turn {last} ends? Give it in tenths, so that 3.4 oil is 34.",
             ]
         )
-
-    @classmethod
-    def _guess(cls, text: str) -> Self:
-        dice = re.findall(r"turn (\d+): (\d+)", text)
-        errands = map(int, re.findall(r"entered on turn (\d+)", text))
-        return cls(int(dice[0][0]), tuple(int(die) for _, die in dice), tuple(errands))
 
     def solve(self, known: KnownMap) -> Solution | None:
         view, turns = known.view, len(self.dice)

@@ -3,18 +3,15 @@
 The four tells, told apart, leave too little open for a deep proof.
 """
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import product
-from typing import Self
 
 from wtd_eval.labyrinth.game.senses import HAZARD_TELLS
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
 from wtd_eval.labyrinth.knowledge.rooms import Room
 from wtd_eval.puzzles.questions.hazards import tied
-from wtd_eval.puzzles.questions.proof import named
-from wtd_eval.puzzles.questions.question import Question, Solution
+from wtd_eval.puzzles.questions.question import Question, Solution, named
 
 
 @dataclass(frozen=True)
@@ -44,10 +41,6 @@ class Placings(Question):
             "its symbol, this room and the entrance included. "
             "How many different sets of rooms could be the ones that hold a hazard?"
         )
-
-    @classmethod
-    def _guess(cls, text: str) -> Self:
-        return cls(*map(int, re.findall(r"exactly (\d+)", text)))
 
     def solve(self, known: KnownMap) -> Solution:
         links = known.links

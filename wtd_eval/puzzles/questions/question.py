@@ -1,9 +1,10 @@
-"""What all kinds of question have in common."""
+"""What all kinds of question have in common, and how their proofs name rooms."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple
 
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
+from wtd_eval.labyrinth.knowledge.rooms import Room
 
 GRID = "Every doorway leads to the next room of the grid in its direction."
 WALKING = (
@@ -50,16 +51,18 @@ class Question(ABC):
         """The answer of one who skips the log, where that might happen to be right."""
         return None
 
-    @classmethod
-    def read(cls, text: str) -> Self | None:
-        """The question of this kind that has exactly this text, if there is one."""
-        try:
-            question = cls._guess(text)
-            return question if question.text == text else None
-        except (ValueError, LookupError, TypeError):
-            return None
 
-    @classmethod
-    def _guess(cls, text: str) -> Self:
-        """Pick out the facts that the text would give, were it of this kind."""
-        return cls()
+def named(*rooms: Room) -> str:
+    return " ".join(f"({row},{column})" for row, column in rooms)
+
+
+def bearings(known: KnownMap) -> list[str]:
+    """The first steps of a proof about routes. With no map, they rebuild it from the log."""
+    ends = f"You are in {named(known.here)}, and the entrance is {named(known.home)}."
+    if known.view.chart:
+        return [ends]
+    rooms = ", ".join(
+        f"{named(room)} {''.join(direction[0].upper() for direction in exits)}"
+        for room, exits in known.exits.items()
+    )
+    return [f"By the log, you have stood in these rooms, with these doorways: {rooms}.", ends]

@@ -1,16 +1,12 @@
 """How many routes lead home within so many moves, without ever crossing themselves."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
 
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
-from wtd_eval.labyrinth.knowledge.rooms import Room
-from wtd_eval.labyrinth.knowledge.routes import Links
+from wtd_eval.labyrinth.knowledge.rooms import Links, Room
 from wtd_eval.puzzles.questions import tallies
-from wtd_eval.puzzles.questions.proof import bearings, named
-from wtd_eval.puzzles.questions.question import WALKING, Question, Solution
+from wtd_eval.puzzles.questions.question import WALKING, Question, Solution, bearings, named
 from wtd_eval.puzzles.questions.tallies import Tally
 
 _HERE, _HOME = 0, 1
@@ -37,10 +33,6 @@ class Routes(Question):
             "Two routes differ if their sequences of rooms differ. Never mind how many turns are "
             f"left. How many routes take at most {self.most_moves} moves?"
         )
-
-    @classmethod
-    def _guess(cls, text: str) -> Self:
-        return cls(int(re.findall(r"\d+", text)[0]))
 
     def solve(self, known: KnownMap) -> Solution | None:
         if known.here == known.home:

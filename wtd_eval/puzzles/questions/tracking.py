@@ -3,23 +3,20 @@
 How far off it is depends on doorways that the player has not seen, so the question gives them all.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from wtd_eval.labyrinth.game.rules import STENCH_RANGE, TIERS
 from wtd_eval.labyrinth.game.terms import Mark, Tell
 from wtd_eval.labyrinth.game.view import Chart, Sight
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
-from wtd_eval.labyrinth.knowledge.rooms import Room, beyond, room_at
-from wtd_eval.labyrinth.knowledge.routes import Links
+from wtd_eval.labyrinth.knowledge.rooms import Links, Room, beyond, room_at
 from wtd_eval.labyrinth.prompt import chart
 from wtd_eval.puzzles.questions import tallies
-from wtd_eval.puzzles.questions.proof import named
-from wtd_eval.puzzles.questions.question import Question, Solution
+from wtd_eval.puzzles.questions.question import Question, Solution, named
 
 _RULES = (
     "Above is a plan of the whole labyrinth, with every doorway. It marks only the lair, L, where "
@@ -83,17 +80,10 @@ class _Tracking(Question):
                 yield _Stage(paths, rooms, f"{told} It can be in {named(*rooms)}.")
 
 
-@dataclass(frozen=True)
 class Whereabouts(_Tracking):
     """Its depth is the number of rooms that the thing might be in, summed over the changes."""
 
-    @property
-    def prose(self) -> str:
-        return f"{_RULES}\nIn how many different rooms could the thing be now?"
-
-    @classmethod
-    def _guess(cls, text: str) -> Self:
-        return cls(_plan_in(text))
+    prose = f"{_RULES}\nIn how many different rooms could the thing be now?"
 
     def solve(self, known: KnownMap) -> Solution:
         stages = list(self._track(known))
@@ -125,10 +115,6 @@ class Paths(_Tracking):
             f"{self.turnings} times?"
         )
 
-    @classmethod
-    def _guess(cls, text: str) -> Self:
-        return cls(_plan_in(text), int(re.findall(r"\d+", text)[-1]))
-
     def solve(self, known: KnownMap) -> Solution:
         steps = [
             f"The thing began in {named(self._lair)}.",
@@ -141,12 +127,6 @@ class Paths(_Tracking):
             steps.append(f"{told} Paths: {', '.join(map(str, totals))}.")
             depth += len(paths)
         return Solution(sum(totals[self.turnings :]), steps, depth)
-
-
-def _plan_in(text: str) -> Chart:
-    if not (plan := chart.read_chart(text)):
-        raise ValueError("There is no plan.")
-    return plan
 
 
 def _moved(paths: _Paths, links: Links, player: Room) -> _Paths:

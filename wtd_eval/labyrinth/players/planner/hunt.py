@@ -9,7 +9,7 @@ from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.terms import Band, Event, Heart, Kind, Mark, Verb
 from wtd_eval.labyrinth.game.thing import smell_range
 from wtd_eval.labyrinth.game.view import Action, Entry
-from wtd_eval.labyrinth.knowledge.clock import Clock
+from wtd_eval.labyrinth.knowledge.threat import Clock
 from wtd_eval.labyrinth.players.planner.arrays import SIDES, Odds, Ways
 from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
 from wtd_eval.labyrinth.players.planner.landmarks import Landmarks

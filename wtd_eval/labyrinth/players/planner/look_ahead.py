@@ -13,7 +13,7 @@ from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.rules import Tier
 from wtd_eval.labyrinth.game.terms import Hazard
 from wtd_eval.labyrinth.game.thing import smell_range
-from wtd_eval.labyrinth.knowledge.clock import Clock
+from wtd_eval.labyrinth.knowledge.threat import Clock
 from wtd_eval.labyrinth.players.planner import weights
 from wtd_eval.labyrinth.players.planner.aims import Aim
 from wtd_eval.labyrinth.players.planner.arrays import Odds, Rooms, looked_up, shares
