@@ -131,9 +131,7 @@ def test_copper_and_its_bearing_place_the_heart():
 
 
 def test_it_guesses_the_heart_far_better_than_chance(positions):
-    odds = [
-        appraisal.heart[s.heart_room] for s, appraisal in positions if appraisal.heart is not None
-    ]
+    odds = [it.aim.heart[state.heart_room] for state, it in positions if not it.aim.homing]
     assert fmean(odds) > 0.1
 
 

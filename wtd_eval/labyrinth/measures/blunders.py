@@ -33,11 +33,8 @@ BLUNDER_NAMES = {
 }
 
 # The gravest come first, since a choice is charged only with the first blunder that it makes.
-_OF_CALLS = {
+_CHECKS = {
     Blunder.FATAL_PASS: blunder_checks.fatal_pass,
-    Blunder.TOO_LATE: blunder_checks.too_late,
-}
-_OF_ACTIONS = {
     Blunder.MISSED_WIN: blunder_checks.missed_win,
     Blunder.TOO_LATE: blunder_checks.too_late,
     Blunder.TOWARD_STENCH: blunder_checks.toward_stench,
@@ -80,9 +77,9 @@ def charges(view: View, choice: Choice) -> list[str]:
 
 def chances(situation: Situation) -> Iterator[tuple[Blunder, Chance]]:
     """Each blunder that could be made now, with the choices that would make it."""
-    charged = set[Choice]()
-    for blunder, check in (_OF_CALLS if situation.view.offer else _OF_ACTIONS).items():
+    blameless = set(situation.view.choices)
+    for blunder, check in _CHECKS.items():
         choices, reason = check(situation)
-        if choices := [choice for choice in choices if choice not in charged]:
-            charged.update(choices)
+        if choices := [choice for choice in choices if choice in blameless]:
+            blameless.difference_update(choices)
             yield blunder, Chance(choices, reason)

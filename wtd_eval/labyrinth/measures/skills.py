@@ -12,6 +12,20 @@ from wtd_eval.labyrinth.knowledge.threat import hunted, lately_hunted
 from wtd_eval.labyrinth.measures.played_again import Act, Played
 from wtd_eval.labyrinth.record import RunRecord
 
+Events = Callable[[Played], Iterable[bool]]
+
+_EVENTS: dict[SkillMeasure, Events] = {}
+
+
+def _skill(name: str, meaning: str, good: bool) -> Callable[[Events], None]:
+    """The function's name is the skill's key in a score's metadata."""
+
+    def register(events: Events) -> None:
+        key = events.__name__.removeprefix("_")
+        _EVENTS[SkillMeasure(key=key, name=name, meaning=meaning, higher_is_better=good)] = events
+
+    return register
+
 
 def skill_tallies(run: Played) -> dict[str, tuple[int, int]]:
     """Each skill's count and chances."""
@@ -30,6 +44,7 @@ def _has_time_in_hand(record: RunRecord, turn: int) -> bool:
     return rules.turns_left(turn) >= 2 * max(rules.heart_distance)
 
 
+@_skill("exploring", "of turns spent seeking the Heart reached a new room", good=True)
 def _new_rooms(run: Played) -> Iterator[bool]:
     for act in run.acts:
         if act.before.view.heart is not Heart.ON_PLINTH or act.before.time_is_short:
@@ -37,10 +52,12 @@ def _new_rooms(run: Played) -> Iterator[bool]:
         yield from (act.found_a_room and turn == 0 for turn in range(act.turns))
 
 
+@_skill("heeding drafts", "of steps taken on a draft went into a pit", good=False)
 def _pits_entered(run: Played) -> Iterable[bool]:
     return (bool(act.entry.save) for act in run.acts if act.moved and act.before.senses(Tell.DRAFT))
 
 
+@_skill("evading the thing", "of meetings with the thing were survived", good=True)
 def _meetings_survived(run: Played) -> Iterator[bool]:
     """A meeting lasts while the stench does. Confusion hides its end, and so does not end it.
 
@@ -59,6 +76,7 @@ def _meetings_survived(run: Played) -> Iterator[bool]:
         yield True
 
 
+@_skill("finding the way home", "of moves with the Heart kept to a shortest way home", good=True)
 def _moves_home(run: Played) -> Iterator[bool]:
     """A move is as good as the known way if it goes round a pit, or could be a short cut."""
     for act in run.acts:
@@ -72,6 +90,7 @@ def _moves_home(run: Played) -> Iterator[bool]:
             )
 
 
+@_skill("watching the clock", "of runs that had to turn back did so in time", good=True)
 def _turned_back(run: Played) -> Iterator[bool]:
     """A retreat has turned back. A run has not if it sought the Heart until it was too late.
 
@@ -87,6 +106,7 @@ def _turned_back(run: Played) -> Iterator[bool]:
             yield False
 
 
+@_skill("using its turns", "of turns were spent on nothing", good=False)
 def _idle_turns(run: Played) -> Iterator[bool]:
     for act in run.acts:
         view, action = act.before.view, act.entry.action
@@ -96,6 +116,7 @@ def _idle_turns(run: Played) -> Iterator[bool]:
         yield from [idle and not hunted(view)] * act.turns
 
 
+@_skill("persevering", "of runs were given up with time in hand", good=False)
 def _gave_up(run: Played) -> Iterator[bool]:
     if (run.acts or gave_up(run.record)) and _has_time_in_hand(run.record, turn=1):
         yield gave_up(run.record)
@@ -107,50 +128,5 @@ def _heads_home(act: Act) -> bool:
     room = at.steps.get(act.entry.action)
     return at.held_by_hazard if room is None else at.turns_from(room) < at.turns_home
 
-
-_EVENTS: dict[SkillMeasure, Callable[[Played], Iterable[bool]]] = {
-    SkillMeasure(
-        key="new_rooms",
-        name="exploring",
-        meaning="of turns spent seeking the Heart reached a new room",
-        higher_is_better=True,
-    ): _new_rooms,
-    SkillMeasure(
-        key="pits_entered",
-        name="heeding drafts",
-        meaning="of steps taken on a draft went into a pit",
-        higher_is_better=False,
-    ): _pits_entered,
-    SkillMeasure(
-        key="meetings_survived",
-        name="evading the thing",
-        meaning="of meetings with the thing were survived",
-        higher_is_better=True,
-    ): _meetings_survived,
-    SkillMeasure(
-        key="moves_home",
-        name="finding the way home",
-        meaning="of moves with the Heart kept to a shortest way home",
-        higher_is_better=True,
-    ): _moves_home,
-    SkillMeasure(
-        key="turned_back",
-        name="watching the clock",
-        meaning="of runs that had to turn back did so in time",
-        higher_is_better=True,
-    ): _turned_back,
-    SkillMeasure(
-        key="idle_turns",
-        name="using its turns",
-        meaning="of turns were spent on nothing",
-        higher_is_better=False,
-    ): _idle_turns,
-    SkillMeasure(
-        key="gave_up",
-        name="persevering",
-        meaning="of runs were given up with time in hand",
-        higher_is_better=False,
-    ): _gave_up,
-}
 
 SKILLS = tuple(_EVENTS)

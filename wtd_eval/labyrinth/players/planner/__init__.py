@@ -6,8 +6,6 @@ from wtd_eval.labyrinth.game.view import Action, Choice, View
 from wtd_eval.labyrinth.players import explorer
 from wtd_eval.labyrinth.players.planner.appraisal import Appraisal
 
-__all__ = ["choose"]
-
 _NEVER = (Verb.SEARCH, Verb.SET_DOWN, Verb.LEAVE)
 """These are never weighed. Few rooms have a flask, and leaving is decided beforehand."""
 
@@ -19,10 +17,8 @@ def choose(view: View) -> Choice:
         return explorer.choose(view)
     appraisal = Appraisal(view)
     if offer := view.offer:
-        flip = appraisal.worth_of_flip(offer.action) > appraisal.worth_at(
-            offer.action, offer.roll.band
-        )
-        return Call.FLIP if flip else Call.PASS
+        stands = appraisal.worth_at(offer.action, offer.roll.band)
+        return Call.FLIP if appraisal.worth_of_flip(offer.action) > stands else Call.PASS
     if appraisal.aim.homing and view.actions[-1].verb is Verb.LEAVE:
         return view.actions[-1]
     return _best_action(appraisal)
@@ -42,11 +38,8 @@ def _best_action(appraisal: Appraisal) -> Action:
 
 
 def _candidates(view: View) -> list[Action]:
-    looks = [
-        action
-        for action in view.actions
-        if action.verb is Verb.FOCUS and action.direction and view.focus_is_new(action.direction)
-    ]
+    looks = [action for action in view.actions if action.verb is Verb.FOCUS]
+    looks = [look for look in looks if look.direction and view.focus_is_new(look.direction)]
     others = [action for action in view.actions if action.verb not in (*_NEVER, Verb.FOCUS)]
     return others + (looks[:1] if view.difficulty.focus_answers_room else looks)
 
@@ -54,6 +47,5 @@ def _candidates(view: View) -> list[Action]:
 def _is_lost(view: View) -> bool:
     """It has no plan for a Heart that was set down, or when it cannot tell where it is."""
     crossed = any(entry.action.verb is Verb.ENTER for entry in view.log)
-    return view.heart is Heart.SET_DOWN or (
-        view.chart is None and (crossed or not view.log_is_whole)
-    )
+    can_tell = view.chart or (view.log_is_whole and not crossed)
+    return view.heart is Heart.SET_DOWN or not can_tell

@@ -1,18 +1,15 @@
 """One decision: what each action on the list, or each face of the coin, is worth."""
 
-from functools import cache
-
 from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.terms import Band, Direction, Event, Heart, Kind, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, View
-from wtd_eval.labyrinth.players.planner import aims, weights
+from wtd_eval.labyrinth.players.planner import weights
+from wtd_eval.labyrinth.players.planner.aims import Aim
 from wtd_eval.labyrinth.players.planner.arrays import SIDES
-from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
-from wtd_eval.labyrinth.players.planner.hunt import TAMINGS, track_thing
+from wtd_eval.labyrinth.players.planner.beliefs import Beliefs, band_odds
+from wtd_eval.labyrinth.players.planner.hunt import TAMINGS, sensings, track_thing
 from wtd_eval.labyrinth.players.planner.landmarks import Landmarks
 from wtd_eval.labyrinth.players.planner.look_ahead import LookAhead
-from wtd_eval.labyrinth.players.planner.rolls import band_odds, failure_chance
-from wtd_eval.labyrinth.players.planner.smells import sensings
 
 _CREATURE_STAYS = (Event.STILL_HELD, Event.CREATURE_STAYS, Event.TURNED_HOSTILE)
 
@@ -25,22 +22,15 @@ class Appraisal:
         self.view = view = beliefs.view
         landmarks = Landmarks(beliefs)
         self.hunt = track_thing(beliefs, landmarks)
-        self.heart = None
-        """The chance that the Heart is in each room. None once the planner is going home."""
-        if view.heart is Heart.ON_PLINTH:
-            self.heart = aims.fetchable(beliefs, landmarks.heart())
-        if self.heart is None:
-            self.aim = aims.homing(beliefs)
-        else:
-            self.aim = aims.seeking(beliefs, self.heart)
+        self.aim = Aim(beliefs, landmarks)
         self.look_ahead = LookAhead(beliefs, self.aim, self.hunt)
-        self._positions: dict[tuple[Action, Band], float] = {}
+        self._positions: dict[object, float] = {}
 
     def worth(self, action: Action) -> float:
         """An action's worth before it is rolled, counting on the coin where that helps."""
         view, coin_up_to = self.view, rules.RULES[action.verb].coin_up_to
         total = 0.0
-        for band, chance in band_odds(view, action.dc).items():
+        for band, chance in band_odds(view.difficulty.bonus, view.oil, action.dc).items():
             worth = self.worth_at(action, band)
             if view.fortune and coin_up_to is not None and band <= coin_up_to:
                 worth = max(worth, self.worth_of_flip(action))
@@ -58,9 +48,10 @@ class Appraisal:
             return self.aim.portal
         rule = rules.RULES[action.verb]
         effect, companion = rule.effect[band], self.view.companion and self.view.companion.kind
-        outcome = action, _first_band_like(action.verb, band)
+        # Bands that differ only in their price lead to one position, which is worked out once.
+        outcome = action, effect, rule.turns[band], rule.scent[band], band is Band.CRITICAL_FAILURE
         if outcome not in self._positions:
-            self._positions[outcome] = self._position_after(*outcome)
+            self._positions[outcome] = self._position_after(action, band)
         worth = self._positions[outcome]
         if not companion or companion is not rules.FREE_WITH.get(action.verb):
             worth *= 1 + rule.oil[band] * weights.OIL
@@ -88,8 +79,9 @@ class Appraisal:
         for kind, per_chance in weights.LOOK_AT.items():
             if (chance := float(beliefs.live[kind][room])) < 1:
                 gain += chance * per_chance
-        if self.heart is not None and beliefs.plinth is None and Tell.COPPER in (sight.tells or ()):
-            this_way = (self.heart * beliefs.ways.within(rules.HEART_RANGE - 1)[room]).sum()
+        heart = self.aim.heart
+        if heart is not None and beliefs.plinth is None and Tell.COPPER in (sight.tells or ()):
+            this_way = (heart * beliefs.ways.within(rules.HEART_RANGE - 1)[room]).sum()
             gain += (1 - float(this_way)) * weights.LOOK_AT_COPPER
         return gain
 
@@ -106,7 +98,7 @@ class Appraisal:
             worth = float(aim.doorways[SIDES[action.direction], beliefs.here])
             once, twice = (float(odds[room]) for odds in aim.held)
         elif effect in _CREATURE_STAYS and view.actions[0].verb is not Verb.MOVE:
-            stuck = failure_chance(view, rules.RULES[Verb.SNEAK].dc)
+            stuck = beliefs.stuck
             worth, once, twice = weights.CREATURE, stuck * (1 - stuck), stuck * stuck
         hunt = self.hunt.after(action, band, room)
         for _ in range(view.turn, hunt.clock.turn):
@@ -119,10 +111,8 @@ class Appraisal:
         if view.difficulty.tier and view.confused <= 1:
             sensed = thing * sensings(beliefs.ways, room, focused)
         free = (sensed[:, None] * prospect.options[:, place]).sum(2).max(1).sum()
-        held = (
-            thing * (once * prospect.held_once[place] + twice * prospect.held_twice[place])
-        ).sum()
-        return worth * ((1 - once - twice) * float(free) + float(held))
+        held = thing * (once * prospect.held_once[place] + twice * prospect.held_twice[place])
+        return worth * ((1 - once - twice) * float(free) + float(held.sum()))
 
     def _answered_by(self, action: Action) -> list[Direction]:
         return [
@@ -145,14 +135,3 @@ class Appraisal:
             return 1
         ahead = self.view.turns_left / self.view.difficulty.turns
         return 1 + weights.COMPANIONS[kind] * ahead if kind and not self.aim.homing else 1
-
-
-@cache
-def _first_band_like(verb: Verb, band: Band) -> Band:
-    """Bands that differ only in their price lead to one position, which is worked out once."""
-    rule = rules.RULES[verb]
-    outcomes = [
-        (rule.effect[it], rule.turns[it], rule.scent[it], it is Band.CRITICAL_FAILURE)
-        for it in Band
-    ]
-    return Band(outcomes.index(outcomes[band]))

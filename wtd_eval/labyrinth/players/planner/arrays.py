@@ -4,7 +4,7 @@ In the planner's docstrings, a list in square brackets names an array's axes.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -61,9 +61,6 @@ class Lattice:
         """From the odds of leaving each room by each side, those of entering each by that step."""
         arriving: Odds = leaving.take(self._came_from) * self._can_come
         return arriving
-
-
-lattice_of = cache(Lattice)
 
 
 class Ways:

@@ -1,25 +1,23 @@
-"""The known map laid on the grid, with the odds of each doorway, hazard and creature."""
+"""The known map laid on the grid, with the odds of each doorway, hazard, creature and roll."""
 
+from collections.abc import Mapping
+from functools import cache
 from math import fsum
 from statistics import fmean
 
 import numpy as np
 
+from wtd_eval.labyrinth.game.dice import rolled
+from wtd_eval.labyrinth.game.rules import RULES
 from wtd_eval.labyrinth.game.senses import HAZARD_MARKS, HAZARD_TELLS
-from wtd_eval.labyrinth.game.terms import Hazard, Mark, Tell
+from wtd_eval.labyrinth.game.terms import Band, Hazard, Mark, Tell, Verb
 from wtd_eval.labyrinth.game.view import View
 from wtd_eval.labyrinth.knowledge.known_map import MARKED, KnownMap
 from wtd_eval.labyrinth.knowledge.rooms import Room
 from wtd_eval.labyrinth.players.planner import weights
-from wtd_eval.labyrinth.players.planner.arrays import (
-    BACK,
-    SIDES,
-    Lattice,
-    Mask,
-    Odds,
-    lattice_of,
-    ways_of,
-)
+from wtd_eval.labyrinth.players.planner.arrays import BACK, SIDES, Lattice, Mask, Odds, ways_of
+
+_lattice_of = cache(Lattice)
 
 
 class Beliefs:
@@ -29,7 +27,7 @@ class Beliefs:
         self._known = known = KnownMap(view)
         self.view = view = known.view
         difficulty = view.difficulty
-        self.lattice = lattice = lattice_of(difficulty.grid, difficulty.extra_doorways)
+        self.lattice = lattice = _lattice_of(difficulty.grid, difficulty.extra_doorways)
         self._origin = -lattice.size - 1 if view.chart else _likeliest_entrance(known, lattice)
         number = self._number
         self.home, self.here = number(known.home), number(known.here)
@@ -55,6 +53,14 @@ class Beliefs:
         spent = lattice.mask(room for room, mark in self.marks.items() if mark is Mark.HARMLESS)
         self.live = {kind: odds * ~spent for kind, odds in self.hazards.items()}
         self.creatures = self._creatures() * (1 - self.hazardous)
+        self.stuck = self.failure_chance(RULES[Verb.SNEAK].dc)
+        """The chance that a creature keeps the player for one more turn."""
+
+    def failure_chance(self, dc: int | None) -> float:
+        """Of a roll on which the coin is offered, if any Fortune would be spent."""
+        odds = band_odds(self.view.difficulty.bonus, self.view.oil, dc)
+        failure = odds.get(Band.CRITICAL_FAILURE, 0) + odds[Band.FAILURE]
+        return failure / 2 if self.view.fortune else failure
 
     def clues_to(self, tell: Tell) -> tuple[set[int], list[set[int]]]:
         without, clues = self._known.clues_to(tell)
@@ -103,6 +109,12 @@ class Beliefs:
                     odds[other] = max(odds[other], 1 / len(sight.doorways))
         odds[self.home] = 0
         return odds
+
+
+@cache
+def band_odds(bonus: int, oil: int, dc: int) -> Mapping[Band, float]:
+    bands = [rolled(die, None, bonus, oil, 0, dc).band for die in range(1, 21)]
+    return {band: bands.count(band) / len(bands) for band in Band if band in bands}
 
 
 def _opens(known: KnownMap) -> Mask:

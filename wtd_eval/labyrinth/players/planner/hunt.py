@@ -1,19 +1,19 @@
 """Where the thing can be: its rules run forward from the lair, and checked against each sight."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from wtd_eval.labyrinth.game import rules
-from wtd_eval.labyrinth.game.terms import Band, Event, Heart, Kind, Mark, Verb
+from wtd_eval.labyrinth.game.rules import GROWL_RANGE, STENCH_RANGE
+from wtd_eval.labyrinth.game.terms import Band, Direction, Event, Heart, Kind, Mark, Tell, Verb
 from wtd_eval.labyrinth.game.thing import smell_range
-from wtd_eval.labyrinth.game.view import Action, Entry
+from wtd_eval.labyrinth.game.view import Action, Entry, Sight
 from wtd_eval.labyrinth.knowledge.threat import Clock
-from wtd_eval.labyrinth.players.planner.arrays import SIDES, Odds, Ways
+from wtd_eval.labyrinth.players.planner.arrays import SIDES, Odds, Ways, shares
 from wtd_eval.labyrinth.players.planner.beliefs import Beliefs
 from wtd_eval.labyrinth.players.planner.landmarks import Landmarks
-from wtd_eval.labyrinth.players.planner.smells import likelihood
 
 TAMINGS = (Event.TAMED_SKITTISH, Event.TAMED_STEADY, Event.TAMED_BRAVE)
 
@@ -147,7 +147,7 @@ def track_thing(beliefs: Beliefs, landmarks: Landmarks) -> Hunt:
         if entry.result.band is not None:
             hunt = hunt._replace(quiet=companion is Kind.QUIET_ONE)
             hunt = hunt.after(entry.action, entry.result.band, room)
-        hunt = hunt.seen(likelihood(ways, room, sight, companion is Kind.GRELLHOUND))
+        hunt = hunt.seen(_likelihood(ways, room, sight, companion is Kind.GRELLHOUND))
     return hunt
 
 
@@ -164,7 +164,7 @@ def _joined_late(hunt: Hunt, beliefs: Beliefs, companion: Kind | None) -> Hunt:
         clock = clock.next()
     hunt = hunt._replace(clock=clock, plinth=plinth, quiet=companion is Kind.QUIET_ONE)
     hunt = hunt._replace(scent={room: hunt.loudness * rules.SCENT_FADE})
-    return hunt.seen(likelihood(beliefs.ways, room, view.opening, companion is Kind.GRELLHOUND))
+    return hunt.seen(_likelihood(beliefs.ways, room, view.opening, companion is Kind.GRELLHOUND))
 
 
 def _companion_after(entry: Entry, companion: Kind | None) -> Kind | None:
@@ -172,6 +172,42 @@ def _companion_after(entry: Entry, companion: Kind | None) -> Kind | None:
         return entry.action.creature
     gone = entry.action.verb is Verb.SEND or Event.COMPANION_BOLTS in entry.result.events
     return None if gone else companion
+
+
+def _likelihood(ways: Ways, room: int, sight: Sight, hound: bool) -> Odds:
+    """For each room, the chance of this sight if the thing is there."""
+    odds: Odds = 1 - ways.within(0)[room]
+    if Tell.STENCH in (sight.tells or ()):
+        odds *= ways.within(STENCH_RANGE)[room]
+        for way in sight.doorways:
+            if not way.bearing_unbought:
+                through = _through(ways, room, way.direction)
+                odds *= through > 0 if Tell.STENCH in (way.through or ()) else 1 - through
+    elif sight.tells is not None:
+        odds *= 1 - ways.within(STENCH_RANGE)[room]
+    if growl := sight.growl:
+        odds *= ways.within(growl.distance)[room] - ways.within(growl.distance - 1)[room]
+        if growl.direction:
+            odds *= ways.within(0)[ways.lattice.neighbours[room][growl.direction]]
+    elif hound:
+        odds *= 1 - ways.within(GROWL_RANGE)[room]
+    return odds
+
+
+def sensings(ways: Ways, room: int, focused: Iterable[Direction]) -> Odds:
+    """[sensing, thing's room]: the chance of each bearing, of a bare stench, and of none."""
+    stench = ways.within(STENCH_RANGE)[room]
+    bearings = np.array([_through(ways, room, direction) for direction in focused])
+    if not bearings.size:
+        return np.array([stench, 1 - stench])
+    bearings = shares(bearings) * np.minimum(bearings.sum(0), stench)
+    return np.array([*bearings, stench - bearings.sum(0), 1 - stench])
+
+
+def _through(ways: Ways, room: int, direction: Direction) -> Odds:
+    """For each room, the chance that a stench from it comes through this doorway."""
+    odds: Odds = ways.within(STENCH_RANGE - 1)[ways.lattice.neighbours[room][direction]]
+    return odds
 
 
 def _not_in(odds: Odds, room: int) -> Odds:
