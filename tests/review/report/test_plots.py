@@ -8,6 +8,7 @@ from inspect_ai.model import ModelUsage
 from inspect_ai.scorer import Score
 from made_logs import ADVENTURE, adventure_sample, sample, write
 
+from wtd_eval.labyrinth.ladder import LADDER
 from wtd_eval.labyrinth.measures.skills import SKILLS
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.review.report.badges import badges
@@ -143,3 +144,22 @@ def test_a_line_that_stops_short_is_not_led_on_to_the_side(tmp_path):
     axes = drawn(tmp_path, "By level")
     short, whole = sorted(axes.texts, key=lambda it: it.get_gid())
     assert short.xyann[0] < axes.bbox.width / 2 < axes.bbox.width < whole.xyann[0]
+
+
+def test_a_summed_score_is_written_and_drawn_in_its_own_unit(tmp_path):
+    (setup, *_), _ = LADDER.batch_of("ladder", {"rungs": "1-4", "seeds": 1})
+    used = {"m": ModelUsage(output_tokens=10)}
+    for model, rungs in (("a/a", "WWWL"), ("b/b", "WLLL")):
+        runs = [
+            sample(f"{rung}:{seed}", x, metadata={"seed": seed, "rung": rung}, model_usage=used)
+            for rung, x in enumerate(rungs, 1)
+            for seed in (1, 2)
+        ]
+        write(tmp_path, runs, model, metadata=setup.as_metadata())
+    report = build_report([tmp_path], "none")
+    text = as_markdown(report, with_pairs=True)
+    for part in ("| a/a | 3.00 (", "| b/b | +2.00 (", "in rungs, out of 4.", "Gaps are in rungs"):
+        assert part in text
+    assert "--at:75.00%" in render(report)
+    axes = drawn(tmp_path, "Height against tokens")
+    assert [it.get_text() for it in axes.get_yticklabels()] == list("01234")

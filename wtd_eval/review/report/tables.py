@@ -72,7 +72,7 @@ def leaderboard(group: Group) -> Table:
             else:
                 yield _NONE
         repeated = row.seeds < row.runs and not group.clusters
-        yield Cell(f"{row.runs:,}", words.counted(row.seeds, "seed") * repeated)
+        yield Cell(f"{row.runs:,}", f"on {words.counted(row.seeds, 'seed')}" * repeated)
         yield Cell(f"{row.unfinished + row.not_reached:,}")
         if costs:
             yield Cell(words.mean(row, "cost"))
