@@ -130,7 +130,7 @@ def test_it_can_do_without_a_system_role(game, name, setup):
 def test_each_measure_gives_its_keys_and_tells_an_unfinished_run(game, setup, record):
     for measure in game.measures.values():
         assert tuple(measure.judge(record).value) == measure.keys
-    assert not isnan(game.verdict(record).value[game.report.compared[0].key])
+    assert not isnan(game.verdict(record).value[next(iter(game.verdict(record).value))])
     with closing(game.start(setup, SEED, 1)) as run:
         assert game.verdict(run.record("time limit")).metadata["unfinished"] == "time limit"
 
@@ -154,7 +154,7 @@ def test_an_eval_leaves_the_demonstrations_record(game, record, log):
 def test_the_report_gives_the_measure(game, record, log, tmp_path):
     page = tmp_path / "report.html"
     found = json.loads(wtd("report", log.location, "--json", "--references=none", "-o", page))
-    (row,), key = found["groups"][0]["standings"], game.report.compared[0].key
+    (row,), key = found["groups"][0]["standings"], next(iter(game.verdict(record).value))
     assert row["scores"][key]["value"] == game.verdict(record).value[key]
     assert "scripted" in page.read_text("utf-8")
 

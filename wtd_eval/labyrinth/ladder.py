@@ -98,4 +98,5 @@ LADDER = replace(
     seeds=range(1, 16),
     setup=Setup,
     report=_REPORT,
+    estimate=replace(LABYRINTH.estimate, rate=None),  # A height is not a rate.
 )
