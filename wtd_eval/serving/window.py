@@ -114,7 +114,7 @@ def _cure(window: int, needed: int) -> str:
     enough = 1 << (2 * needed).bit_length()  # Requests grow as a run goes on.
     return (
         f"A request and its reply needed about {needed:,} tokens, and the window is {window:,}. "
-        f"Restart the server with more: OLLAMA_CONTEXT_LENGTH={enough} for Ollama, or "
+        f"Give the server more: OLLAMA_CONTEXT_LENGTH={enough} for Ollama, or "
         f"--ctx-size {enough} for llama.cpp. If you gave the window as an option, raise that too."
     )
 
