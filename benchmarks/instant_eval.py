@@ -25,7 +25,7 @@ from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import new_game
 from wtd_eval.labyrinth.players import player_named
 from wtd_eval.labyrinth.players.by_text import reply_from
-from wtd_eval.labyrinth.prompt import log
+from wtd_eval.labyrinth.prompt import chart, log, messages
 from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.tasks import stirring
@@ -70,8 +70,10 @@ def bare_task(seeds):
 
 
 def seconds(task, seeds):
-    for cached in (log._part, log._sight):  # The rehearsal must save our side no work.
-        cached.cache_clear()
+    for module in (chart, log, messages):  # The rehearsal must save our side no work.
+        for cached in vars(module).values():
+            if hasattr(cached, "cache_clear"):
+                cached.cache_clear()
     answered.clear()
     gc.collect()
     with tempfile.TemporaryDirectory() as folder:
