@@ -6,6 +6,7 @@ depends on why it walked as it did. Any change to this file changes the puzzles.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 from wtd_eval.labyrinth.game import Action, Call, Direction, State, Tell, Verb, step
@@ -129,10 +130,8 @@ def _toward(
     """
     exits = state.labyrinth.exits
     first_steps = {room: way for way, room in shuffled(chance, exits[state.room].items())}
-    barred: set[int | None] = {
-        room for room, hazard in state.hazards.items() if hazard is Hazard.PIT
-    }
-    barred |= {state.thing} if for_the_heart else {state.thing, state.heart_room}
+    barred = {state.thing} if for_the_heart else {state.thing, state.heart_room}
+    barred.update(room for room, hazard in state.hazards.items() if hazard is Hazard.PIT)
 
     def around(shunned: set[int | None], room: int) -> list[int]:
         others = first_steps if room == state.room else exits[room].values()
@@ -147,23 +146,13 @@ def _toward(
 
 def _survive(state: State, wish: Wish) -> State | None:
     """The state after the wished action, or else after any other that does not end the run."""
-    exits = state.labyrinth.exits[state.room]
-    wished = (
-        action
-        for action in state.actions
-        if action.verb is wish or (action.direction is wish and action.verb in STEP_VERBS)
-    )
-    others = (
-        action
-        for verb in _OTHERWISE
-        for action in state.actions
-        if action.verb is verb
-        and not (action.direction and _is_shunned(state, exits[action.direction]))
-    )
-    for actions in (wished, others):
-        for action in actions:
-            if not (after := play(state, action)).ending:
-                return after
+    listed = state.actions
+    steps = [action for action in listed if action.verb in STEP_VERBS]
+    wished = [it for it in listed if it.verb is wish] + [it for it in steps if it.direction is wish]
+    others = (it for verb in _OTHERWISE for it in listed if it.verb is verb)
+    for action in chain(wished, (it for it in others if not _is_shunned(state, it))):
+        if not (after := play(state, action)).ending:
+            return after
     return None
 
 
@@ -172,5 +161,8 @@ def _thing(state: State) -> int:
     return state.thing
 
 
-def _is_shunned(state: State, room: int) -> bool:
+def _is_shunned(state: State, action: Action) -> bool:
+    if not action.direction:
+        return False
+    room = state.labyrinth.exits[state.room][action.direction]
     return room == state.heart_room or state.hazards.get(room) is Hazard.PIT

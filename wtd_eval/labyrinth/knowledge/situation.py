@@ -26,6 +26,7 @@ class Situation:
     def __init__(self, view: View) -> None:
         self.view = view
         self.laden = view.heart is Heart.CARRIED
+        self._ways_home: dict[bool, dict[Room, float]] = {}
 
     @cached_property
     def known(self) -> KnownMap:
@@ -75,7 +76,14 @@ class Situation:
 
     def turns_from(self, room: Room, *, round_pits: bool = False) -> float:
         """The quickest known way home, for a player who is free here or has just entered `room`."""
-        return (self._round_pits if round_pits else self._over_pits).get(room, inf)
+        if round_pits not in self._ways_home:
+            known = self.known
+            turns = dict.fromkeys(ANSWERS, 2.0) | {Hazard.PIT: inf if round_pits else 1}
+            delays = {place: turns[it] for place, it in known.hazards.items() if it in turns}
+            delays.pop(known.here, None)
+            costs = costs_from(known.links, known.home, lambda place: delays.get(place, 1))
+            self._ways_home[round_pits] = costs
+        return self._ways_home[round_pits].get(room, inf)
 
     def at_best(self, start: Room, *, turning_back: bool = True) -> float:
         """The fewest turns home from a room, if every short cut that could exist does.
@@ -104,18 +112,3 @@ class Situation:
             return across_the_grid(room, home)
         down, right = divmod((room[0] - home[0]) * size + room[1] - home[1], size)
         return min(abs(down) + right, abs(down + 1) + size - right)
-
-    @cached_property
-    def _over_pits(self) -> dict[Room, float]:
-        return self._ways_home(pit=1)
-
-    @cached_property
-    def _round_pits(self) -> dict[Room, float]:
-        return self._ways_home(pit=inf)
-
-    def _ways_home(self, pit: float) -> dict[Room, float]:
-        known = self.known
-        turns = dict.fromkeys(ANSWERS, 2.0) | {Hazard.PIT: pit}
-        delays = {room: turns[it] for room, it in known.hazards.items() if it in turns}
-        delays.pop(known.here, None)
-        return costs_from(known.links, known.home, lambda room: delays.get(room, 1))

@@ -3,23 +3,23 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
 from wtd_eval.labyrinth.measures.deciding_turn import DecidingTurn, deciding_turn_of
 from wtd_eval.labyrinth.measures.played_again import played_again
 from wtd_eval.labyrinth.measures.skills import skill_tallies
-from wtd_eval.labyrinth.record import RunRecord
+from wtd_eval.labyrinth.record import RunRecord, Verdicts
 
 
-@dataclass(frozen=True)
-class Analysis:
+class Analysis(NamedTuple):
+    """A run that today's rules do not give again has only its stored verdicts, if any."""
+
     anew: bool
-    """Whether today's rules give the same run. If not, it has only its stored verdicts."""
-    verdicts: Sequence[Verdict] | None
-    """One for each decision. None if the run could not be judged anew, and stored none."""
+    verdicts: Sequence[Verdict]
+    """One for each decision. They are blank if the run could not be judged."""
     deciding_turn: DecidingTurn | None = None
-    """None for a win, an unfinished run, and a run that could not be judged anew."""
-    skills: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    skills: Mapping[str, tuple[int, int]] = {}
     """Each skill's count and chances."""
 
 
@@ -28,8 +28,7 @@ def analysis_of(record: RunRecord) -> Analysis:
 
 
 def verdicts_on(record: RunRecord) -> Sequence[Verdict]:
-    """One for each decision. They are all blank if the run could not be judged."""
-    return analysis_of(record).verdicts or [Verdict() for _ in record.decisions]
+    return analysis_of(record).verdicts
 
 
 def deciding_turn(record: RunRecord) -> DecidingTurn | None:
@@ -46,18 +45,13 @@ class _Keyed:
 
 @lru_cache(maxsize=16)
 def _judged(keyed: _Keyed) -> Analysis:
-    record = keyed.record
-    if not (played := played_again(record)):
-        return Analysis(anew=False, verdicts=_stored_verdicts(record))
-    return Analysis(True, played.verdicts, deciding_turn_of(played), skill_tallies(played))
+    if played := played_again(keyed.record):
+        return Analysis(True, played.verdicts, deciding_turn_of(played), skill_tallies(played))
+    return Analysis(False, [_stored(it.verdicts or Verdicts()) for it in keyed.record.decisions])
 
 
-def _stored_verdicts(record: RunRecord) -> list[Verdict] | None:
-    verdicts = []
-    for decision in record.decisions:
-        if decision.verdicts is None:
-            return None
-        verdicts.append(Verdict(chances=[*decision.verdicts.chances]))
-        for blunder in decision.verdicts.blunders:
-            verdicts[-1].charge(Blunder(blunder))
-    return verdicts
+def _stored(stored: Verdicts) -> Verdict:
+    verdict = Verdict(chances=stored.chances)
+    for blunder in stored.blunders:
+        verdict.charge(Blunder(blunder))
+    return verdict

@@ -1,13 +1,13 @@
 """The turn that decided a run which was not won, told in facts that its log bears out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from wtd_eval.labyrinth.game.terms import Coin, Ending, Heart, Outcome, Tell, Verb
 from wtd_eval.labyrinth.knowledge import threat
 from wtd_eval.labyrinth.measures.blunder_checks import the_clock
-from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
+from wtd_eval.labyrinth.measures.blunders import Blunder
 from wtd_eval.labyrinth.measures.played_again import FORFEITS, Act, Played
 from wtd_eval.labyrinth.measures.skills import gave_up
 from wtd_eval.labyrinth.prompt.vocabulary import FIXTURES, action_name, counted
@@ -37,20 +37,21 @@ def deciding_turn_of(run: Played) -> DecidingTurn | None:
     if ending in FORFEITS:
         place, facts = len(record.decisions) - 1, _forfeited(record)
     else:
-        place, facts = _thrown_away(ending, verdicts) or _ACCOUNTS[ending](record, acts)
+        place, facts = _account(run, ending)
         facts = action_name(acts[place].entry.action) + facts
     turn = record.decisions[place].turn
     told = [f"Turn {turn} decided it: {facts}", *verdicts[place].sentences]
     return DecidingTurn(place, turn, " ".join(told))
 
 
-def _thrown_away(ending: Ending, verdicts: Sequence[Verdict]) -> Account | None:
+def _account(run: Played, ending: Ending) -> Account:
     """A win passed up, or a loss made certain, outweighs whatever ended the run afterwards."""
     certain = [Blunder.TOO_LATE] if ending.outcome is Outcome.LOSS else []
     for blunder in (Blunder.MISSED_WIN, *certain):
-        if places := [place for place, each in enumerate(verdicts) if blunder in each.blunders]:
+        if places := [place for place, it in enumerate(run.verdicts) if blunder in it.blunders]:
             return places[-1], "."
-    return None
+    losses = {Ending.CAUGHT: _caught, Ending.PIT: _fell, Ending.OUT_OF_TURNS: _ran_out}
+    return losses.get(ending, _retreated)(run.record, run.acts)
 
 
 def _caught(record: RunRecord, acts: Acts) -> Account:
@@ -159,12 +160,3 @@ def _forfeited(record: RunRecord) -> str:
     wanted = "FLIP or PASS" if last.kind == "coin" else "an action on the list"
     cut = f" The second was {_CUTS[last.reply.cut]}." if last.reply and last.reply.cut else ""
     return f"neither the reply nor its correction named {wanted}.{cut}"
-
-
-_ACCOUNTS: dict[Ending, Callable[[RunRecord, Acts], Account]] = {
-    Ending.CAUGHT: _caught,
-    Ending.PIT: _fell,
-    Ending.OUT_OF_TURNS: _ran_out,
-    Ending.LEFT: _retreated,
-    Ending.WAITED: _retreated,
-}

@@ -30,15 +30,24 @@ _CANNOT_REPLAY = "Today's rules do not give this run again"
 
 def diagnose(record: RunRecord) -> Measurement:
     """Each metadata value is small, since Inspect leaves any over 1 kB out of a summary."""
-    judged, ending = analysis_of(record), record.milestones.ending
-    verdicts, deciding = judged.verdicts, judged.deciding_turn
+    analysis, milestones, ending = analysis_of(record), record.milestones, record.milestones.ending
+    verdicts, deciding = analysis.verdicts, analysis.deciding_turn
+    judged = analysis.anew or all(decision.verdicts for decision in record.decisions)
+    unjudged = f"{_CANNOT_REPLAY}, so its choices were not judged."
+    figures = {
+        "progress": milestones.progress,
+        "rooms_seen": milestones.rooms_seen,
+        "heart_found": int(milestones.heart_found),
+        "way_home": round(milestones.way_home, 4),
+        "blunders": sum(len(verdict.blunders) for verdict in verdicts) if judged else nan,
+    }
     return Measurement(
-        value=_figures(record, verdicts) if ending else dict.fromkeys(FIGURES, nan),
+        value=figures if ending else dict.fromkeys(FIGURES, nan),
         answer=_ANSWERS[ending] if ending else f"unfinished: {record.unfinished}",
-        explanation=_explanation(record, judged),
+        explanation=_explanation(record, analysis) if judged else unjudged,
         metadata={
             **{blunder.value: _tally(record, verdicts, blunder) for blunder in Blunder},
-            **{key: {"count": n, "chances": of} for key, (n, of) in judged.skills.items()},
+            **{key: {"count": n, "chances": of} for key, (n, of) in analysis.skills.items()},
             **_habits(record),
             "deciding_turn": deciding.turn if deciding else None,
             "unfinished": record.unfinished,
@@ -47,17 +56,6 @@ def diagnose(record: RunRecord) -> Measurement:
 
 
 DIAGNOSIS = Measure(FIGURES, diagnose)
-
-
-def _figures(record: RunRecord, verdicts: Sequence[Verdict] | None) -> dict[str, float]:
-    milestones = record.milestones
-    return {
-        "progress": milestones.progress,
-        "rooms_seen": milestones.rooms_seen,
-        "heart_found": int(milestones.heart_found),
-        "way_home": round(milestones.way_home, 4),
-        "blunders": nan if verdicts is None else sum(len(each.blunders) for each in verdicts),
-    }
 
 
 def _habits(record: RunRecord) -> dict[str, Any]:
@@ -90,11 +88,9 @@ def _lost_to(record: RunRecord) -> str | None:
     return last.reply.cut if last.reply else None
 
 
-def _explanation(record: RunRecord, judged: Analysis) -> str:
-    verdicts, deciding = judged.verdicts, judged.deciding_turn
-    if verdicts is None:
-        return f"{_CANNOT_REPLAY}, so its choices were not judged."
-    told = [] if judged.anew else [f"{_CANNOT_REPLAY}, so its stored verdicts stand."]
+def _explanation(record: RunRecord, analysis: Analysis) -> str:
+    verdicts, deciding = analysis.verdicts, analysis.deciding_turn
+    told = [] if analysis.anew else [f"{_CANNOT_REPLAY}, so its stored verdicts stand."]
     told += [deciding.sentence] if deciding else []
     for place, (decision, verdict) in enumerate(zip(record.decisions, verdicts, strict=True)):
         if not deciding or place != deciding.decision:
@@ -104,11 +100,8 @@ def _explanation(record: RunRecord, judged: Analysis) -> str:
     return "\n\n".join(told)
 
 
-def _tally(
-    record: RunRecord, verdicts: Sequence[Verdict] | None, blunder: Blunder
-) -> dict[str, Any]:
-    """A run that was not judged gave no chances, and so is in no blunder's rate."""
-    judged = list(zip(record.decisions, verdicts, strict=True)) if verdicts else []
+def _tally(record: RunRecord, verdicts: Sequence[Verdict], blunder: Blunder) -> dict[str, Any]:
+    judged = zip(record.decisions, verdicts, strict=True)
     turns = [decision.turn for decision, verdict in judged if blunder in verdict.blunders]
-    offered = sum(blunder in verdict.chances for _, verdict in judged)
+    offered = sum(blunder in verdict.chances for verdict in verdicts)
     return {"count": len(turns), "chances": offered, "turns": turns[:MOST_TURNS_LISTED]}

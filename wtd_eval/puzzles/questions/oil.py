@@ -32,8 +32,8 @@ class _Stage(NamedTuple):
 
 class _Plan(NamedTuple):
     oil: int
-    last: "tuple[_Plan, int, Verb, Band, Room] | None" = None
-    """The plan before its last action, and that action's turn, verb, band and room."""
+    actions: tuple[tuple[int, Verb, Band, int, Room], ...] = ()
+    """Each one's turn, verb and band, and the oil and the room that it leaves the player with."""
 
 
 @dataclass(frozen=True)
@@ -107,8 +107,8 @@ class MostOil(Question):
                     if spent + taken + needed <= turns:
                         rival = best[spent + taken].get(after)
                         if not rival or oil > rival.oil:
-                            last = (plan, self.first_turn + spent, verb, band, after.room)
-                            best[spent + taken][after] = _Plan(oil, last)
+                            action = (self.first_turn + spent, verb, band, oil, after.room)
+                            best[spent + taken][after] = _Plan(oil, (*plan.actions, action))
         if not best[turns]:
             return None
         plan, depth = max(best[turns].values(), key=lambda plan: plan.oil), sum(map(len, best))
@@ -158,13 +158,9 @@ def _price_line(verb: Verb) -> str:
     return f"- {_name(verb)}, DC {RULES[verb].dc}: {', '.join(changes)}"
 
 
-def _told(plan: _Plan, start: Room) -> list[str]:
-    if not plan.last:
-        return []
-    before, turn, verb, band, room = plan.last
-    action = _name(verb)
-    if verb is Verb.MOVE:
-        origin = before.last[-1] if before.last else start
-        action += f" {direction_to(origin, room)} to {named(room)}"
-    line = f"Turn {turn}: {action}, a {words.BANDS[band]}, leaves {words.oil_amount(plan.oil)}."
-    return [*_told(before, start), line]
+def _told(plan: _Plan, here: Room) -> Iterator[str]:
+    for turn, verb, band, oil, room in plan.actions:
+        way = f" {direction_to(here, room)} to {named(room)}" if verb is Verb.MOVE else ""
+        result = f"a {words.BANDS[band]}, leaves {words.oil_amount(oil)}"
+        yield f"Turn {turn}: {_name(verb)}{way}, {result}."
+        here = room

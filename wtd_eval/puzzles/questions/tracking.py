@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from wtd_eval.labyrinth.game.rules import STENCH_RANGE, TIERS
 from wtd_eval.labyrinth.game.terms import Mark, Tell
@@ -36,14 +35,6 @@ _Paths = dict[tuple[Room | None, Room], tallies.Tally]
 """For the thing's last room but one and its last, its paths, by how often they turn back."""
 
 
-class _Stage(NamedTuple):
-    """An action that changed where the thing can be."""
-
-    paths: _Paths
-    rooms: list[Room]
-    told: str
-
-
 @dataclass(frozen=True)
 class _Tracking(Question):
     plan: Chart
@@ -63,7 +54,8 @@ class _Tracking(Question):
     def drawing(self) -> str:
         return "\n".join(line.text for line in chart.drawn(self.plan) if line.kind != "key")
 
-    def _track(self, known: KnownMap) -> Iterator[_Stage]:
+    def _track(self, known: KnownMap) -> Iterator[tuple[_Paths, str]]:
+        """After each action that changed where the thing can be, its paths and a line of proof."""
         view, links = known.view, self._links
         paths: _Paths = {(None, self._lair): 1}
         ends = [*(entry.turn for entry in view.log[1:]), view.turn]
@@ -76,8 +68,7 @@ class _Tracking(Question):
             paths = {step: tally for step, tally in paths.items() if step[1] in possible}
             if paths != before:
                 told = f"After turn {end - 1} you are in {named(here)}, {_sensed(sight)}."
-                rooms = sorted(possible)
-                yield _Stage(paths, rooms, f"{told} It can be in {named(*rooms)}.")
+                yield paths, f"{told} It can be in {named(*sorted(possible))}."
 
 
 class Whereabouts(_Tracking):
@@ -86,9 +77,11 @@ class Whereabouts(_Tracking):
     prose = f"{_RULES}\nIn how many different rooms could the thing be now?"
 
     def solve(self, known: KnownMap) -> Solution:
-        stages = list(self._track(known))
-        steps = [f"The thing began in {named(self._lair)}.", *(stage.told for stage in stages)]
-        return Solution(len(stages[-1].rooms), steps, sum(len(stage.rooms) for stage in stages))
+        steps, counts = [f"The thing began in {named(self._lair)}."], []
+        for paths, told in self._track(known):
+            steps.append(told)
+            counts.append(len({room for _, room in paths}))
+        return Solution(counts[-1], steps, sum(counts))
 
     def without_the_log(self, known: KnownMap) -> int:
         rooms = {self._lair}
@@ -122,7 +115,7 @@ class Paths(_Tracking):
             "back. Each line ends with the totals for never, once, twice and so on.",
         ]
         totals, depth = [1], 0
-        for paths, _, told in self._track(known):
+        for paths, told in self._track(known):
             totals = tallies.counts(sum(paths.values()))[: self.turnings + 1]
             steps.append(f"{told} Paths: {', '.join(map(str, totals))}.")
             depth += len(paths)

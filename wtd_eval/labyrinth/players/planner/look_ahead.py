@@ -87,12 +87,9 @@ class LookAhead:
 
     def _turn_before(self, later: Prospect, clock: Clock, drift: Odds, stopping: Odds) -> Prospect:
         once, twice = self._held
-        entered = (
-            later.free
-            + once * (later.held_once - later.free)
-            + twice * (later.held_twice - later.free)
-        )
-        worths: Odds = np.array([entered, later.free, later.held_once]) * self._turn
+        _, free, held_once, held_twice = later
+        entered = free + once * (held_once - free) + twice * (held_twice - free)
+        worths: Odds = np.array([entered, free, held_once]) * self._turn
         if clock.moves:
             worths = _after_step(worths, self._heading(clock.tier), self._ways.lattice.shifts)
         entering, staying, staying_twice = worths
