@@ -10,9 +10,8 @@ from wtd_eval.labyrinth.game.view import Chart
 from wtd_eval.labyrinth.knowledge.known_map import KnownMap
 from wtd_eval.labyrinth.knowledge.rooms import Room, room_at
 from wtd_eval.puzzles import walker
-from wtd_eval.puzzles.questions.hazards import Clear, Layouts
+from wtd_eval.puzzles.questions.hazards import Clear, Layouts, Placings
 from wtd_eval.puzzles.questions.oil import MostOil
-from wtd_eval.puzzles.questions.placings import Placings
 from wtd_eval.puzzles.questions.question import Question
 from wtd_eval.puzzles.questions.routes import Routes
 from wtd_eval.puzzles.questions.tracking import Paths, Whereabouts
