@@ -111,3 +111,12 @@ def test_a_reply_may_name_the_question_s_unit_or_list_a_route(seed, reply, given
     run = Conversation(Options().setup(), seed, one_try=True)
     run.answer(Reply(text=reply))
     assert run.question.given == given
+
+
+@pytest.mark.parametrize(("second", "ending"), [("{}", "right"), ("99", "bad_reply")])
+def test_the_correction_of_a_move_is_read_from_its_list(second, ending):
+    run = Conversation(Options().setup(), 1)
+    run.answer(Reply(text="Hmm."))
+    run.answer(Reply(text=second.format(run.move.answer)))
+    assert run.move.ending == ending
+    assert run.waiting is run.question

@@ -64,7 +64,7 @@ class Conversation:
             raise ValueError("The puzzle has been answered.")
         asked = self.waiting
         asked.replies.append(reply)
-        asked.given = None if reply.cut else self._read(reply)
+        asked.given = None if reply.cut else self._read(reply, asked)
         self.played += bool(asked.ending)
 
     def record(self, unfinished: str | None = None) -> PuzzleRecord:
@@ -82,9 +82,9 @@ class Conversation:
     def close(self) -> None:
         """A puzzle holds nothing that must be let go."""
 
-    def _read(self, reply: Reply) -> int | None:
+    def _read(self, reply: Reply, asked: Asked) -> int | None:
         question, condition = self.puzzle.question, self.setup.condition
-        if self.waiting is self.question:
+        if asked is self.question:
             reasons = condition is Condition.REASONING
             return read_number(reply.text, reasons, question.unit, question.is_route)
         choice = self.puzzle.turn(condition).read(reply)
