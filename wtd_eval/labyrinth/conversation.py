@@ -7,7 +7,7 @@ from wtd_eval.core.messages import Line, Message, Section
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.game import Call, Choice, Ending, State, observe, step
 from wtd_eval.labyrinth.milestones import milestones_of
-from wtd_eval.labyrinth.prompt.lines import action_line
+from wtd_eval.labyrinth.prompt.lines import action_line, action_lines
 from wtd_eval.labyrinth.prompt.log import entry_section, log_part, log_sections
 from wtd_eval.labyrinth.prompt.messages import coin_section, turn_sections
 from wtd_eval.labyrinth.prompt.replies import read_action, read_call
@@ -86,8 +86,7 @@ class Conversation:
         last_line_only = self.setup.condition is Condition.REASONING
         if self.view.offer:
             return read_call(reply.text, last_line_only)
-        listed = [action_line(action) for action in self.view.actions]
-        number = read_action(reply.text, listed, last_line_only)
+        number = read_action(reply.text, action_lines(self.view.actions), last_line_only)
         return None if number is None else self.view.actions[number - 1]
 
     def answer(self, reply: Reply) -> None:

@@ -31,15 +31,11 @@ class Milestones:
 def milestones_of(state: State) -> Milestones:
     labyrinth = state.labyrinth
     length = labyrinth.distance(labyrinth.entrance, labyrinth.plinth)
+    carried = state.carried_through | {labyrinth.plinth}
     found = state.heart_taken_on is not None
     # Whoever meets the thing at the plinth never reached the Heart.
-    short_of_heart = min(
-        max(labyrinth.distance(labyrinth.plinth, room), 1) for room in state.visited
-    )
-    short_of_home = min(
-        labyrinth.distance(labyrinth.entrance, room)
-        for room in state.carried_through | {labyrinth.plinth}
-    )
+    short_of_heart = max(labyrinth.distance(labyrinth.plinth, *state.visited), 1)
+    short_of_home = labyrinth.distance(labyrinth.entrance, *carried)
     return Milestones(
         ending=state.ending,
         last_turn=min(state.turn, state.difficulty.turns),

@@ -34,11 +34,6 @@ def _row(creatures: int) -> Struct:
     return Struct(f"<{CREATURE + creatures}I")
 
 
-def journal_draw(row: Draws, entries: int) -> int:
-    """Odd and even by turns, as the log grows, so that the journal need never repeat itself."""
-    return 2 * row[JOURNAL] + entries % 2
-
-
 @lru_cache(maxsize=1024)
 def scenery_draw(seed: int, room: int, size: int) -> int:
     """Fixed for the room. It is odd and even like the squares of a chessboard."""
@@ -85,4 +80,4 @@ def _rolled(die: int, stat: Stat | None, bonus: int, lamp: Lamp, goblin: int, dc
         band = min(band, Band.FAILURE)
     elif die == 20:
         band = max(band, Band.SUCCESS)
-    return Roll(die=die, stat=stat, lamp=lamp, goblin=goblin, total=total, dc=dc, band=band)
+    return Roll(die, stat, lamp, goblin, total, dc, band)

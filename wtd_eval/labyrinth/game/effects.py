@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from wtd_eval.labyrinth.game import rules
+from wtd_eval.labyrinth.game import dice, rules
 from wtd_eval.labyrinth.game.grid import OPPOSITE
-from wtd_eval.labyrinth.game.portals import landing
 from wtd_eval.labyrinth.game.state import State
 from wtd_eval.labyrinth.game.terms import Band, Direction, Event, Hazard, Temper, Verb
 from wtd_eval.labyrinth.game.view import Action, Companion, Result
@@ -80,9 +79,32 @@ def _use_flask(state: State, *_: object) -> None:
 
 def _cross(state: State, _: Action, effect: Event) -> None:
     state.hazards = _without(state.hazards, state.room)
-    state.room = landing(state, well=effect is Event.CROSSED_WELL)
+    state.room = _landing(state, well=effect is Event.CROSSED_WELL)
     state.way_in = None
     state.cover = rules.PORTAL_COVER + 1  # The crossing's own turn counts one off.
+
+
+def _landing(state: State, well: bool) -> int:
+    """A good crossing lands in a clear room of the nearer half, and a bad one in a far trap."""
+    labyrinth, grid = state.labyrinth, state.difficulty.grid
+    too_near = labyrinth.within(labyrinth.entrance, rules.LANDING_FROM_ENTRANCE - 1)
+    if state.thing is not None:
+        too_near |= labyrinth.within(state.thing, rules.LANDING_FROM_THING - 1)
+    taken = (state.heart_room, *state.creatures)
+    allowed = [room for room in grid.rooms if not too_near >> room & 1 and room not in taken]
+    levels = labyrinth.maze.rooms_within(labyrinth.entrance)
+    nearer_half = next(rooms for rooms in levels if rooms.bit_count() >= len(grid.rooms) / 2)
+    # Neither kind of room can be a pit's or a portal's, the one just crossed included.
+    clear = [room for room in allowed if room not in labyrinth.hazards]
+    trapped = [room for room in allowed if state.hazards.get(room) in rules.ANSWERS]
+    preferences = (
+        [room for room in rooms if (nearer_half >> room & 1) == nearer]
+        for nearer in (well, not well)
+        for rooms in ([clear] if well else [trapped, clear])
+    )
+    # A small or crowded world may have no room to land in.
+    rooms = next(filter(None, preferences), [state.room])
+    return rooms[state.draws[dice.LANDING] % len(rooms)]
 
 
 def _send(state: State, action: Action, effect: Event) -> None:

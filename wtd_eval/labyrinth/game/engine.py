@@ -92,35 +92,21 @@ class _Act:
 
     def run(self) -> State:
         state, action = self.state, self.action
-        turn = state.turn
-        journal = dice.journal_draw(state.draws, len(state.log))
+        # It is odd and even by turns, so that the journal need never repeat itself.
+        turn, journal = state.turn, 2 * state.draws[dice.JOURNAL] + len(state.log) % 2
         roll, result = self._unrolled() if action.dc is None else self._rolled(action.dc)
-        sight = None
         if state.ending:
-            state.actions = ()
+            sight, state.actions = None, ()
         else:
             if state.follows(Kind.LUMEWING) and not state.confused:
                 look(state, frozenset(state.labyrinth.exits[state.room]))
-            sight = sense(state)
-            state.actions = menu.actions(state)
-        crossed = action.verb is Verb.ENTER
-        landing = state.room if crossed and state.difficulty.map_kept else None
+            sight, state.actions = sense(state), menu.actions(state)
+        landing = state.room if action.verb is Verb.ENTER and state.difficulty.map_kept else None
+        scenery = dice.scenery_draw(state.seed, state.room, state.difficulty.size)
         entry = Entry(
-            turn=turn,
-            action=action,
-            roll=roll,
-            result=result,
-            save=self.save,
-            events=self.events,
-            upkeep=self.upkeep,
-            goblin_oil=self.goblin_oil,
-            oil=state.oil,
-            landing=landing,
-            sight=sight,
-            ending=state.ending,
-            journal=journal,
-            scenery=dice.scenery_draw(state.seed, state.room, state.difficulty.size),
-        )
+            turn, action, roll, result, self.save, self.events, self.upkeep, self.goblin_oil,
+            state.oil, landing, sight, state.ending, journal, scenery,
+        )  # fmt: skip
         state.log += (entry,)
         return state
 
@@ -143,10 +129,7 @@ class _Act:
         if state.room != room:
             self._arrive()
         if not state.ending:
-            self._lay_scent(
-                rule.scent[band]
-                + (rules.CRITICAL_FAILURE_SCENT if band is Band.CRITICAL_FAILURE else 0)
-            )
+            self._lay_scent(rule.scent[band] + (0 if band else rules.CRITICAL_FAILURE_SCENT))
             for _ in range(result.turns):
                 self._pass_turn(settled=state.companion is companion)
                 if state.ending:
@@ -167,17 +150,7 @@ class _Act:
                 _saved(band) if fatal else resolve(state.copy(), self.action, roll.die, band)
                 for band in (roll.band, Band.CRITICAL_SUCCESS, Band.CRITICAL_FAILURE)
             )
-            raise _CoinOffered(
-                Offer(
-                    action=self.action,
-                    roll=roll,
-                    fatal=fatal,
-                    stands=stands,
-                    heads=heads,
-                    tails=tails,
-                    fortune=state.fortune,
-                )
-            )
+            raise _CoinOffered(Offer(self.action, roll, fatal, stands, heads, tails, state.fortune))
         call, self.calls = self.calls[0], self.calls[1:]
         if call is Call.PASS:
             return roll._replace(coin=Coin.PASSED)

@@ -1,7 +1,7 @@
 """From a seed to its labyrinth."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 from math import floor
 from random import Random
@@ -9,16 +9,15 @@ from typing import TypeVar
 
 from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.grid import Grid
-from wtd_eval.labyrinth.game.labyrinth import Labyrinth, Maze
+from wtd_eval.labyrinth.game.labyrinth import Labyrinth, Maze, bits
 from wtd_eval.labyrinth.game.rules import Difficulty, Span
 from wtd_eval.labyrinth.game.terms import Hazard, Kind, Region
 
 T = TypeVar("T")
 Chance = Callable[[], float]
 
-_BITS = [1 << room for room in range(rules.MAX_SIZE**2)]
 
-
+@lru_cache(maxsize=16)  # A trainer's group of rollouts, or a seed's epochs, share one.
 def generate(seed: int, difficulty: Difficulty) -> Labyrinth:
     # Of Random's methods, Python promises the same sequence in every version only for random().
     chance = Random(f"labyrinth {difficulty.name} {seed}").random
@@ -37,23 +36,20 @@ def generate(seed: int, difficulty: Difficulty) -> Labyrinth:
 def _carve(chance: Chance, difficulty: Difficulty) -> Maze:
     """A spanning tree by depth-first search, and then some more doorways to make loops."""
     grid = difficulty.grid
-    neighbours, all_walls = _neighbours(grid), _walls(grid)
+    # Beside each room, those that the search has yet to reach.
+    unreached, walls = list(map(list, grid.beside)), _walls(grid).copy()
     path = [room := _pick(chance, grid.rooms)]
-    unreached = set(grid.rooms) - {room}
-    walls = all_walls.copy()
-    while unreached:
-        if unreached.isdisjoint(neighbours[room]):
+    for _ in grid.rooms[1:]:
+        for other in grid.beside[room]:
+            unreached[other].remove(room)
+        while not (onward := unreached[path[-1]]):
             path.pop()
-            room = path[-1]
-            continue
-        onward = [other for other in neighbours[room] if other in unreached]
-        other = onward[floor(chance() * len(onward))]
-        del walls[(room, other) if room < other else (other, room)]
-        unreached.remove(other)
-        path.append(room := other)
+        last, room = path[-1], onward[floor(chance() * len(onward))]
+        del walls[(last, room) if last < room else (room, last)]
+        path.append(room)
     standing = list(walls.values())
     _take(chance, standing, difficulty.extra_doorways)
-    south, east = divmod(sum(all_walls.values()) - sum(standing), 1 << len(grid.rooms))
+    south, east = divmod(sum(_walls(grid).values()) - sum(standing), 1 << len(grid.rooms))
     return Maze(east, south, grid.size)
 
 
@@ -61,14 +57,12 @@ def _by_chance(
     chance: Chance, difficulty: Difficulty, maze: Maze, entrance: int, plinth: int
 ) -> Labyrinth | None:
     """The first draw of contents that makes a fair labyrinth of this maze, if any does."""
-    shortest = len(maze.rooms_within(entrance, until=_BITS[plinth])) - 1
+    shortest = len(maze.rooms_within(entrance, until=1 << plinth)) - 1
     open_rooms = [room for room in difficulty.grid.rooms if room not in (entrance, plinth)]
-    spans = difficulty.hazard_counts.values()
     for _ in range(rules.DRAWS_PER_MAZE):
-        counts = [_between(chance, span) for span in spans]
-        free = open_rooms.copy()
-        # Hazards first, pits at their head, then creatures. What no rule looks at is drawn last.
-        filled = _take(chance, free, sum(counts) + _between(chance, difficulty.creatures))
+        # What no rule looks at is drawn last.
+        counts = _counts(chance, difficulty)
+        filled = _take(chance, free := open_rooms.copy(), sum(counts))
         clear = _route(maze, entrance, plinth, avoiding=filled)
         if difficulty.clear_detour is None:
             if clear is not None:
@@ -93,14 +87,13 @@ def _by_design(chance: Chance, difficulty: Difficulty) -> Labyrinth:
     plinth = _pick(chance, _rooms_at(maze, entrance, difficulty.heart_distance))
     lairs = [it for it in _rooms_at(maze, entrance, difficulty.lair_distance) if it != plinth]
     lair, route, exits = _pick(chance, lairs), [plinth], maze.exits()
-    for nearer in reversed(maze.rooms_within(entrance, until=_BITS[plinth])[:-1]):
-        route.append(_pick(chance, [it for it in exits[route[-1]].values() if nearer & _BITS[it]]))
+    for nearer in reversed(maze.rooms_within(entrance, until=1 << plinth)[:-1]):
+        route.append(_pick(chance, [it for it in exits[route[-1]].values() if nearer >> it & 1]))
 
-    counts = [_between(chance, span) for span in difficulty.hazard_counts.values()]
-    wanted = sum(counts) + _between(chance, difficulty.creatures)
+    counts = _counts(chance, difficulty)
     free = [room for room in grid.rooms if room not in (*route, lair)]
     # Only a world without the thing may be so full that it needs the lair's room.
-    filled = _take(chance, free + [lair] * (wanted > len(free)), wanted)
+    filled = _take(chance, free + [lair] * (sum(counts) > len(free)), sum(counts))
     return _furnished(chance, difficulty, maze, entrance, plinth, [lair], counts, filled)
 
 
@@ -115,10 +108,11 @@ def _furnished(
     filled: list[int],
 ) -> Labyrinth:
     """`filled` holds the hazards' rooms, as many of each kind as `counts`, and the creatures'."""
-    hazards = [kind for kind, number in zip(Hazard, counts, strict=True) for _ in range(number)]
+    hazards = [kind for kind, number in zip(Hazard, counts, strict=False) for _ in range(number)]
     empty = sorted({*difficulty.grid.rooms} - {entrance, plinth, *filled})
     regions = _grow_regions(chance, difficulty.grid, plinth)
     lair = _pick(chance, lairs)  # Drawn even without the thing, so that the rest stays the same.
+    fewest, most = difficulty.flasks
     return Labyrinth(
         maze=maze,
         regions=regions,
@@ -127,7 +121,7 @@ def _furnished(
         lair=lair if difficulty.tier else None,
         hazards=dict(zip(filled, hazards, strict=False)),
         creatures={room: _pick(chance, _KINDS) for room in filled[len(hazards) :]},
-        flasks=frozenset(_take(chance, empty, _between(chance, difficulty.flasks))),
+        flasks=frozenset(_take(chance, empty, _pick(chance, range(fewest, most + 1)))),
     )
 
 
@@ -136,7 +130,7 @@ _PATCHES = [region for region in Region if region is not Region.SANCTUM]
 
 
 def _grow_regions(chance: Chance, grid: Grid, plinth: int) -> tuple[Region, ...]:
-    neighbours = _neighbours(grid)
+    neighbours = grid.beside
     starts = _take(chance, [room for room in grid.rooms if room != plinth], len(_PATCHES))
     regions = {plinth: Region.SANCTUM, **dict(zip(starts, _PATCHES, strict=True))}
     edge = [(other, regions[room]) for room in starts for other in neighbours[room]]
@@ -149,36 +143,33 @@ def _grow_regions(chance: Chance, grid: Grid, plinth: int) -> tuple[Region, ...]
 
 
 @cache
-def _neighbours(grid: Grid) -> list[tuple[int, ...]]:
-    return [tuple(sides.values()) for sides in grid.neighbours]
-
-
-@cache
 def _walls(grid: Grid) -> dict[tuple[int, int], int]:
     """A bit for each wall: its room's on the east side, and one above all those on the south."""
     return {
         (room, other): 1 << (room if other == room + 1 else room + len(grid.rooms))
         for room in grid.rooms
-        for other in _neighbours(grid)[room]
+        for other in grid.beside[room]
         if room < other
     }
 
 
 def _route(maze: Maze, start: int, end: int, avoiding: Iterable[int]) -> int | None:
     """The length of the shortest route, if there is one."""
-    levels = maze.rooms_within(start, sum(map(_BITS.__getitem__, avoiding)), _BITS[end])
-    return len(levels) - 1 if levels[-1] & _BITS[end] else None
+    levels = maze.rooms_within(start, until=1 << end, avoiding=bits(avoiding))
+    return len(levels) - 1 if levels[-1] >> end & 1 else None
 
 
 def _rooms_at(maze: Maze, start: int, distance: Span) -> list[int]:
-    within, (least, most) = maze.rooms_within(start), distance
-    rooms = within[: most + 1][-1] & ~within[:least][-1]
-    return [room for room in range(rooms.bit_length()) if rooms & _BITS[room]]
+    least, most = distance
+    within = maze.rooms_within(start, most=most)
+    rooms = within[-1] & ~within[:least][-1]
+    return [room for room in range(rooms.bit_length()) if rooms >> room & 1]
 
 
-def _between(chance: Chance, span: Span) -> int:
-    least, most = span
-    return least + floor(chance() * (most - least + 1))
+def _counts(chance: Chance, of: Difficulty) -> list[int]:
+    """How many there are of each hazard, pits first, and then of creatures."""
+    spans = (of.pits, of.blooms, of.snares, of.portals, of.creatures)
+    return [least + floor(chance() * (most - least + 1)) for least, most in spans]
 
 
 def _pick(chance: Chance, options: Sequence[T]) -> T:
@@ -187,4 +178,4 @@ def _pick(chance: Chance, options: Sequence[T]) -> T:
 
 def _take(chance: Chance, pool: list[T], count: int) -> list[T]:
     """Draw from the pool, which loses what is drawn."""
-    return [pool.pop(floor(chance() * left)) for left in range(len(pool), len(pool) - count, -1)]
+    return [pool.pop(floor(chance() * len(pool))) for _ in range(count)]

@@ -28,6 +28,8 @@ class Grid:
     rooms: range
     neighbours: tuple[Mapping[Direction, int], ...]
     """Of each room, whether or not a doorway joins them."""
+    beside: tuple[tuple[int, ...], ...]
+    """The same rooms, without their directions."""
     border: tuple[int, ...]
 
 
@@ -42,5 +44,6 @@ def grid_of(size: int) -> Grid:
         }
         for room in rooms
     )
+    beside = tuple(tuple(sides.values()) for sides in neighbours)
     border = tuple(room for room in rooms if len(neighbours[room]) < len(Direction))
-    return Grid(size, rooms, neighbours, border)
+    return Grid(size, rooms, neighbours, beside, border)

@@ -1,18 +1,25 @@
 """A labyrinth as it is before the first turn, and distances through its doorways.
 
-Inside `Maze`, a set of rooms is an int with one bit a room. The generator searches each of many
-rejected draws, and this keeps that quick.
+A set of rooms is an int with one bit a room, since every turn and every rejected draw of the
+generator makes a search.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress
 from typing import NamedTuple
 
 from wtd_eval.labyrinth.game.grid import grid_of
 from wtd_eval.labyrinth.game.rules import BASE_SIZE, MAX_SIZE
 from wtd_eval.labyrinth.game.terms import Direction, Hazard, Kind, Region
+
+_BITS = [1 << room for room in range(MAX_SIZE**2)]
+
+
+def bits(rooms: Iterable[int]) -> int:
+    """Of rooms that are all different."""
+    return sum(map(_BITS.__getitem__, rooms))
 
 
 class Maze(NamedTuple):
@@ -23,7 +30,7 @@ class Maze(NamedTuple):
     size: int = BASE_SIZE
 
     def rooms_within(
-        self, start: int, avoiding: int = 0, until: int = 0, most: int = MAX_SIZE**2
+        self, start: int, until: int = 0, most: int = MAX_SIZE**2, avoiding: int = 0
     ) -> list[int]:
         """The rooms within 0, 1... `most` doorways, until none is new or one is in `until`."""
         east, south, size = self
@@ -48,6 +55,9 @@ class Maze(NamedTuple):
         )
 
 
+_rooms_within = lru_cache(maxsize=1024)(Maze.rooms_within)
+
+
 @cache
 def _exits(size: int, room: int, *is_open: int) -> Mapping[Direction, int]:
     return {way: grid_of(size).neighbours[room][way] for way in compress(Direction, is_open)}
@@ -66,34 +76,21 @@ class Labyrinth:
     flasks: frozenset[int]
     exits: tuple[Mapping[Direction, int], ...] = field(init=False, repr=False, compare=False)
     """For each room, the room through each of its doorways: north, east, south, west."""
-    _within: dict[int, list[int]] = field(init=False, repr=False, compare=False)
-    """`Maze.rooms_within` for each room that has been asked about, as far as it was asked."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "exits", self.maze.exits())
-        object.__setattr__(self, "_within", {})
 
     def within(self, start: int, doorways: int) -> int:
-        """The rooms no farther than this from `start`, as bits."""
-        levels = self._within.get(start, ())
-        if doorways < len(levels):
-            return levels[doorways]
-        levels = self._within[start] = self.maze.rooms_within(start, most=doorways)
-        return levels[-1]
+        """The rooms no farther than this from `start`."""
+        return _rooms_within(self.maze, start, 0, doorways)[-1]
 
-    def distance(self, start: int, end: int) -> int:
-        """The fewest doorways between two rooms. It is quickest to ask again from one `start`."""
-        levels, wanted = self._within.get(start), 1 << end
-        if not (levels and levels[-1] & wanted):
-            levels = self._within[start] = self.maze.rooms_within(start)
-        for doorways, rooms in enumerate(levels):
-            if rooms & wanted:
-                return doorways
-        return len(self.exits)
+    def distance(self, start: int, *ends: int) -> int:
+        """The fewest doorways from a room to the nearest of some others."""
+        return len(_rooms_within(self.maze, start, bits(ends))) - 1
 
     def bearing(self, start: int, end: int) -> tuple[Direction, ...]:
         """Every doorway that starts a shortest path from one room to another."""
         if start == end:
             return ()
-        nearer = self.within(end, self.distance(end, start) - 1)
+        nearer = _rooms_within(self.maze, end, 1 << start)[-2]
         return tuple([way for way, room in self.exits[start].items() if nearer >> room & 1])

@@ -31,14 +31,10 @@ def actions(state: State) -> Actions:
     if state.companion and state.companion.temper is Temper.BRAVE:
         listed += _each_way(Verb.SEND, doorways, state.companion.kind)
     if state.heart_room is None:
-        listed += (_SET_DOWN,)
+        listed += (_action(Verb.SET_DOWN),)
     elif room == state.labyrinth.entrance:
-        listed += (_LEAVE,)
+        listed += (_action(Verb.LEAVE),)
     return listed
-
-
-_SET_DOWN = Action(Verb.SET_DOWN)
-_LEAVE = Action(Verb.LEAVE)
 
 
 @cache
@@ -60,4 +56,4 @@ def _each_way(verb: Verb, doorways: tuple[Direction, ...], kind: Kind | None = N
 
 @cache
 def _action(verb: Verb, direction: Direction | None = None, kind: Kind | None = None) -> Action:
-    return Action(verb, direction, kind, RULES[verb].dc)
+    return Action(verb, direction, kind, RULES[verb].dc if verb in RULES else None)

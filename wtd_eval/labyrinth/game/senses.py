@@ -19,9 +19,6 @@ SEEN_MARKS = {None: Mark.SEEN_CLEAR} | {hazard: Mark(f"seen_{hazard}") for hazar
 
 _TELLS = list(Tell)
 
-Sensed = tuple[tuple[Tell, ...], tuple[Doorway, ...]]
-"""A room's tells, and what the player can say of each doorway."""
-
 
 def observe(state: State) -> View:
     """All that the player may know."""
@@ -41,7 +38,7 @@ def observe(state: State) -> View:
         heart=heart,
         confused=state.confused,
         way_in=state.way_in,
-        chart=chart(state) if state.difficulty.map_kept else None,
+        chart=_chart(state) if state.difficulty.map_kept else None,
         actions=state.actions,
         offer=state.offer,
     )
@@ -49,66 +46,48 @@ def observe(state: State) -> View:
 
 def sense(state: State) -> Sight:
     """The player's room, and what comes through to it."""
-    room = state.room
-    creature = state.creatures.get(room)
+    room, hazards, creatures = state.room, state.hazards, state.creatures
+    exits = state.labyrinth.exits[room]
     if state.confused:
-        tells = None
-        doorways = tuple(Doorway(way, None, False) for way in state.labyrinth.exits[room])
+        tells, doorways = None, tuple(Doorway(way, None, False) for way in exits)
     else:
-        tells, doorways = _through_doorways(state)
-    return Sight(
-        region=state.labyrinth.regions[room],
-        mark=_mark(state, room),
-        creature=creature.kind if creature else None,
-        hostile=creature.hostile if creature else False,
-        heart_lies_here=state.heart_room == room,
-        tells=tells,
-        growl=_growl(state),
-        doorways=doorways,
-    )
+        heart_range = rules.HEART_RANGE if state.heart_taken_on is None else 1
+        tells, doorways = _through_doorways(
+            tuple([(way, hazards.get(other), other in creatures) for way, other in exits.items()]),
+            _bearing(state, state.thing, rules.STENCH_RANGE),
+            _bearing(state, state.heart_room, heart_range),
+            state.looked.get(room, ()),
+            state.focused,
+        )
+    region, mark, growl = state.labyrinth.regions[room], _mark(state, room), _growl(state)
+    _, creature, hostile = creatures.get(room, (None, None, False))
+    return Sight(region, mark, creature, hostile, state.heart_room == room, tells, growl, doorways)
 
 
-def chart(state: State) -> Chart:
+def _chart(state: State) -> Chart:
     labyrinth, exits, visited = state.labyrinth, state.labyrinth.exits, state.visited
-    beside = [other for room in visited for other in exits[room].values() if other not in visited]
-    marks = dict.fromkeys(beside, Mark.UNENTERED) | dict.fromkeys(visited, Mark.CHARTED)
+    marks = dict.fromkeys([it for room in visited for it in exits[room].values()], Mark.UNENTERED)
     for room, directions in state.looked.items():
         for direction in directions:
-            if (other := exits[room][direction]) not in visited:
-                marks[other] = SEEN_MARKS[state.hazards.get(other)]
-    for room in visited & {
-        labyrinth.entrance,
-        labyrinth.plinth,
-        labyrinth.lair,
-        *labyrinth.hazards,
-    }:
+            other = exits[room][direction]
+            marks[other] = SEEN_MARKS[state.hazards.get(other)]
+    marks |= dict.fromkeys(visited, Mark.CHARTED)
+    fixed = (labyrinth.entrance, labyrinth.plinth, labyrinth.lair, *labyrinth.hazards)
+    for room in visited.intersection(fixed):
         marks[room] = _mark(state, room)
     marks[state.room] = Mark.YOU
     doorways = {room: tuple(exits[room]) for room in sorted(visited)}
     return Chart(marks, doorways, labyrinth.maze.size)
 
 
-def _through_doorways(state: State) -> Sensed:
-    room, hazards, creatures = state.room, state.hazards, state.creatures
-    exits = state.labyrinth.exits[room].items()
-    heart_range = rules.HEART_RANGE if state.heart_taken_on is None else 1
-    return _sensed(
-        tuple([(way, hazards.get(other), other in creatures) for way, other in exits]),
-        _bearing(state, state.thing, rules.STENCH_RANGE),
-        _bearing(state, state.heart_room, heart_range),
-        state.looked.get(room, ()),
-        state.focused,
-    )
-
-
 @lru_cache(maxsize=8192)
-def _sensed(
+def _through_doorways(
     beyond: tuple[tuple[Direction, Hazard | None, bool], ...],
     stench: Collection[Direction],
     copper: Collection[Direction],
     looked: Collection[Direction],
     focused: Collection[Direction],
-) -> Sensed:
+) -> tuple[tuple[Tell, ...], tuple[Doorway, ...]]:
     """`beyond` has each doorway, the hazard through it, and whether a creature is there."""
     near = {Tell.STENCH} if stench else set()
     doorways = []
@@ -125,18 +104,18 @@ def _sensed(
         doorways.append(
             Doorway(direction, tuple(through) if direction in looked else None, unbought)
         )
-    return tuple([tell for tell in _TELLS if tell in near]), tuple(doorways)
+    return tuple(sorted(near, key=_TELLS.index)), tuple(doorways)
 
 
 def _bearing(state: State, source: int | None, carries: int) -> tuple[Direction, ...]:
     """The doorways that a smell comes through. There are none if its source is too far off."""
-    if source is not None and state.labyrinth.within(source, carries) >> state.room & 1:
+    if source is not None and state.labyrinth.within(state.room, carries) >> source & 1:
         return state.labyrinth.bearing(state.room, source)
     return ()
 
 
 def _growl(state: State) -> Growl | None:
-    if state.thing is None or not state.follows(Kind.GRELLHOUND):
+    if not state.companion or state.companion.kind is not Kind.GRELLHOUND or state.thing is None:
         return None
     distance = state.labyrinth.distance(state.thing, state.room)
     if distance == 1:

@@ -36,13 +36,10 @@ def hunt(state: State) -> None:
 
 def _strongest_scent(state: State, thing: int, tier: Tier) -> int | None:
     """The room of the strongest scent that it smells. Ties go to the nearest, then the first."""
-    labyrinth = state.labyrinth
-    near = labyrinth.within(thing, tier.smell + len(STRONG_SCENTS))
     smelt = [
-        (-amount, distance, room)
+        (-amount, state.labyrinth.distance(room, thing), room)
         for room, amount in state.scent.items()
-        if near >> room & 1
-        and (distance := labyrinth.distance(thing, room)) <= smell_range(tier, amount)
+        if state.labyrinth.within(room, smell_range(tier, amount)) >> thing & 1
     ]
     return min(smelt)[-1] if smelt else None
 

@@ -1,17 +1,16 @@
 """The lines that the log, the turn message and the coin have in common."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from wtd_eval.labyrinth.game import rules
 from wtd_eval.labyrinth.game.dice import Roll, band_of
-from wtd_eval.labyrinth.game.rules import RULES, Difficulty
+from wtd_eval.labyrinth.game.rules import RULES
 from wtd_eval.labyrinth.game.terms import Ending, Tell, Verb
 from wtd_eval.labyrinth.game.view import Action, Doorway, Growl, Result, Sight
 from wtd_eval.labyrinth.prompt import vocabulary as words
 from wtd_eval.labyrinth.prompt.vocabulary import DOT, counted, signed
 
 
-@cache
 def action_line(action: Action) -> str:
     """An action as the list has it, after its number."""
     name = words.action_name(action)
@@ -21,12 +20,17 @@ def action_line(action: Action) -> str:
     return f"{name} ({stat.title()}, DC {action.dc})" if stat else f"{name} (DC {action.dc})"
 
 
-def roll_line(roll: Roll, difficulty: Difficulty) -> str:
+@lru_cache(maxsize=8192)
+def action_lines(actions: tuple[Action, ...]) -> tuple[str, ...]:
+    return tuple(map(action_line, actions))
+
+
+def roll_line(roll: Roll, difficulty: str, bonus: int) -> str:
     terms = [f"d20 {roll.die}"]
     if roll.stat:
         terms.append(f"{roll.stat.title()} {signed(rules.STAT_MODIFIER)}")
     modifiers = {
-        difficulty.name.title(): difficulty.bonus,
+        difficulty.title(): bonus,
         f"{roll.lamp} lamp": rules.LAMP_MODIFIERS[roll.lamp],
         "goblin": roll.goblin,
     }

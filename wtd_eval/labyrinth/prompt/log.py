@@ -46,7 +46,8 @@ def left_out(shown: int, difficulty: Difficulty) -> Section:
 
 
 def entry_section(entry: Entry, difficulty: Difficulty) -> Section:
-    told = _roll("", entry.roll, difficulty) if entry.roll else ()
+    name, bonus = difficulty.name, difficulty.bonus
+    told = _roll("", entry.roll, name, bonus) if entry.roll else ()
     if entry.result.events != (PLAIN_RESULTS.get(entry.action.verb),):
         told += _result(entry.action.verb, entry.result)
     if entry.landing is not None:
@@ -56,7 +57,7 @@ def entry_section(entry: Entry, difficulty: Difficulty) -> Section:
     if entry.save:
         # The step's oil was paid before the save, and may have dimmed the lamp for it.
         told += _oil((paid, 0, 0), entry.oil - entry.upkeep - entry.goblin_oil)
-        told += _roll("Pit save: ", entry.save, difficulty)
+        told += _roll("Pit save: ", entry.save, name, bonus)
         paid = 0
     if entry.events:
         told += _fact(f"Then: {', '.join(words.EVENTS[event] for event in entry.events)}.")
@@ -86,9 +87,9 @@ def _oil(changes: tuple[int, int, int], left: int) -> tuple[Line, ...]:
 
 
 @lru_cache(maxsize=8192)
-def _roll(label: str, roll: Roll, difficulty: Difficulty) -> tuple[Line, ...]:
+def _roll(label: str, roll: Roll, difficulty: str, bonus: int) -> tuple[Line, ...]:
     coin = _fact(f"Coin: {words.COINS[roll.coin]}") if roll.coin else ()
-    return (Line("roll", label + lines.roll_line(roll, difficulty)), *coin)
+    return (Line("roll", label + lines.roll_line(roll, difficulty, bonus)), *coin)
 
 
 @lru_cache(maxsize=8192)

@@ -35,7 +35,7 @@ def coin_section(offer: Offer, difficulty: Difficulty, closing: str) -> Section:
     name, results = words.action_name(offer.action), (offer.stands, offer.heads, offer.tails)
     told = (
         Line("fact", f'Your roll on "{name}"{SAVING if offer.fatal else ""}:'),
-        Line("roll", lines.roll_line(offer.roll, difficulty)),
+        Line("roll", lines.roll_line(offer.roll, difficulty.name, difficulty.bonus)),
         Line("danger", "This roll is fatal, and so is tails.")
         if offer.fatal
         else Line("fact", "Both faces are survivable."),
@@ -103,6 +103,6 @@ def _map(view: View) -> tuple[Line, ...]:
 
 @lru_cache(maxsize=8192)
 def _choosing(actions: tuple[Action, ...], closing: str) -> tuple[Section, Section]:
-    numbered = enumerate(map(lines.action_line, actions), 1)
+    numbered = enumerate(lines.action_lines(actions), 1)
     listed = tuple(Line("action", f"{number}. {line}") for number, line in numbered)
     return Section(_LIST, listed), Section("", (Line("closing", closing),))
