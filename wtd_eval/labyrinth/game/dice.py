@@ -34,7 +34,7 @@ def _row(creatures: int) -> Struct:
     return Struct(f"<{CREATURE + creatures}I")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=64)
 def scenery_draw(seed: int, room: int, size: int) -> int:
     """Fixed for the room. It is odd and even like the squares of a chessboard."""
     draw = shake_128(b"scenery %d %d" % (seed, room)).digest(1)[0]
