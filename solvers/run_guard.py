@@ -69,6 +69,10 @@ class RunGuard:
         self._checked = transcript().history.event_count
         return self._noted(await self._health.client.judge(calls)) if calls else None
 
+    def played(self) -> None:
+        """A turn has been played, though perhaps with no call of the task's own model."""
+        self._health.usable_reply(self._run)
+
     def _noted(self, reply: Reply) -> Reply:
         health = self._health
         self.replies += 1

@@ -89,6 +89,7 @@ class AgentRun:
         played = self.play.run.played
         told = await call(self._game, self.play.act, choice, cut)
         if self.play.run.played > played:
+            self._guard.played()
             tell_turn(self._game, self.play.run)
         return told
 

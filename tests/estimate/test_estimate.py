@@ -25,7 +25,14 @@ from wtd_eval.core.reply import Reply
 from wtd_eval.core.splits import TRAINING_SEEDS
 from wtd_eval.estimate import sample as sampling
 from wtd_eval.estimate.bill import Order, Prices
-from wtd_eval.estimate.sample import Sample, Usage, count_run, largest_request, usage_of, variation
+from wtd_eval.estimate.sample import (
+    SampledRuns,
+    Usage,
+    count_run,
+    largest_request,
+    usage_of,
+    variation,
+)
 from wtd_eval.estimate.tokens import count_exactly, count_roughly, have_vocabulary
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import Ending, Verb
@@ -34,7 +41,7 @@ from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH
 
 SIZES = Sizes(count_roughly, reply_tokens=1)
-SAMPLE = Sample(
+SAMPLE = SampledRuns(
     seeds=[Usage(10 * n, 1e6 * n, 5e5 * n) for n in range(1, 6)],
     largest_request=9000,
     first_uncached=0,

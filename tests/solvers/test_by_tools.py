@@ -91,7 +91,9 @@ def test_a_program_that_sees_each_result_may_act_again_without_a_model():
 
         return solve
 
-    assert len(decisions(played([STOP], program()))) > 1
+    (log,) = eval(stirring(seeds="1-4", turns=2), "mockllm/unused", solver=play_by_tools(program()))
+    assert (log.status, len(log.samples)) == ("success", 4)
+    assert all(map(decisions, log.samples))
 
 
 def test_replies_that_are_cut_off_are_bad_replies_and_are_flagged():

@@ -13,7 +13,7 @@ from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.intervals import Z
 from wtd_eval.core.power import detectable_gap
 from wtd_eval.core.seeds import MAX_SEEDS
-from wtd_eval.estimate.sample import Sample, Usage, variation
+from wtd_eval.estimate.sample import SampledRuns, Usage, variation
 from wtd_eval.estimate.tokens import count_roughly
 
 
@@ -69,7 +69,7 @@ class Estimate(BaseModel):
 class Order:
     """What is to be paid for."""
 
-    sample: Sample
+    sample: SampledRuns
     sizes: Sizes
     epochs: int = 1
     prices: Prices | None = None

@@ -8,7 +8,7 @@ from rich.table import Column, Table
 
 from wtd_eval.core.terminal import printable
 from wtd_eval.estimate.bill import Estimate
-from wtd_eval.estimate.sample import Sample
+from wtd_eval.estimate.sample import SampledRuns
 
 _ROWS = {
     "requests": ("requests", "{:,}"),
@@ -22,7 +22,7 @@ _ROWS = {
 }
 
 
-def print_estimate(estimate: Estimate, sample: Sample, label: str) -> None:
+def print_estimate(estimate: Estimate, sample: SampledRuns, label: str) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     title = f"wtd_eval/{estimate.task} ({label})"
     console.print(printable(f"{title}, runs: {estimate.runs:,}"), style="bold", soft_wrap=True)
@@ -31,7 +31,7 @@ def print_estimate(estimate: Estimate, sample: Sample, label: str) -> None:
     console.print("\n".join(_notes(estimate, sample)), style="dim", soft_wrap=True)
 
 
-def _findings(estimate: Estimate, sample: Sample) -> Iterator[str]:
+def _findings(estimate: Estimate, sample: SampledRuns) -> Iterator[str]:
     yield (
         f"The largest request is about {_rounded_up(estimate.largest_request)} tokens. With its "
         f"reply, it needs a context of {_rounded_up(estimate.context_needed)}."
@@ -63,7 +63,7 @@ def _table(estimate: Estimate) -> Table:
     return table
 
 
-def _notes(estimate: Estimate, sample: Sample) -> Iterator[str]:
+def _notes(estimate: Estimate, sample: SampledRuns) -> Iterator[str]:
     counted = "approximated" if estimate.approximate else "counted by o200k_base"
     yield f"{sample.basis}, with tokens {counted}."
     if estimate.player:

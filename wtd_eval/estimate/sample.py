@@ -36,7 +36,7 @@ class Usage(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampledRuns:
     seeds: Sequence[Usage]
     largest_request: float
     """In a run that lasts to its turn limit."""
@@ -66,7 +66,7 @@ class Counted(NamedTuple):
 
 def sample_of(
     game: AnyGame, batch: Batch, player: str, sizes: Sizes, by_tools: bool = False
-) -> Sample:
+) -> SampledRuns:
     """The same runs every time, on any number of cores."""
     spec, own = game.estimate, sorted(batch.samples, key=lambda sample: sample.seed)
     # A seed is a run of each setup in a suite.
@@ -83,7 +83,7 @@ def sample_of(
         basis = f"From {len(runs):,} games of wtd/{player}{', who was shown the whole log' * aided}"
     elif spec.requests:
         basis = f"For runs that use every turn ({len(runs[0].requests):,})"
-    return Sample(
+    return SampledRuns(
         seeds=list(map(usage_of, played)),
         largest_request=largest_request(runs),
         first_uncached=sum({_cached(run.requests[0]) for run in runs}),
