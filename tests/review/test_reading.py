@@ -127,6 +127,20 @@ def test_reruns_from_the_cache_are_no_evidence_even_without_the_first(tmp_path, 
 
 
 @pytest.mark.slow
+def test_a_label_on_a_cached_rerun_names_the_row_and_adds_no_run(tmp_path, run):
+    def rows_after(seeds, label=None):
+        run("logs", seeds=seeds, turns=1, cache=True, metadata={"label": label})
+        return {row.name: row.runs for row in group_of(tmp_path / "logs").standings}
+
+    assert rows_after("1") == {"seeded/m": 1}
+    assert rows_after("1-2", "Mine") == {"Mine": 2}
+    assert {row["player"] for row in exported(tmp_path / "logs")} == {"Mine"}
+    assert rows_after("2", "Other") == {"Mine": 2, "Other": 1}
+    notes = read_logs([tmp_path / "logs"]).notes
+    assert "Runs in which Mine and Other got the very same replies, from the cache: 1." in notes
+
+
+@pytest.mark.slow
 def test_an_edited_agent_gets_a_row_of_its_own(tmp_path, run):
     def agent_run(folder, step, seeds=1, **options):
         @solver

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
@@ -66,6 +66,14 @@ def player_of(log: Log, samples: Iterable[EvalSampleSummary] = ()) -> Player:
     # Inspect reads `--metadata label=a,b` as a list.
     text = ",".join(map(str, label)) if isinstance(label, list) else str(label or "")
     return Player(header.eval.model, _settings_of(header), text.strip(), key, name)
+
+
+def labelled(player: Player, label: str, twins: Collection[Player]) -> Player:
+    """A label never pools other models or settings. Twins, which share it, get what differs too."""
+    own = tuple(it for it in player.settings if any(it not in twin.settings for twin in twins))
+    model = player.model if any(twin.model != player.model for twin in twins) else ""
+    detail = ", ".join(filter(None, [model, listed(own)]))
+    return replace(player, label=f"{label} ({detail})" if detail else label)
 
 
 def player_name(model: str, settings: Settings) -> str:

@@ -1,13 +1,13 @@
 """The one reading of logs: which attempts count, and whose they are."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.logs import Location, Log, find_logs, open_log
-from wtd_eval.review.players import Player, agent_of, listed
+from wtd_eval.review.players import Player, agent_of, labelled
 from wtd_eval.review.runs import (
     INVALIDATED,
     NOT_REACHED,
@@ -44,7 +44,7 @@ def read_logs(locations: Iterable[Location], need_scores: bool = False) -> Readi
             read.skipped[path] = error.message
     read.logs = list(held)
     held = dict(sorted(held.items(), key=lambda item: item[0].age))
-    players = _labels_apart(_versions_apart(held, read.notes))
+    players = _labels_apart(_versions_apart(_with_labels_of_reruns(held), held, read.notes))
     attempts = [replace(run, player=players[log]) for log, runs in held.items() for run in runs]
     counted = _without_abandoned(_once_each(attempts))
     read.runs = sorted(counted, key=lambda run: (run.log.age, run.epoch, in_order(run.id)))
@@ -61,12 +61,31 @@ def _usable(log: Log, runs: list[Run], need_scores: bool) -> list[Run]:
     return runs
 
 
-def _versions_apart(held: dict[Log, list[Run]], notes: list[str]) -> dict[Log, Player]:
+def _with_labels_of_reruns(held: dict[Log, list[Run]]) -> dict[Log, Player]:
+    """An eval that was played again whole from the cache, under a label, has that label too."""
+    every_run = (run for runs in held.values() for run in runs)
+    labels = {
+        (replace(run.player, label=""), run.calls.replies): run.player.label
+        for run in every_run
+        if run.player.label and run.calls.replies
+    }
+
+    def player_of(runs: list[Run]) -> Player:
+        given = {labels.get((run.player, run.calls.replies), "") for run in finished(runs)}
+        player = runs[0].player
+        return replace(player, label=player.label or given.pop()) if len(given) == 1 else player
+
+    return {log: player_of(runs) for log, runs in held.items()}
+
+
+def _versions_apart(
+    players: dict[Log, Player], held: dict[Log, list[Run]], notes: list[str]
+) -> dict[Log, Player]:
     """A log has only an agent's name, but one that was edited opens the same game differently."""
     versions: dict[Player, list[dict[Hashable, str]]] = defaultdict(list)
     numbers = {}
     for log, runs in held.items():
-        known, marks = versions[runs[0].player], _marks(log, runs)
+        known, marks = versions[players[log]], _marks(log, runs)
         fits = [all(it.get(key, mark) == mark for key, mark in marks.items()) for it in known]
         numbers[log] = max((at for at, fit in enumerate(fits) if fit), default=len(known))
         if numbers[log] == len(known):
@@ -89,7 +108,7 @@ def _versions_apart(held: dict[Log, list[Run]], notes: list[str]) -> dict[Log, P
             return player
         return replace(player, settings=(*player.settings, ("version", str(number + 1))))
 
-    return {log: numbered(runs[0].player, numbers[log]) for log, runs in held.items()}
+    return {log: numbered(player, numbers[log]) for log, player in players.items()}
 
 
 def _marks(log: Log, runs: list[Run]) -> dict[Hashable, str]:
@@ -105,18 +124,13 @@ def _marks(log: Log, runs: list[Run]) -> dict[Hashable, str]:
 
 
 def _labels_apart(players: dict[Log, Player]) -> dict[Log, Player]:
-    """A label never pools other models or settings. Those that share one get what differs too."""
-
-    everyone = set(players.values())
-
-    def told_apart(player: Player) -> Player:
-        twins = {it for it in everyone if player.label and it.name == player.name}
-        own = tuple(it for it in player.settings if any(it not in twin.settings for twin in twins))
-        model = player.model if any(twin.model != player.model for twin in twins) else ""
-        detail = ", ".join(filter(None, [model, listed(own)]))
-        return replace(player, label=f"{player.label} ({detail})") if detail else player
-
-    return {log: told_apart(player) for log, player in players.items()}
+    twins = defaultdict(set)
+    for it in players.values():
+        twins[it.label, it.condition].add(it)
+    return {
+        log: labelled(it, it.label, twins[it.label, it.condition]) if it.label else it
+        for log, it in players.items()
+    }
 
 
 def _once_each(attempts: list[Run]) -> list[Run]:
@@ -176,7 +190,9 @@ def _notes(attempts: list[Run], counted: list[Run]) -> Iterator[str]:
     latest = {run.log.task_id: run.log for run in attempts}
     by_task: dict[str, list[Run]] = defaultdict(list)
     servers: dict[str, set[str | None]] = defaultdict(set)
+    repliers: dict[frozenset[str], set[str]] = defaultdict(set)
     for run in counted:
+        repliers[run.calls.replies].add(run.player.name)
         by_task[run.log.task_id].append(run)
         servers[run.player.name].add(run.log.header.eval.model_base_url)
     for task, runs in by_task.items():
@@ -193,6 +209,11 @@ def _notes(attempts: list[Run], counted: list[Run]) -> Iterator[str]:
             "Copies, reruns from the cache and earlier attempts of retried runs, "
             f"not counted: {repeats:,}."
         )
+    shared = Counter(
+        " and ".join(sorted(it)) for key, it in repliers.items() if key and len(it) > 1
+    )
+    for names, count in shared.items():
+        yield f"Runs in which {names} got the very same replies, from the cache: {count:,}."
     for name, urls in servers.items():
         if len(urls) > 1:
             yield f"{name} was served from {len(urls)} addresses, and is taken to be one model."

@@ -244,6 +244,14 @@ def test_a_label_names_and_splits_rows_but_never_pools_other_models(tmp_path):
     assert {each.kind for each in group.comparisons} == {"models"}
 
 
+def test_one_label_for_an_agent_by_requests_and_by_tools_stays_as_it_is(tmp_path):
+    for solver in ("play", "play_by_tools"):
+        plan = [EvalPlanStep(solver=f"wtd_eval/{solver}", params={"agent": solver})]
+        write(tmp_path, "W", plan=plan, metadata=LABYRINTH | {"label": "mine"})
+    names = [row.short_name for row in group_of(tmp_path).standings]
+    assert names == ["mine [by tools]", "mine [number only]"]
+
+
 def test_short_names_leave_out_what_no_reader_needs(tmp_path):
     def react(tools):
         params = {"submit": [None, None, None, True], "tools": tools}
@@ -300,13 +308,22 @@ def test_a_bad_label_or_price_is_refused(three_rows, option, complaint):
     assert complaint in " ".join(result.output.split())
 
 
-@pytest.mark.parametrize(("price", "cost"), [("2,10", 3), ("2,10,0.5", 2.4), ("0,0", 0)])
+@pytest.mark.parametrize(
+    ("price", "cost"), [("loc/large=2,10", 3), ("large=2,10,0.5", 2.4), ("Mine=0,0", 0)]
+)
 def test_a_model_is_priced_after_the_run(three_rows, price, cost):
-    options = ["--references=none", "--json", f"--price=loc/large={price}"]
+    options = ["--references=none", "--json", "--label=loc/large=Mine", f"--price={price}"]
     printed = CliRunner().invoke(main, ["report", str(three_rows), *options]).stdout
     (group,) = json.loads(printed)["groups"]
     assert [row["means"].get("cost") for row in group["standings"]] == [cost, None, None]
     assert "b/b (max_tokens=9) has no cost. Give `--price` for b/b." in group["notes"]
+
+
+def test_a_price_for_a_name_that_two_models_end_in_is_refused(tmp_path):
+    for model in ("a/m", "b/m"):
+        write(tmp_path, "W", model)
+    result = CliRunner().invoke(main, ["report", str(tmp_path), "--price=m=1,2"])
+    assert "names m, which may be any of a/m, b/m." in result.output
 
 
 def test_a_row_has_no_cost_unless_every_run_has(tmp_path):

@@ -63,6 +63,7 @@ def test_a_row_that_lacks_a_rung_has_no_height(tmp_path):
     _, short = group.standings
     assert ("height" in short.scores, group.comparisons) == (False, [])
     assert short.why_unranked == "it did not finish a run on every rung"
+    assert any(note.endswith("that both finished on every rung: 1.") for note in group.notes)
 
 
 def test_one_seed_shows_no_difference_however_many_rungs_agree(tmp_path):

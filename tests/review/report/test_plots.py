@@ -100,6 +100,16 @@ def test_wins_against_cost_has_a_free_model_and_not_one_with_no_price(tmp_path):
     assert [it.get_text() for it in axes.get_xticklabels()] == ["$0", "$1", "$10"]
 
 
+def test_a_trial_weighs_no_more_in_the_causes_of_loss_than_in_the_outcomes(tmp_path):
+    write(tmp_path, "L")
+    write(tmp_path, "LPWW")
+    outcomes, causes = (
+        [it.get_text() for it in drawn(tmp_path, title).texts if "%" in it.get_text()]
+        for title in ("Outcomes", "Causes of loss")
+    )
+    assert (outcomes, causes) == (["50%", "0%", "50%"], ["25%", "25%", "0%", "0%", "0%"])
+
+
 def test_a_breakdown_is_drawn_in_order_with_its_intervals(tmp_path):
     puzzles(tmp_path, "a/a", {("map", 10): "0000", ("map", 2): "1100", ("map", 1): "1111"})
     axes = drawn(tmp_path, "By level")

@@ -11,7 +11,7 @@ from wtd_eval.review.reading import read_logs
 from wtd_eval.review.report.ablations import ablations
 from wtd_eval.review.report.comparisons import compare
 from wtd_eval.review.report.findings import Group, Report, Standing
-from wtd_eval.review.report.gather import gather
+from wtd_eval.review.report.gather import add_tokens, gather
 from wtd_eval.review.report.groups import GroupRuns, without_partial_scores
 from wtd_eval.review.report.names import relabel, shared_by_all
 from wtd_eval.review.report.profiles import add_profiles
@@ -34,8 +34,9 @@ def report_and_runs(
 ) -> tuple[Report, list[GroupRuns]]:
     """The report, and every run that it rests on: the logs' own, and the reference players'."""
     read = read_logs(locations, need_scores=True)
-    groups = gather(read, prices or {})
+    groups = gather(read)
     relabel(groups, labels)
+    add_tokens(groups, prices or {})
     add_references(groups, references)
     made = {runs: _group(runs) for runs in map(without_partial_scores, groups)}
     effects = ablations({runs: rows for runs, (_, rows) in made.items()})

@@ -56,8 +56,9 @@ def compare(group: GroupRuns, rows: Mapping[Player, Standing]) -> list[Compariso
                 a, b = b, a
             made.append(test(group, kind, sides[a], sides[b]))
     if apart := made.count(None):
+        where = "".join(f" on every {tag}" for tag in group.summed.values())
         group.notes.append(
-            f"Comparisons not made, for want of a game that both finished: {apart:,}."
+            f"Comparisons not made, for want of a game that both finished{where}: {apart:,}."
         )
     tested = [each for each in made if each]
     judge(group, tested)

@@ -58,6 +58,8 @@ class Standing(BaseModel):
     flags: dict[str, int]
     """How many runs each warning applies to, such as "lost to a cut-off reply"."""
     endings: dict[str, int]
+    ending_shares: dict[str, float]
+    """They are weighed as the scores are, so a seed that was played twice counts once."""
     means: dict[str, float]
     """Among them are the tokens and, if every run has one, the `cost`."""
     blunders: dict[str, Tally]

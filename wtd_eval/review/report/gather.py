@@ -11,29 +11,42 @@ from wtd_eval.games import GAMES
 from wtd_eval.review.calls import Price
 from wtd_eval.review.reading import Reading
 from wtd_eval.review.report.groups import GroupRuns
-from wtd_eval.review.report.names import give_titles, short_model
+from wtd_eval.review.report.names import give_titles
 from wtd_eval.review.runs import NOT_REACHED, Run, SampleId
 
 
-def gather(read: Reading, prices: Mapping[str, Price]) -> list[GroupRuns]:
+def gather(read: Reading) -> list[GroupRuns]:
     if not read.runs:
         raise BadInput("\n".join(["There is no log to report on.", *read.skipped.values()]))
-    prices = _by_full_name(prices, read.runs)
     tables: dict[Hashable, list[Run]] = {}
     for run in read.runs:
-        tables.setdefault(run.log.table, []).append(_with_tokens(run, prices))
+        tables.setdefault(run.log.table, []).append(run)
     groups = sorted(map(_group_of, tables.values()), key=_place)
     give_titles(groups)
     return groups
 
 
-def _by_full_name(prices: Mapping[str, Price], runs: list[Run]) -> dict[str, Price]:
-    models = sorted({it for run in runs for it in (run.player.model, *run.calls.tokens)})
-    names = {short_model(model): model for model in models} | {model: model for model in models}
-    if unknown := prices.keys() - names:
-        said = f"--price names {min(unknown)}, but these logs have only {', '.join(models)}."
-        raise BadInput(printable(said))
-    return {names[name]: price for name, price in prices.items()}
+def add_tokens(groups: list[GroupRuns], prices: Mapping[str, Price]) -> None:
+    """Put each run's tokens and cost among its figures."""
+    prices = {_model_named(name, groups): price for name, price in prices.items()}
+    for group in groups:
+        for player, runs in group.runs.items():
+            group.runs[player] = [_with_tokens(run, prices) for run in runs]
+
+
+def _model_named(name: str, groups: list[GroupRuns]) -> str:
+    """By its whole name, by the end of it after a slash, or by the label of a row."""
+    players = {player for group in groups for player in group.runs}
+    called = {model for group in groups for run in group.every_run for model in run.calls.tokens}
+    models = called | {player.model for player in players}
+    meant = {it for it in models if it.endswith(f"/{name}")}
+    meant |= {it.model for it in players if name in (it.label, it.label.partition(" (")[0])}
+    if name in models:
+        return name
+    if len(meant) == 1:
+        return meant.pop()
+    why = "which may be any of" if meant else "but these logs have only"
+    raise BadInput(printable(f"--price names {name}, {why} {', '.join(sorted(meant or models))}."))
 
 
 def _with_tokens(run: Run, prices: Mapping[str, Price]) -> Run:

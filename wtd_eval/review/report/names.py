@@ -3,12 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.terminal import printable
-from wtd_eval.review.players import Player, Settings, listed, player_name
+from wtd_eval.review.players import Player, Settings, labelled, listed, player_name
 from wtd_eval.review.report.groups import GroupRuns
 
 _LONGEST_AGENT = 32
@@ -65,10 +64,7 @@ def relabel(groups: Sequence[GroupRuns], labels: Sequence[str]) -> None:
         if not old or not (new := text[len(old) + 1 :].strip()):
             shorts = dict.fromkeys(it.short for group in groups for it in row_names(group).values())
             raise _bad(f"--label {text} is not OLD=NEW, where OLD is one of: {'; '.join(shorts)}.")
-        alike = len({player.name for player in known[old]}) == 1
-        for player in known[old]:
-            own = [it for it in player.settings if any(it not in p.settings for p in known[old])]
-            renamed[player] = replace(player, label=new if alike else player_name(new, tuple(own)))
+        renamed |= {player: labelled(player, new, known[old]) for player in known[old]}
     for group in groups:
         players = [renamed.get(player, player) for player in group.runs]
         (name, _), uses = Counter((it.name, it.condition) for it in players).most_common(1)[0]

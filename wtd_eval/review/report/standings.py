@@ -49,6 +49,7 @@ def _standing(group: GroupRuns, player: Player, names: Names, turns: int) -> Sta
         scores={key: it for key in group.spec.scores if (it := group.score(runs, key))},
         flags=Counter(flag for run in runs for flag in run.result.flags),
         endings=dict(Counter(run.result.ending for run in runs).most_common()),
+        ending_shares=_ending_shares(group, runs),
         means={key: group.mean(runs, key) for key in known if key not in group.spec.scores},
         blunders=tallies,
         by_turn=_by_turn(group, runs, turns),
@@ -59,6 +60,13 @@ def _standing(group: GroupRuns, player: Player, names: Names, turns: int) -> Sta
             if isinstance(panel, Breakdown)
         },
     )
+
+
+def _ending_shares(group: GroupRuns, runs: list[Run]) -> dict[str, float]:
+    shares: dict[str, float] = defaultdict(float)
+    for run, weight in zip(runs, group.weights(runs), strict=True):
+        shares[run.result.ending] += weight
+    return {ending: round(share, 12) for ending, share in sorted(shares.items())}
 
 
 def _by_turn(group: GroupRuns, runs: list[Run], turns: int) -> list[float]:

@@ -52,5 +52,5 @@ def bars(group: Group, panel: Shares, players: list[Badge]) -> Plot:
 
 def _share(group: Group, row: Standing, key: str) -> float:
     if key in group.spec.endings or key not in row.scores:
-        return row.endings.get(key, 0) / row.runs
+        return row.ending_shares.get(key, 0)
     return row.scores[key].value
