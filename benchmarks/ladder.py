@@ -8,11 +8,13 @@ The rungs were tuned on seeds from 100,001, and none of those is played here.
 import sys
 from functools import partial
 from itertools import pairwise
+from math import ceil
 from random import Random
 from statistics import fmean
 
 from wtd_eval.core.intervals import LEVEL, Observation
 from wtd_eval.core.parallel import in_parallel
+from wtd_eval.core.power import pairs_needed
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.summed_rates import sum_of_rates
 from wtd_eval.estimate.tokens import count_exactly, count_roughly, have_vocabulary
@@ -76,7 +78,9 @@ def family():
             pairs = list(zip(played[better], played[worse], strict=True))
             gaps = [fmean(a) - fmean(b) for (a, _), (b, _) in pairs]
             paired = Paired(list(map(Observation, seeds, [1] * count, gaps)))
-            needed = paired.pairs_to_detect(abs(paired.mean), LEVEL)
+            needed = ceil(
+                pairs_needed(abs(paired.mean), fmean(it**2 for it in gaps), 1 / len(setups), LEVEL)
+            )
             tokens = needed * fmean((a + b) / 2 for (_, a), (_, b) in pairs)
             print(
                 f"  {better:.0%} from {worse:.0%}: {needed} seeds, {tokens / 1e6:.1f} million "
