@@ -8,7 +8,6 @@ from inspect_ai import eval, eval_retry, eval_set
 from loopback import Loopback, explorer
 
 from wtd_eval import tasks
-from wtd_eval.labyrinth.self_play import play_run
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH as SPEC
 
@@ -64,7 +63,10 @@ def test_a_retry_keeps_the_options(monkeypatch):
     (log,) = eval_retry(failed)
     setup = load_setup("hunting", wording="full", map=True, heart="marked", history=4, turns=9)
     record = SPEC.record_in(log.samples[0].store)
-    assert (record.setup, record.milestones) == (setup, play_run(setup, "explorer", 3).milestones)
+    assert (record.setup, record.milestones) == (
+        setup,
+        SPEC.demonstration(setup, "explorer", 3).milestones,
+    )
 
 
 def test_a_set_tells_two_sets_of_options_apart():

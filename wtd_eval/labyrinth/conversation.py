@@ -12,9 +12,8 @@ from wtd_eval.labyrinth.prompt.log import entry_section, log_part, log_sections
 from wtd_eval.labyrinth.prompt.messages import coin_section, turn_sections
 from wtd_eval.labyrinth.prompt.replies import read_action, read_call
 from wtd_eval.labyrinth.prompt.wording import Condition
-from wtd_eval.labyrinth.record import Decision, Exchange, RunRecord, request_of
+from wtd_eval.labyrinth.record import Decision, Exchange, Layout, RunRecord, Truth, request_of
 from wtd_eval.labyrinth.setup import Setup
-from wtd_eval.labyrinth.truth import layout_of, truth_of
 
 
 class OpenDecision(NamedTuple):
@@ -33,7 +32,7 @@ class OpenDecision(NamedTuple):
         return Decision(
             turn=self.state.turn,
             log_length=self.log_length,
-            truth=truth_of(self.state),
+            truth=Truth.of(self.state),
             exchanges=self.exchanges,
             action=action and action_line(action),
             verb=action and action.verb,
@@ -94,11 +93,9 @@ class Conversation:
             raise ValueError("The run has ended.")
         exchange, choice = self.exchange, self.read(reply)
         exchange.reply = reply
-        if isinstance(choice, Call):
-            exchange.read_as = "flip" if choice is Call.FLIP else "pass"
-            self._choose(choice)
-        elif choice:
-            exchange.read_as = self.view.actions.index(choice) + 1
+        if choice:
+            actions = self.view.actions
+            exchange.read_as = choice if isinstance(choice, Call) else actions.index(choice) + 1
             self._choose(choice)
         elif exchange.kind == "coin":
             self._choose(Call.PASS)
@@ -120,9 +117,9 @@ class Conversation:
             epoch=self.state.epoch,
             system=self._texts.system,
             log=self.log,
-            layout=layout_of(self.state.labyrinth),
+            layout=Layout.of(self.state.labyrinth),
             decisions=[turn.as_decision() for turn in self.turns],
-            truth=truth_of(self.state),
+            truth=Truth.of(self.state),
             milestones=replace(milestones_of(self.state), ending=self.ending),
             unfinished=None if self.ending else unfinished or "stopped",
         )
@@ -148,9 +145,7 @@ class Conversation:
     def _ask_for_action(self) -> None:
         sections = turn_sections(self.view, self._texts.closing)
         follows = self._last_reply() if self.setup.chat and self.turns else ""
-        self.turns.append(
-            OpenDecision(self.state, [Exchange("decision", sections, follows=follows)])
-        )
+        self.turns.append(OpenDecision(self.state, [Exchange("decision", sections, follows)]))
 
     def _last_reply(self) -> str:
         assert self.exchange.reply

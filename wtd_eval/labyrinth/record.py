@@ -7,12 +7,15 @@ a new format number and a migration. Rooms are numbered from 0 in reading order.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
 from wtd_eval.core.messages import Message, Section, text_of
 from wtd_eval.core.reply import Reply
+from wtd_eval.labyrinth.game import Call, State
+from wtd_eval.labyrinth.game.labyrinth import Labyrinth
+from wtd_eval.labyrinth.game.thing import tier_of
 from wtd_eval.labyrinth.milestones import Milestones
 from wtd_eval.labyrinth.prompt.log import headed, left_out, log_part
 from wtd_eval.labyrinth.prompt.vocabulary import LOG_CONTINUED, SECTIONS
@@ -29,6 +32,17 @@ class Layout(BaseModel):
     plinth: int
     lair: int | None
     hazards: dict[int, str]
+
+    @classmethod
+    def of(cls, labyrinth: Labyrinth) -> Self:
+        return cls(
+            doorways=["".join(direction[0] for direction in exits) for exits in labyrinth.exits],
+            regions=list(labyrinth.regions),
+            entrance=labyrinth.entrance,
+            plinth=labyrinth.plinth,
+            lair=labyrinth.lair,
+            hazards=dict(labyrinth.hazards),
+        )
 
 
 class Truth(BaseModel):
@@ -48,6 +62,24 @@ class Truth(BaseModel):
     looked_into: list[int]
     oil: float
 
+    @classmethod
+    def of(cls, state: State) -> Self:
+        exits = state.labyrinth.exits
+        return cls(
+            room=state.room,
+            thing=state.thing,
+            tier=tier_of(state),
+            heart=state.heart_room,
+            scent={room: round(amount, 2) for room, amount in state.scent.items()},
+            creatures={room: creature.kind for room, creature in state.creatures.items()},
+            flasks=sorted(state.hidden_flasks),
+            harmless=sorted(state.labyrinth.hazards.keys() - state.hazards.keys()),
+            looked_into=sorted(
+                {exits[room][way] for room, ways in state.looked.items() for way in ways}
+            ),
+            oil=state.oil / 10,
+        )
+
 
 @dataclass
 class Exchange:
@@ -60,7 +92,7 @@ class Exchange:
     """The previous reply, as this request repeated it. A decision repeats one only in a chat."""
     reply: Reply | None = None
     """None if the run stopped first."""
-    read_as: int | Literal["flip", "pass"] | None = None
+    read_as: int | Call | None = None
     """A number from the list, or a call. None for a bad reply or an unclear coin."""
 
     @property

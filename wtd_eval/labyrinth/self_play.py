@@ -7,14 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from wtd_eval.core.parallel import in_parallel
-from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.game import State, View, observe, step
 from wtd_eval.labyrinth.game.rules import RULES_VERSION
 from wtd_eval.labyrinth.milestones import Milestones, milestones_of
 from wtd_eval.labyrinth.players import Player, player_named, random
 from wtd_eval.labyrinth.prompt.replies import reply_for
-from wtd_eval.labyrinth.record import RunRecord
 from wtd_eval.labyrinth.setup import Setup, load_setup
 
 
@@ -40,14 +38,6 @@ def demonstrate(run: Conversation, player_name: str) -> str:
     if why_absent(run.setup, player_name):
         view = run.setup.model_copy(update={"history": None}).shown(run.state)
     return reply_for(player_named(player_name)(view), view)
-
-
-def play_run(setup: Setup, player_name: str, seed: int, epoch: int = 1) -> RunRecord:
-    """A whole run, with the record that the same player would leave as a model."""
-    run = Conversation.start(setup, seed, epoch)
-    while not run.ending:
-        run.answer(Reply(text=demonstrate(run, player_name)))
-    return run.record()
 
 
 def play_out(player: Player, state: State, shown: Callable[[State], View] = observe) -> State:

@@ -1,7 +1,6 @@
 """All that defines a run of the labyrinth except its seed."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -75,7 +74,8 @@ class Setup(core.Setup, Changes, frozen=True):
     @property
     def texts(self) -> Texts:
         """The system message, and the other texts that frame the game."""
-        return _texts(self)
+        display = Display(self.history, self.chat, heart_marked=self.heart == "marked")
+        return self.wording.texts(self.condition, self.rules, display)
 
     @property
     def rules_for_tools(self) -> str | None:
@@ -190,9 +190,3 @@ def _refuse_nonsense(setup: Setup) -> None:
             f"The published wording describes the base game only, and would be false with the "
             f"option {untold[0]}. Leave out the option or the wording file."
         )
-
-
-@lru_cache(maxsize=64)
-def _texts(setup: Setup) -> Texts:
-    display = Display(history=setup.history, chat=setup.chat, heart_marked=setup.heart == "marked")
-    return setup.wording.texts(setup.condition, setup.rules, display)

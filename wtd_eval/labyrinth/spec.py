@@ -1,22 +1,50 @@
 """The labyrinth, as all that is outside it sees it."""
 
 from wtd_eval.core.estimating import EstimateSpec
-from wtd_eval.core.spec import GameSpec
+from wtd_eval.core.spec import EnvSpec, GameSpec, Info
 from wtd_eval.core.splits import BENCHMARK_SEEDS
 from wtd_eval.labyrinth.by_tools import LabyrinthByTools
 from wtd_eval.labyrinth.conditions import TASK_SUFFIXES, reply_tokens
 from wtd_eval.labyrinth.conversation import Conversation
-from wtd_eval.labyrinth.environment import ENV, REWARDS
 from wtd_eval.labyrinth.exporting import dialogue_of
+from wtd_eval.labyrinth.game import Call, Ending
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.measures.diagnosis import DIAGNOSIS
 from wtd_eval.labyrinth.measures.outcome import OUTCOME
 from wtd_eval.labyrinth.migrations import RECORD_FORMAT
+from wtd_eval.labyrinth.milestones import milestones_of
 from wtd_eval.labyrinth.narration import narrate
+from wtd_eval.labyrinth.prompt.lines import ending_line
+from wtd_eval.labyrinth.record import Layout, Truth
 from wtd_eval.labyrinth.replaying import REPLAY
 from wtd_eval.labyrinth.reporting import REPORT
 from wtd_eval.labyrinth.self_play import demonstrate, why_absent
 from wtd_eval.labyrinth.setup import Options, Setup
+
+
+def _info(run: Conversation) -> Info:
+    if not run.ending:
+        numbers = map(str, range(1, len(run.view.actions) + 1))
+        replies = [call.name for call in Call] if run.view.offer else list(numbers)
+        return {"turn": run.turn, "kind": run.exchange.kind, "replies": replies}
+    # The progress would give the labyrinth away, so it waits until now.
+    reached = milestones_of(run.state)
+    return {
+        "turn": reached.last_turn,
+        "kind": "end",
+        "replies": [],
+        "outcome": run.ending.outcome.value,
+        "progress": reached.progress,
+    }
+
+
+def _hidden(run: Conversation) -> Info:
+    return {
+        "progress": milestones_of(run.state).progress,
+        # As texts of JSON, since a vector environment would take nested tables apart.
+        "layout": Layout.of(run.state.labyrinth).model_dump_json(),
+        "truth": Truth.of(run.state).model_dump_json(),
+    }
 
 
 def _growing_turns(setup: Setup) -> int:
@@ -34,7 +62,10 @@ LABYRINTH = GameSpec(
     seeds=BENCHMARK_SEEDS,
     setup=Setup,
     start=Conversation.start,
-    rewards=REWARDS,
+    rewards={
+        "win": lambda run: float(run.ending is Ending.ESCAPED),
+        "progress": lambda run: milestones_of(run.state).progress,
+    },
     demonstrate=demonstrate,
     why_absent=why_absent,
     record=RECORD_FORMAT,
@@ -45,6 +76,6 @@ LABYRINTH = GameSpec(
     narrate=narrate,
     dialogue=dialogue_of,
     estimate=EstimateSpec(reply_tokens, "win rates", by_player=True, growing_turns=_growing_turns),
-    env=ENV,
+    env=EnvSpec(info=_info, hidden=_hidden, last_words=lambda run: ending_line(run.ending)),
     tools=LabyrinthByTools,
 )

@@ -7,7 +7,7 @@ its own place in the row. So nothing that a player does can shift a later draw.
 from bisect import bisect_right
 from functools import cache, lru_cache
 from hashlib import shake_128
-from struct import Struct
+from struct import unpack
 from typing import NamedTuple
 
 from wtd_eval.labyrinth.game import rules
@@ -25,13 +25,9 @@ _FACES = {Coin.HEADS: Band.CRITICAL_SUCCESS, Coin.TAILS: Band.CRITICAL_FAILURE}
 
 def draws(seed: int, epoch: int, turn: int, creatures: int = 0) -> Draws:
     """A turn's row. More creatures make it longer, and leave its start as it is."""
-    row = _row(creatures)
-    return row.unpack(shake_128(b"dice %d %d %d" % (seed, epoch, turn)).digest(row.size))
-
-
-@cache
-def _row(creatures: int) -> Struct:
-    return Struct(f"<{CREATURE + creatures}I")
+    places = CREATURE + creatures
+    stream = shake_128(b"dice %d %d %d" % (seed, epoch, turn))
+    return unpack(f"<{places}I", stream.digest(4 * places))
 
 
 @lru_cache(maxsize=64)

@@ -92,8 +92,9 @@ class _Act:
 
     def run(self) -> State:
         state, action = self.state, self.action
-        # It is odd and even by turns, so that the journal need never repeat itself.
-        turn, journal = state.turn, 2 * state.draws[dice.JOURNAL] + len(state.log) % 2
+        turn = state.turn
+        # The draw is odd and even by turns, so that the journal need never repeat itself.
+        journal = 2 * state.draws[dice.JOURNAL] + len(state.log) % 2
         roll, result = self._unrolled() if action.dc is None else self._rolled(action.dc)
         if state.ending:
             sight, state.actions = None, ()
@@ -129,7 +130,8 @@ class _Act:
         if state.room != room:
             self._arrive()
         if not state.ending:
-            self._lay_scent(rule.scent[band] + (0 if band else rules.CRITICAL_FAILURE_SCENT))
+            noise = rules.CRITICAL_FAILURE_SCENT if band is Band.CRITICAL_FAILURE else 0
+            self._lay_scent(rule.scent[band] + noise)
             for _ in range(result.turns):
                 self._pass_turn(settled=state.companion is companion)
                 if state.ending:

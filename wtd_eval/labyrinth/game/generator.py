@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import count
-from math import floor
+from math import floor, inf
 from random import Random
 from typing import TypeVar
 
@@ -16,8 +16,11 @@ from wtd_eval.labyrinth.game.terms import Hazard, Kind, Region
 T = TypeVar("T")
 Chance = Callable[[], float]
 
+_KINDS = list(Kind)
+_PATCHES = [region for region in Region if region is not Region.SANCTUM]
 
-@lru_cache(maxsize=16)  # A trainer's group of rollouts, or a seed's epochs, share one.
+
+@lru_cache(maxsize=16, typed=True)  # A seed's rollouts and epochs share one.
 def generate(seed: int, difficulty: Difficulty) -> Labyrinth:
     # Of Random's methods, Python promises the same sequence in every version only for random().
     chance = Random(f"labyrinth {difficulty.name} {seed}").random
@@ -57,20 +60,16 @@ def _by_chance(
     chance: Chance, difficulty: Difficulty, maze: Maze, entrance: int, plinth: int
 ) -> Labyrinth | None:
     """The first draw of contents that makes a fair labyrinth of this maze, if any does."""
-    shortest = len(maze.rooms_within(entrance, until=1 << plinth)) - 1
+    shortest, detour = _route(maze, entrance, plinth), difficulty.clear_detour
     open_rooms = [room for room in difficulty.grid.rooms if room not in (entrance, plinth)]
     for _ in range(rules.DRAWS_PER_MAZE):
-        # What no rule looks at is drawn last.
         counts = _counts(chance, difficulty)
         filled = _take(chance, free := open_rooms.copy(), sum(counts))
         clear = _route(maze, entrance, plinth, avoiding=filled)
-        if difficulty.clear_detour is None:
-            if clear is not None:
-                continue
-        elif clear is None or clear < shortest + difficulty.clear_detour:
+        if not (clear == inf if detour is None else shortest + detour <= clear < inf):
             continue
         pitless = _route(maze, entrance, plinth, avoiding=filled[: counts[0]])
-        if pitless is None or pitless > shortest + rules.PITLESS_DETOUR:
+        if pitless > shortest + rules.PITLESS_DETOUR:
             continue
         lairs = [it for it in _rooms_at(maze, entrance, difficulty.lair_distance) if it in free]
         if lairs:
@@ -125,20 +124,15 @@ def _furnished(
     )
 
 
-_KINDS = list(Kind)
-_PATCHES = [region for region in Region if region is not Region.SANCTUM]
-
-
 def _grow_regions(chance: Chance, grid: Grid, plinth: int) -> tuple[Region, ...]:
-    neighbours = grid.beside
     starts = _take(chance, [room for room in grid.rooms if room != plinth], len(_PATCHES))
     regions = {plinth: Region.SANCTUM, **dict(zip(starts, _PATCHES, strict=True))}
-    edge = [(other, regions[room]) for room in starts for other in neighbours[room]]
+    edge = [(other, regions[room]) for room in starts for other in grid.beside[room]]
     while edge:
         room, region = edge.pop(floor(chance() * len(edge)))
         if room not in regions:
             regions[room] = region
-            edge += [(other, region) for other in neighbours[room] if other not in regions]
+            edge += [(other, region) for other in grid.beside[room] if other not in regions]
     return tuple(regions[room] for room in grid.rooms)
 
 
@@ -153,10 +147,10 @@ def _walls(grid: Grid) -> dict[tuple[int, int], int]:
     }
 
 
-def _route(maze: Maze, start: int, end: int, avoiding: Iterable[int]) -> int | None:
-    """The length of the shortest route, if there is one."""
+def _route(maze: Maze, start: int, end: int, avoiding: Iterable[int] = ()) -> float:
+    """The length of the shortest route, or infinity."""
     levels = maze.rooms_within(start, until=1 << end, avoiding=bits(avoiding))
-    return len(levels) - 1 if levels[-1] >> end & 1 else None
+    return len(levels) - 1 if levels[-1] >> end & 1 else inf
 
 
 def _rooms_at(maze: Maze, start: int, distance: Span) -> list[int]:

@@ -1,7 +1,5 @@
 """The square of rooms that a labyrinth is carved in. Rooms are numbered from 0 in reading order."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 
 from wtd_eval.labyrinth.game.terms import Direction
@@ -20,30 +18,22 @@ OPPOSITE = {
 }
 
 
-@dataclass(frozen=True, eq=False)
 class Grid:
     """`grid_of` makes one for each size, so a grid is a cheap key for a cache."""
 
-    size: int
-    rooms: range
-    neighbours: tuple[Mapping[Direction, int], ...]
-    """Of each room, whether or not a doorway joins them."""
-    beside: tuple[tuple[int, ...], ...]
-    """The same rooms, without their directions."""
-    border: tuple[int, ...]
+    def __init__(self, size: int) -> None:
+        self.size, self.rooms = size, range(size * size)
+        # Of each room, whether or not a doorway joins them.
+        self.neighbours = [
+            {
+                direction: room + down * size + right
+                for direction, (down, right) in OFFSETS.items()
+                if 0 <= room // size + down < size and 0 <= room % size + right < size
+            }
+            for room in self.rooms
+        ]
+        self.beside = [tuple(sides.values()) for sides in self.neighbours]
+        self.border = [room for room in self.rooms if len(self.beside[room]) < len(Direction)]
 
 
-@cache
-def grid_of(size: int) -> Grid:
-    rooms = range(size * size)
-    neighbours = tuple(
-        {
-            direction: room + down * size + right
-            for direction, (down, right) in OFFSETS.items()
-            if 0 <= room // size + down < size and 0 <= room % size + right < size
-        }
-        for room in rooms
-    )
-    beside = tuple(tuple(sides.values()) for sides in neighbours)
-    border = tuple(room for room in rooms if len(neighbours[room]) < len(Direction))
-    return Grid(size, rooms, neighbours, beside, border)
+grid_of = cache(Grid)

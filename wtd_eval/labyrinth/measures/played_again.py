@@ -9,8 +9,7 @@ from wtd_eval.labyrinth.game.terms import Ending, Event
 from wtd_eval.labyrinth.game.view import Entry
 from wtd_eval.labyrinth.knowledge.situation import Situation
 from wtd_eval.labyrinth.measures.blunders import Verdict
-from wtd_eval.labyrinth.record import Exchange, RunRecord
-from wtd_eval.labyrinth.truth import truth_of
+from wtd_eval.labyrinth.record import Exchange, RunRecord, Truth
 
 FORFEITS = (Ending.BAD_REPLY, Ending.ABANDONED)
 """The losses that the rules did not bring about."""
@@ -54,7 +53,7 @@ def played_again(record: RunRecord) -> Played | None:
     state = setup.new_game(record.seed, record.epoch)
     situation = Situation(setup.shown(state))
     for decision in record.decisions:
-        if truth_of(state) != decision.truth:
+        if Truth.of(state) != decision.truth:
             return None
         earlier, before = state, situation
         played.verdicts.append(Verdict())
@@ -70,7 +69,7 @@ def played_again(record: RunRecord) -> Played | None:
             is_new = state.room not in earlier.visited
             recalled = before if before.view.log_is_whole else Situation(observe(earlier))
             played.acts.append(Act(before, state.log[-1], situation, is_new, recalled))
-    return played if truth_of(state) == record.truth else None
+    return played if Truth.of(state) == record.truth else None
 
 
 def _choices(exchanges: list[Exchange], state: State) -> Iterator[Choice]:

@@ -8,9 +8,9 @@ from wtd_eval.labyrinth.game.dice import Roll
 from wtd_eval.labyrinth.game.rules import Difficulty
 from wtd_eval.labyrinth.game.terms import Event, Verb
 from wtd_eval.labyrinth.game.view import Doorway, Entry, Result, Sight, View
+from wtd_eval.labyrinth.game.worlds import is_other_world, is_reshaped
 from wtd_eval.labyrinth.prompt import journal, lines
 from wtd_eval.labyrinth.prompt import vocabulary as words
-from wtd_eval.labyrinth.prompt.world_line import world_lines
 
 # Where the heading has said it all, an entry has no Result line.
 PLAIN_RESULTS = {Verb.MOVE: Event.MOVED, Verb.FOCUS: Event.LOOKED, Verb.REST: Event.RESTED}
@@ -21,7 +21,7 @@ def log_sections(view: View) -> list[Section]:
     """The opening, and then an entry for each action."""
     heading = f"Before turn 1: the way in, at {view.difficulty.name.title()}"
     told = Line("journal", journal.opening(view.opening))
-    opening = Section(heading, (*world_lines(view.difficulty), told, *sight_lines(view.opening)))
+    opening = Section(heading, (*_world(view.difficulty), told, *sight_lines(view.opening)))
     return [opening, *[entry_section(entry, view.difficulty) for entry in view.log]]
 
 
@@ -42,7 +42,22 @@ def left_out(shown: int, difficulty: Difficulty) -> Section:
     """What stands in place of the log's start, where only its last entries are shown."""
     what = "Earlier entries" if shown else "The entries"
     notice = f"{what} of this run, at {difficulty.name.title()}, {words.NOT_SHOWN}"
-    return Section("", (Line("withheld", notice), *world_lines(difficulty)))
+    return Section("", (Line("withheld", notice), *_world(difficulty)))
+
+
+def _world(difficulty: Difficulty) -> tuple[Line, ...]:
+    """What another world has. The log says so as well as the rules, which a wording may replace."""
+    if not is_other_world(difficulty):
+        return ()
+    facts = [f"the Heart {words.some(difficulty.heart_distance, 'room')} from the entrance"]
+    if is_reshaped(difficulty):
+        grid = f"a {difficulty.size} by {difficulty.size} grid"
+        facts = [grid, *facts, *words.contents(difficulty)]
+    if difficulty.fortune:
+        facts.append(words.counted(difficulty.fortune, "Fortune point"))
+    if difficulty.tier:
+        facts.append(f"the thing, at tier {difficulty.tier}")
+    return _fact(f"World: {words.DOT.join(facts)}")
 
 
 def entry_section(entry: Entry, difficulty: Difficulty) -> Section:

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from wtd_eval.labyrinth.game.rules import difficulty_named
+from wtd_eval.labyrinth.game.rules import Difficulty, Span, difficulty_named
 from wtd_eval.labyrinth.game.terms import Direction, Temper
 from wtd_eval.labyrinth.game.view import Companion, Offer, Sight, View
+from wtd_eval.labyrinth.game.worlds import world
 from wtd_eval.labyrinth.prompt import vocabulary as words
 from wtd_eval.labyrinth.prompt.chart import read_chart
 from wtd_eval.labyrinth.prompt.messages import FACES, SAVING
@@ -22,7 +23,6 @@ from wtd_eval.labyrinth.prompt.readback_log import (
     read_roll,
     read_sight,
 )
-from wtd_eval.labyrinth.prompt.world_line import read_world
 
 # Whatever precedes the log, such as a system message that was folded in, is passed over.
 TURN_MESSAGE = (
@@ -59,12 +59,12 @@ def read_view(turn_message: str, coin_message: str | None = None) -> View:
     companion = re.search(f"Companion: ({'|'.join(Temper)}) (.*?){words.DOT}", where)
     way_in = re.search(f"- {DIRECTION}: .*{words.WAY_IN}", through)
     listed = takewhile(bool, listing.split("\n"))
-    world = read_world(top, difficulty_named(need(r", at (\w+)", top)[1]))
+    difficulty = _world(top, difficulty_named(need(r", at (\w+)", top)[1]))
     turns = number_in(r"Turn \d+ / (\d+)", where)
     view = View(
-        difficulty=replace(world, turns=turns, map_kept=drawn is not None),
+        difficulty=replace(difficulty, turns=turns, map_kept=drawn is not None),
         opening=opening,
-        log=read_log(entries, oil, world.size),
+        log=read_log(entries, oil, difficulty.size),
         turn=number_in(r"Turn (\d+)", where),
         oil=oil,
         fortune=number_in(r"Fortune (\d+)", where),
@@ -80,6 +80,23 @@ def read_view(turn_message: str, coin_message: str | None = None) -> View:
     return view._replace(offer=_offer(coin_message, view)) if coin_message else view
 
 
+def _world(text: str, base: Difficulty) -> Difficulty:
+    """The world that a text describes, apart from its turns and its map."""
+    if not (line := line_after("World", text)):
+        return base
+    shape: dict[str, object] = {}
+    if size := number_in(r"(\d+) by", line):
+        shape = {name: _span(noun, line) for name, noun in words.CONTENTS.items()}
+        shape |= {"size": size, "heart_distance": _span("room", line)}
+    fortune, tier = number_in(r"(\d+) Fortune", line), number_in(r"tier (\d)", line)
+    return world(base, fortune=fortune, tier=tier, **shape)
+
+
+def _span(noun: str, line: str) -> Span:
+    found = re.search(rf"(\d+)(?: to (\d+))? {noun}", line)
+    return (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+
+
 def _offer(text: str, view: View) -> Offer:
     name, saving = need(f'"(.*)"({SAVING})?:', text).groups()
     action = next(listed for listed in view.actions if words.action_name(listed) == name)
@@ -90,15 +107,7 @@ def _offer(text: str, view: View) -> Offer:
         for told in (line_after(face, text) for face in FACES)
     )
     fortune = number_in(r"(\d+) Fortune point", text) or view.fortune  # A wording may not say.
-    return Offer(
-        action=action,
-        roll=roll,
-        fatal=bool(saving),
-        stands=stands,
-        heads=heads,
-        tails=tails,
-        fortune=fortune,
-    )
+    return Offer(action, roll, bool(saving), stands, heads, tails, fortune)
 
 
 def present_sight(where: str, through: str) -> Sight:

@@ -3,20 +3,9 @@
 from functools import cache
 from importlib.resources import files
 
+from wtd_eval.labyrinth.game import Action, Ending, Tell, Verb
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES, Difficulty, Span
-from wtd_eval.labyrinth.game.terms import (
-    Band,
-    Coin,
-    Ending,
-    Event,
-    Heart,
-    Kind,
-    Mark,
-    Region,
-    Tell,
-    Verb,
-)
-from wtd_eval.labyrinth.game.view import Action
+from wtd_eval.labyrinth.game.terms import Band, Coin, Event, Heart, Kind, Mark, Region
 
 SECTIONS = ("THE LOG SO FAR", "WHERE YOU ARE", "WHAT COMES THROUGH", "YOUR MAP", "WHAT YOU CAN DO")
 LOG_CONTINUED = "THE LOG, CONTINUED"

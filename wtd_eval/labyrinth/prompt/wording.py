@@ -1,9 +1,9 @@
 """The texts that frame the game: ours, the published ones, or a user's own."""
 
 import json
+import re
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,11 +14,20 @@ from wtd_eval.core.formats import Damaged, Format
 from wtd_eval.core.inputs import BadInput, parse_toml, read_text
 from wtd_eval.labyrinth.game.rules import Difficulty
 from wtd_eval.labyrinth.prompt import published
-from wtd_eval.labyrinth.prompt.placeholders import mistake_in
 from wtd_eval.labyrinth.prompt.rulebook import DEFAULT_DISPLAY, Display, fine_print, rulebook
 from wtd_eval.labyrinth.prompt.vocabulary import counted, text_in
 
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
+
+_PLACEHOLDERS = {
+    "system": ("{rulebook}", "{full_rulebook}"),
+    "correction": ("{n}",),
+    "coin_odds": ("{fortune}",),
+    "coin_closing": ("{fortune}",),
+}
+# Braces have other uses, so only those round a word for the rules or for Fortune count, and {n}.
+_BRACED = re.compile(r"\{ *(?i:(?:full.?)?rule|fortune)[\w ]*\}|\{n\}")
+_FORM_OF_REPLY = re.compile(r"(?:\\[a-zA-Z]+|[:=]\W{0,3})\{n\}")
 
 
 class Condition(StrEnum):
@@ -68,6 +77,11 @@ class WordingFile(_Overrides, frozen=True):
         return shared | table.model_dump(exclude_none=True)
 
 
+_TOML = text_in("wording.toml")
+_OURS = WordingFile(**parse_toml(_TOML))
+_FULL = WordingFile(**parse_toml(_TOML.replace("{rulebook}", "{full_rulebook}")) | {"name": "full"})
+
+
 class Wording(BaseModel, frozen=True):
     """A choice of words for the game. Any text that it does not override is ours."""
 
@@ -77,14 +91,12 @@ class Wording(BaseModel, frozen=True):
     overrides: WordingFile | None = None
     """Logs of the first release do not hold them."""
 
-    def texts(
-        self, condition: Condition, rules: Difficulty, display: Display = DEFAULT_DISPLAY
-    ) -> Texts:
+    def texts(self, condition: Condition, rules: Difficulty, display: Display) -> Texts:
         return _texts(self.overrides, condition, rules, display)
 
     def rules_alone(self, rules: Difficulty, display: Display) -> str | None:
         """The system message without how to answer. Only of our two wordings is that known."""
-        if self.overrides == _full():
+        if self.overrides == _FULL:
             return _with_rules("{full_rulebook}", rules, display)
         return None if self.overrides else rulebook(rules, display)
 
@@ -101,14 +113,14 @@ class Wording(BaseModel, frozen=True):
             return ""
         if self.is_published:
             return "published wording"
-        if self.overrides == _full():
+        if self.overrides == _FULL:
             return "full wording"
         return f"wording {self.name} #{self.hash[:6]}"
 
 
 def load_wording(difficulty: Difficulty, path: str | Path | None = None) -> Wording:
     """`path` is `ours`, `full`, or a file that holds the published note as text, or TOML."""
-    built_in = {"ours": None, "full": _full()}
+    built_in = {"ours": None, "full": _FULL}
     name = "ours" if path is None else str(path).strip().lower()
     if name in built_in and not (path and Path(str(path)).is_file()):
         return _wording(name, built_in[name], difficulty)
@@ -128,7 +140,7 @@ def _wording(name: str, overrides: WordingFile | None, difficulty: Difficulty) -
 def _texts(
     overrides: WordingFile | None, condition: Condition, rules: Difficulty, display: Display
 ) -> Texts:
-    texts = _ours().texts_for(condition) | (overrides.texts_for(condition) if overrides else {})
+    texts = _OURS.texts_for(condition) | (overrides.texts_for(condition) if overrides else {})
     return Texts(**texts | {"system": _with_rules(texts["system"], rules, display)})
 
 
@@ -136,17 +148,6 @@ def _with_rules(system: str, rules: Difficulty, display: Display) -> str:
     if "{full_rulebook}" in system:
         system = system.replace("{full_rulebook}", f"{{rulebook}}\n\n{fine_print(rules)}")
     return system.replace("{rulebook}", rulebook(rules, display))
-
-
-@cache
-def _ours() -> WordingFile:
-    return WordingFile(**parse_toml(text_in("wording.toml")))
-
-
-@cache
-def _full() -> WordingFile:
-    text = text_in("wording.toml").replace("{rulebook}", "{full_rulebook}")
-    return WordingFile.model_validate(parse_toml(text) | {"name": "full"})
 
 
 def _read(path: str | Path, difficulty: Difficulty) -> WordingFile:
@@ -169,12 +170,15 @@ def _read(path: str | Path, difficulty: Difficulty) -> WordingFile:
         if not error.cause:
             raise
         raise BadInput(f"The wording file {path} {_complaint(error.cause)}") from None
-    if not any(file.texts_for(condition) for condition in Condition):
+    texts = [each for condition in Condition for each in file.texts_for(condition).items()]
+    if not texts:
         raise BadInput(f"The wording file {path} overrides no text.")
-    for condition in Condition:
-        for key, words in file.texts_for(condition).items():
-            if mistake := mistake_in(key, words):
-                raise BadInput(f"The wording file {path} {mistake}.")
+    for key, words in texts:
+        filled = _PLACEHOLDERS.get(key, ())
+        for braced in _BRACED.findall(_FORM_OF_REPLY.sub("", words)):
+            if braced not in filled:
+                takes = f"which takes {' or '.join(filled) or 'no placeholder'}"
+                raise BadInput(f"The wording file {path} has {braced} in {key}, {takes}.")
     return file
 
 
