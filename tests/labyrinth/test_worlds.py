@@ -7,7 +7,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from scenes import DIFFICULTIES, as_read, distances, random_world, wild_choice
+from scenes import DIFFICULTIES, as_read, distances, do, random_world, walk, wild_choice
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.reply import Reply
@@ -156,6 +156,25 @@ def test_the_rules_speak_of_all_that_a_world_has_and_of_nothing_else():
         assert "- The Heart is 5 rooms from the entrance" in system
         assert not re.search(r"[{}]|\n%|None|False|\b0\.? and| [.,;]\s|\n\n\n|\n\n-", system)
     assert not re.search("(?i)coin|fortune", load_setup(fortune=0, wording="full").texts.system)
+
+
+def test_creatures_that_never_move_are_not_said_to():
+    for difficulty, move in [("drowsing", False), ("stirring", True)]:
+        system = load_setup(difficulty, size=6).texts.system
+        assert bool(re.search("wander|visitor|creature moves|move about", system)) == move
+        assert ("Creatures stay where they are" in system) != move
+
+
+@pytest.mark.parametrize(("distance", "turn"), [(1, 2), (2, 3)])
+def test_the_fine_print_allows_for_a_thing_that_is_roused_before_its_first_move(distance, turn):
+    setup = load_setup("ravening", wording="full", distance=distance, **NOTHING | {"thing": 1})
+    state = setup.new_game(1)
+    labyrinth = state.labyrinth
+    for _ in range(distance):
+        state = walk(state, labyrinth.bearing(state.room, labyrinth.plinth)[0])
+    assert state.thing == labyrinth.lair
+    assert (do(state, "Rest").thing != labyrinth.lair, state.turn) == (True, turn)
+    assert ("first move is on turn 3." in setup.texts.system) == (turn == 3)
 
 
 @pytest.mark.slow
