@@ -16,8 +16,9 @@ from random import Random
 import handicaps
 
 from wtd_eval.core.reply import Reply
+from wtd_eval.core.reporting import plain_result
 from wtd_eval.core.seeds import parse_seeds
-from wtd_eval.core.skill_profile import RunTallies, skill_rate, weakness
+from wtd_eval.core.skill_profile import RunTallies, Tally, skill_rate, weakness
 from wtd_eval.labyrinth.conversation import Conversation
 from wtd_eval.labyrinth.measures.diagnosis import diagnose
 from wtd_eval.labyrinth.measures.skills import SKILLS
@@ -50,7 +51,8 @@ def measured(name, seed, replies):
         replies.append(reply_for(player(run.view), run.view))
         run.answer(Reply(text=replies[-1]))
     found = diagnose(run.record())
-    return RunTallies(seed, 1, {**found.metadata, "won": found.value["progress"] == 1})
+    won = Tally(found.value["progress"] == 1, 1)
+    return RunTallies(seed, 1, {**plain_result(found.metadata).tallies, "won": won})
 
 
 def named(runs, reference, batches):
@@ -93,7 +95,7 @@ def report(runs):
     for name, (_, _, right) in PLAYERS.items():
         reference = runs["other dice" if name == "whole" else "whole"]
         apart, again = (named(runs[name], reference, batches) for batches in (disjoint, drawn))
-        wins = sum(run.metadata["won"] for run in runs[name]) / len(places)
+        wins = sum(run.tallies["won"].count for run in runs[name]) / len(places)
         print(f"{name} wins {wins:.0%}, and its weakness is {right}")
         print(f"  named in {apart[right]} of {len(disjoint)} disjoint batches: {dict(apart)}")
         print(f"  named in {again[right] / DRAWS:.1%} of {DRAWS} drawn at random: {dict(again)}")

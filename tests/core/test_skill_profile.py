@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from wtd_eval.core.skill_profile import RunTallies, SkillMeasure, skill_rate, weakness
+from wtd_eval.core.skill_profile import RunTallies, SkillMeasure, Tally, skill_rate, weakness
 
 AIM = SkillMeasure(key="hits", name="aiming", meaning="of shots hit", higher_is_better=True)
 CARE = SkillMeasure(
@@ -11,8 +11,8 @@ CARE = SkillMeasure(
 
 
 def runs(seeds, epoch=1, **tallies):
-    metadata = {key: {"count": it[0], "chances": it[1]} for key, it in tallies.items()}
-    return [RunTallies(seed, epoch, metadata) for seed in seeds]
+    tallies = {key: Tally(*it) for key, it in tallies.items()}
+    return [RunTallies(seed, epoch, tallies) for seed in seeds]
 
 
 def test_single_events_get_about_the_published_wilson_interval():

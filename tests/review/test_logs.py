@@ -39,10 +39,10 @@ def test_a_missing_path_and_an_empty_folder_are_refused(tmp_path):
 @pytest.mark.parametrize("suffix", [".eval", ".json"])
 def test_each_kind_of_log_is_opened_or_named(tmp_path, suffix):
     good = write(tmp_path / f"good{suffix}", "cancelled")
-    assert open_log(good).game == "labyrinth"
+    assert open_log(good).spec.name == "labyrinth"
     assert open_log(good.rename(tmp_path / f"GOOD{suffix.upper()}")).header.status == "cancelled"
     story = write(tmp_path / f"s{suffix}", metadata=ADVENTURE)
-    assert open_log(story).game == "adventure"
+    assert open_log(story).spec.name == "adventure"
     with pytest.raises(BadInput, match="another task, some/task"):
         open_log(write(tmp_path / f"foreign{suffix}", metadata=None))
     running = write(tmp_path / f"running{suffix}", "started")

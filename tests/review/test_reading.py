@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from functools import partial
 from random import Random
 
 import pytest
@@ -88,6 +89,7 @@ def assert_agree(runs, rows):
 @pytest.mark.slow
 def test_a_trial_a_retry_a_cached_rerun_and_a_copy_change_no_figure(tmp_path, run):
     clean, messy = tmp_path / "clean", tmp_path / "messy"
+    run = partial(run, metadata={"label": "Mine"})
     run("clean")
     requests = Seeded.calls
 

@@ -6,15 +6,7 @@ from typing import get_args
 
 from wtd_eval.adventure.record import Ending, Summary
 from wtd_eval.adventure.setup import Setup
-from wtd_eval.core.panels import (
-    TOKENS,
-    Achievements,
-    Breakdown,
-    ByTurn,
-    Means,
-    Share,
-    Shares,
-)
+from wtd_eval.core.panels import TOKENS, Achievements, Breakdown, ByTurn, Means, Share, Shares
 from wtd_eval.core.reporting import Cluster, Facts, Headline, ReportSpec, Result, plain_result
 
 _MOST_LOST = 0.1

@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from wtd_eval.core.terminal import printable
+
 MAX_FILE_BYTES = 1_000_000
 
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
@@ -16,6 +18,9 @@ _DEEP_KEY = rf"(?<![\w\\-]){_KEY_PART}(?:[ \t]*+\.[ \t]*+{_KEY_PART}){{32}}"
 
 class BadInput(click.ClickException, ValueError):
     """Input that cannot be used. Both `wtd` and `inspect` print it as one message."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
 
 
 def read_bytes(path: str | Path, what: str, max_bytes: int) -> bytes:

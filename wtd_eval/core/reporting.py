@@ -6,6 +6,7 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from wtd_eval.core.panels import Panel
+from wtd_eval.core.skill_profile import Tally
 
 Facts = Mapping[str, Any]
 """All that the scorers say of one run: their metadata and their values, in one mapping.
@@ -28,8 +29,7 @@ class Result:
     ending: str = ""
     figures: Mapping[str, float] = field(default_factory=dict)
     """The scores and every other number. One that the run cannot give is left out."""
-    tallies: Mapping[str, tuple[int, int]] = field(default_factory=dict)
-    """How often each kind of event happened, and how many chances there were for it."""
+    tallies: Mapping[str, Tally] = field(default_factory=dict)
     changes: tuple[tuple[int, float], ...] = ()
     """The turns on which the run's line in the `ByTurn` plot moves, and by how much."""
     achievements: Mapping[str, int | None] = field(default_factory=dict)
@@ -54,7 +54,7 @@ def plain_result(facts: Facts, setup: object = None) -> Result:
             if isinstance(value, int | float) and isfinite(value)
         },
         tallies={
-            name: (int(value["count"]), int(value["chances"]))
+            name: Tally(int(value["count"]), int(value["chances"]))
             for name, value in facts.items()
             if isinstance(value, dict) and "chances" in value
         },

@@ -1,11 +1,11 @@
 """Skills as rates over events, and the one in which a player falls shortest of a reference."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from math import hypot, log
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wtd_eval.core.intervals import Interval, Z, wilson
 
@@ -27,15 +27,6 @@ class SkillMeasure:
     higher_is_better: bool
 
 
-class RunTallies(NamedTuple):
-    """One finished run. A skill that its metadata lacks was not measured in it."""
-
-    seed: Hashable
-    epoch: Hashable
-    """What tells the games of a seed apart."""
-    metadata: Mapping[str, Any]
-
-
 @dataclass(frozen=True)
 class Tally:
     """How often something happened, and how often it could have."""
@@ -49,6 +40,15 @@ class Tally:
     def excess(self, rate: float) -> float:
         """How far the count is above what this rate would give."""
         return self.count - rate * self.chances
+
+
+class RunTallies(NamedTuple):
+    """One finished run. A skill that its tallies lack was not measured in it."""
+
+    seed: Hashable
+    game: Hashable
+    """What tells the games of a seed apart."""
+    tallies: Mapping[str, Tally]
 
 
 @dataclass(frozen=True)
@@ -104,10 +104,7 @@ def weakness(
     """
     found = []
     for skill in skills:
-        games = _games(skill, runs) & _games(skill, reference)
-        ours, theirs = (
-            [run for run in each if (run.seed, run.epoch) in games] for each in (runs, reference)
-        )
+        ours, theirs = _shared(skill, runs, reference), _shared(skill, reference, runs)
         rate, standard = skill_rate(skill, ours), skill_rate(skill, theirs)
         if not rate or not standard or abs(rate.value - standard.value) <= LEAST_GAP:
             continue
@@ -141,15 +138,18 @@ def _log_odds(rate: SkillRate) -> float:
     return log((rate.count + 2) / (rate.chances - rate.count + 2))
 
 
-def _games(skill: SkillMeasure, runs: Iterable[RunTallies]) -> set[tuple[Hashable, Hashable]]:
-    return {(run.seed, run.epoch) for run in runs if run.metadata.get(skill.key)}
+def _shared(
+    skill: SkillMeasure, runs: Sequence[RunTallies], others: Sequence[RunTallies]
+) -> list[RunTallies]:
+    games = {(run.seed, run.game) for run in others if skill.key in run.tallies}
+    return [run for run in runs if (run.seed, run.game) in games and skill.key in run.tallies]
 
 
 def _by_seed(skill: SkillMeasure, runs: Sequence[RunTallies]) -> dict[Hashable, Tally]:
     """With one seed only, all that is said is about that seed, so its epochs are the clusters."""
     one_seed = len({run.seed for run in runs}) == 1
     clusters: dict[Hashable, Tally] = defaultdict(Tally)
-    for seed, epoch, metadata in runs:
-        if tally := metadata.get(skill.key):
-            clusters[epoch if one_seed else seed] += Tally(tally["count"], tally["chances"])
+    for seed, game, tallies in runs:
+        if skill.key in tallies:
+            clusters[game if one_seed else seed] += tallies[skill.key]
     return clusters

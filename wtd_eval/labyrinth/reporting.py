@@ -2,15 +2,7 @@
 
 from dataclasses import replace
 
-from wtd_eval.core.panels import (
-    TOKENS,
-    ByTurn,
-    Means,
-    Profile,
-    Rates,
-    Share,
-    Shares,
-)
+from wtd_eval.core.panels import TOKENS, ByTurn, Means, Profile, Rates, Share, Shares
 from wtd_eval.core.reporting import Facts, Headline, References, ReportSpec, Result, plain_result
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.game.terms import Ending

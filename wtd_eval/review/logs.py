@@ -8,17 +8,18 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path, PurePath
+from stat import S_ISDIR
 from typing import Literal
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from inspect_ai.log import EvalLog, EvalSample, list_eval_logs, read_eval_log, read_eval_log_sample
+from inspect_ai.model import GenerateConfig
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.setup import Identity, Setup
 from wtd_eval.core.spec import AnyGame
-from wtd_eval.core.terminal import printable
-from wtd_eval.games import game_named, game_of
+from wtd_eval.games import game_of
 
 Format = Literal["eval", "json"]
 SampleKey = tuple[int | str, int]
@@ -39,16 +40,13 @@ class Log:
 
     path: Location
     format: Format
+    spec: AnyGame
     setup: Setup
     header: EvalLog
 
     @property
-    def spec(self) -> AnyGame:
-        return game_named(self.game)
-
-    @property
-    def game(self) -> str:
-        return self.setup.game
+    def config(self) -> GenerateConfig:
+        return self.header.eval.model_generate_config.merge(self.header.plan.config)
 
     @property
     def identity(self) -> Identity:
@@ -59,7 +57,7 @@ class Log:
     @cached_property
     def table(self) -> Hashable:
         """Where this is equal, runs may stand in one table."""
-        return self.game, frozenset(self.identity.items())
+        return self.spec.name, frozenset(self.identity.items())
 
     @property
     def task_id(self) -> str:
@@ -104,7 +102,7 @@ def find_logs(locations: Iterable[Location]) -> list[Location]:
     return list(found.values())
 
 
-def newest_first(location: Location) -> list[Location]:
+def newest_first(location: Location) -> Sequence[Location]:
     """The file named, or the logs under the folder named, from the last one written."""
     location = _parsed(location)
     logs = _logs_at(location)
@@ -118,20 +116,19 @@ def open_log(path: Location, running_ok: bool = False) -> Log:
     """Read a log's header. Read the rest from `log.location`, inside `reading(log.path)`."""
     path = _parsed(path)
     if not (format := _format_of(path)):
-        raise _bad(path, "is not an Inspect log: its name ends in neither .eval nor .json.")
+        raise BadInput(f"{path} is not an Inspect log: its name ends in neither .eval nor .json.")
     with reading(path):
         if isinstance(path, Path) and not path.is_file() and path.stat():
-            raise _bad(path, "is not a file.")
+            raise BadInput(f"{path} is not a file.")
         header = read_eval_log(_for_inspect(path), header_only=True, format=format)
         # A log is known by its task's metadata, so that a task which wraps ours is read too.
         found = game_of(header.eval.metadata or {})
     if not found:
-        raise _bad(path, f"is a log of another task, {header.eval.task[:80]}.")
+        raise BadInput(f"{path} is a log of another task, {header.eval.task[:80]}.")
     if header.status == "started" and not running_ok:
-        raise _bad(
-            path, "is still running, or was killed. If it was killed, `inspect eval-retry` ends it."
-        )
-    return Log(path, format, found[1], header)
+        advice = "If it was killed, `inspect eval-retry` ends it."
+        raise BadInput(f"{path} is still running, or was killed. {advice}")
+    return Log(path, format, *found, header)
 
 
 @contextmanager
@@ -145,10 +142,12 @@ def reading(path: Location) -> Iterator[None]:
         cause = str(error).strip().partition("\n")[0][:160] or type(error).__name__
         if isinstance(_parsed(path), str):
             cause = "there is no such file" if isinstance(error, FileNotFoundError) else cause
-            raise _bad(path, f"cannot be read: {cause.rstrip('.')}.") from None
+            raise BadInput(f"{path} cannot be read: {cause.rstrip('.')}.") from None
         if isinstance(error, OSError) and not os.access(path, os.R_OK):
-            raise _bad(path, f"cannot be opened: {error.strerror or 'no such file'}.") from None
-        raise _bad(path, f"is cut short, damaged or not an Inspect log ({cause}).") from None
+            raise BadInput(
+                f"{path} cannot be opened: {error.strerror or 'no such file'}."
+            ) from None
+        raise BadInput(f"{path} is cut short, damaged or not an Inspect log ({cause}).") from None
 
 
 def _parsed(location: Location) -> Location:
@@ -169,29 +168,25 @@ def _format_of(path: Location) -> Format | None:
     return _FORMATS.get(PurePath(name).suffix.lower())
 
 
-def _logs_at(location: Location) -> list[Location]:
-    logs: list[Location]
+def _logs_at(location: Location) -> Sequence[Location]:
     if isinstance(location, str):
         if _format_of(location):
             return [location]
         with reading(location):
-            logs = [log.name for log in list_eval_logs(location, descending=False)]
-        if not logs:
-            raise _bad(location, "holds no log, or does not exist, or may not be listed.")
-        return logs
-    try:
-        location.stat()
-    except OSError as error:
-        raise _bad(location, f"cannot be opened: {error.strerror}.") from None
-    logs = list(_logs_under(location)) if location.is_dir() else [location]
-    if not logs:
-        raise _bad(location, "is a folder with no .eval or .json log in it.")
-    return logs
+            urls = [log.name for log in list_eval_logs(location, descending=False)]
+        if not urls:
+            raise BadInput(f"{location} holds no log, or does not exist, or may not be listed.")
+        return urls
+    with reading(location):
+        paths = list(_logs_under(location)) if S_ISDIR(location.stat().st_mode) else [location]
+    if not paths:
+        raise BadInput(f"{location} is a folder with no .eval or .json log in it.")
+    return paths
 
 
 def _logs_under(folder: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
-        raise _bad(Path(error.filename), f"cannot be opened: {error.strerror}.")
+        raise BadInput(f"{error.filename} cannot be opened: {error.strerror}.")
 
     seen = set()
     for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
@@ -204,7 +199,3 @@ def _logs_under(folder: Path) -> Iterator[Path]:
         for name in sorted(names):
             if name[0] != "." and name not in _MANIFESTS and Path(name).suffix.lower() in _FORMATS:
                 yield Path(parent, name)
-
-
-def _bad(path: Location, complaint: str) -> BadInput:
-    return BadInput(printable(f"{path} {complaint}"))

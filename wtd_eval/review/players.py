@@ -65,7 +65,7 @@ def player_of(log: Log, samples: Iterable[EvalSampleSummary] = ()) -> Player:
     label = header.metadata.get("label")
     # Inspect reads `--metadata label=a,b` as a list.
     text = ",".join(map(str, label)) if isinstance(label, list) else str(label or "")
-    return Player(header.eval.model, _settings_of(header), text.strip(), key, name)
+    return Player(header.eval.model, _settings_of(log), text.strip(), key, name)
 
 
 def labelled(player: Player, label: str, twins: Collection[Player]) -> Player:
@@ -85,13 +85,12 @@ def listed(settings: Settings) -> str:
     return ", ".join(f"{key}={value}" for key, value in settings)
 
 
-def _settings_of(header: EvalLog) -> Settings:
+def _settings_of(log: Log) -> Settings:
     """All that can change the model's replies, in a form that is safe to show."""
-    spec = header.eval
+    header, spec = log.header, log.header.eval
     if spec.model.startswith(PERSON):
         return ()
-    config = spec.model_generate_config.merge(header.plan.config)
-    settings = config.model_dump(mode="json", exclude_none=True, exclude=DELIVERY)
+    settings = log.config.model_dump(mode="json", exclude_none=True, exclude=DELIVERY)
     settings |= {f"-M {key}": value for key, value in spec.model_args.items()}
     roles = spec.model_dump(mode="json", include={"model_roles"})["model_roles"] or {}
     settings |= {f"role {role}": model for role, model in roles.items()}

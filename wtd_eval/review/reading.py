@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.core.terminal import printable
 from wtd_eval.review.logs import Location, Log, find_logs, open_log
 from wtd_eval.review.players import Player, agent_of, labelled
 from wtd_eval.review.runs import (
@@ -55,9 +54,9 @@ def read_logs(locations: Iterable[Location], need_scores: bool = False) -> Readi
 def _usable(log: Log, runs: list[Run], need_scores: bool) -> list[Run]:
     ended = log.header.status == "success"
     if not (begun(runs) if ended else runs):
-        raise BadInput(printable(f"{log.path} holds no runs. Was it made with --no-log-samples?"))
+        raise BadInput(f"{log.path} holds no runs. Was it made with --no-log-samples?")
     if need_scores and ended and all(run.unfinished == NOT_SCORED for run in begun(runs)):
-        raise BadInput(printable(f"{log.path} has no scores. Add them with `inspect score`."))
+        raise BadInput(f"{log.path} has no scores. Add them with `inspect score`.")
     return runs
 
 
@@ -139,31 +138,29 @@ def _once_each(attempts: list[Run]) -> list[Run]:
     attempts = [run.left_out(INVALIDATED) if run.uuid in invalid else run for run in attempts]
     results = defaultdict(list)
     for run in finished(attempts):
-        for sign in _signs(run):
-            results[sign].append(run.result)
+        for identity in _identities(run):
+            results[identity].append(run.result)
 
     def merit(run: Run) -> tuple[bool, bool, int, object]:
-        disputed = any(it != run.result for sign in _signs(run) for it in results[sign])
+        disputed = any(it != run.result for key in _identities(run) for it in results[key])
         corrections = _corrections(run) if disputed and not run.unfinished else 0
         return not run.unfinished, run.unfinished != NOT_REACHED, corrections, run.log.age
 
     seen: set[Hashable] = set()
     kept = []
     for run in sorted(attempts, key=merit, reverse=True):
-        if seen.isdisjoint(_signs(run)):
+        if seen.isdisjoint(_identities(run)):
             kept.append(run)
-        seen.update(_signs(run))
+        seen.update(_identities(run))
     return kept
 
 
-def _signs(run: Run) -> Iterator[Hashable]:
+def _identities(run: Run) -> Iterator[Hashable]:
     """Attempts that share one of these are one run: retried, copied, or played from the cache."""
     yield run.log.task_id, run.key
     if run.uuid:
         yield run.uuid
-    if run.calls.replies:
-        game = _game(run)
-        yield from ((game, reply) for reply in run.calls.replies)
+    yield from ((_game(run), reply) for reply in run.calls.replies)
 
 
 def _corrections(run: Run) -> int:

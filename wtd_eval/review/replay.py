@@ -77,8 +77,7 @@ def _packed(side: Side, spec: ReplaySpec, openings: Pool[str]) -> dict[str, Any]
     with reading(run.log.path):
         playback = spec.playback(record)
     # Inspect puts the text of `--system-message` before every request.
-    header = run.log.header
-    system = header.eval.model_generate_config.merge(header.plan.config).system_message
+    system = run.log.config.system_message
     added = [("system", (system,))] if system else []
     requests = by_tools or [[*added, *step.request] for step in playback.steps]
     texts, messages = Pool[str](), Pool[tuple[str, tuple[int, ...]]]()

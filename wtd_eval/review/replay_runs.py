@@ -1,21 +1,25 @@
 """The runs that a replay shows: read from one log, or paired across two."""
 
+import json
 import shlex
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from inspect_ai.log import EvalSample
+from inspect_ai.event import InfoEvent, ModelEvent
+from inspect_ai.log import EvalSample, resolve_sample_attachments
+from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageTool
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.replaying import Replayable
-from wtd_eval.core.terminal import printable
 from wtd_eval.review.logs import Log, newest_first, open_log
 from wtd_eval.review.players import agent_of
-from wtd_eval.review.replay_tools import Request, requests_by_tools
 from wtd_eval.review.runs import Run, begun, runs_of
 
 Tell = Callable[[str], None]
+Shown = tuple[str, tuple[str, ...]]
+"""A message's role, which may be `tool`, and its text in pieces."""
+Request = Sequence[Shown]
 
 
 class Side(NamedTuple):
@@ -43,8 +47,9 @@ Match = tuple[Side, ...]
 def load_matches(locations: Sequence[str], seeds: Sequence[int] | None, tell: Tell) -> list[Match]:
     """The runs of one log, or the pairs of two. `tell` hears of any runs that are left out."""
     logs = [_open(location, tell) for location in locations]
-    if logs[0].game != logs[-1].game:
-        raise _cannot_pair(logs, f"one is of the {logs[0].game}, and one of the {logs[-1].game}")
+    one, other = logs[0].spec.name, logs[-1].spec.name
+    if one != other:
+        raise _cannot_pair(logs, f"one is of the {one}, and one of the {other}")
     first, *others = (_sides_in(log, seeds, tell) for log in logs)
     return _paired(logs, first, others[0], tell) if others else [(side,) for side in first]
 
@@ -59,7 +64,7 @@ def _open(location: str, tell: Tell) -> Log:
         tell(f"The newest log in {location}{'' if log is newest else ' with a replay'} is {path}.")
     if not log.spec.replay:
         folder = shlex.quote(log.location.rpartition("/")[0] or str(path))
-        raise _bad(
+        raise BadInput(
             f"{path} is a log of {log.header.eval.task[:80]}, which has no replay. "
             f"Read it in Inspect's viewer: inspect view --log-dir {folder}"
         )
@@ -70,20 +75,20 @@ def _sides_in(log: Log, seeds: Sequence[int] | None, tell: Tell) -> list[Side]:
     runs = begun(runs_of(log))
     samples = log.samples([run.key for run in runs], transcript=bool(agent_of(log.header)))
     sides = [
-        Side(run, record, _cause(sample), requests_by_tools(sample))
+        Side(run, record, _cause(sample), _requests_by_tools(sample))
         for run, sample in zip(runs, samples, strict=True)
         if (record := log.spec.record_in(sample.store))
     ]
     if log.header.status == "started":
         tell(f"{log.path} is still running, or was killed. It may lack runs.")
     if not sides:
-        raise _bad(f"{log.path} holds no run that was played.")
+        raise BadInput(f"{log.path} holds no run that was played.")
     if unplayed := len(runs) - len(sides):
         tell(f"Samples of {log.path} left out because they hold no run: {unplayed}.")
     held = {side.record.seed for side in sides}
     wanted = held if seeds is None else set(seeds)
     if missing := wanted - held:
-        raise _bad(f"{log.path} has no run of seed {_some(missing)}. It has {_some(held)}.")
+        raise BadInput(f"{log.path} has no run of seed {_some(missing)}. It has {_some(held)}.")
     sides.sort(key=lambda side: (side.record.setup.label, side.record.seed, side.run.epoch))
     return [side for side in sides if side.record.seed in wanted]
 
@@ -92,6 +97,30 @@ def _cause(sample: EvalSample) -> str:
     if sample.limit:
         return f"The {sample.limit.type} limit was {sample.limit.limit:,.10g}."
     return sample.error.message if sample.error else ""
+
+
+def _requests_by_tools(sample: EvalSample) -> list[Request] | None:
+    """The input of the last call before each action, and then of any call after them all."""
+    if sample.metadata.get("played_by") != "tools":
+        return None
+    requests: list[Request] = []
+    latest: list[ChatMessage] = []
+    for event in resolve_sample_attachments(sample, "core").events:
+        if isinstance(event, ModelEvent):
+            latest = event.input
+        elif isinstance(event, InfoEvent) and (event.source or "").startswith("Turn "):
+            requests.append(list(map(_shown, latest)))
+    return [*requests, list(map(_shown, latest))]
+
+
+def _shown(message: ChatMessage) -> Shown:
+    lines = [message.text]
+    if isinstance(message, ChatMessageTool) and message.error:
+        lines = [f"Error: {message.error.message}"]
+    if isinstance(message, ChatMessageAssistant):
+        for call in message.tool_calls or []:
+            lines.append(f"{call.function}({json.dumps(call.arguments, ensure_ascii=False)})")
+    return message.role, ("\n".join(filter(None, lines)),)
 
 
 def _paired(logs: list[Log], first: list[Side], second: list[Side], tell: Tell) -> list[Match]:
@@ -120,8 +149,4 @@ def _some(seeds: set[int]) -> str:
 
 
 def _cannot_pair(logs: Sequence[Log], why: str) -> BadInput:
-    return _bad(f"{logs[0].path} and {logs[-1].path} cannot go side by side: {why}.")
-
-
-def _bad(message: str) -> BadInput:
-    return BadInput(printable(message))
+    return BadInput(f"{logs[0].path} and {logs[-1].path} cannot go side by side: {why}.")

@@ -60,8 +60,7 @@ def runs_of(log: Log) -> list[Run]:
     """Every run of one log, with those that it never reached. Most need only their summary."""
     header, spec = log.header, log.header.eval
     # Only a transcript shows a reply that came from the cache, or what an agent sent.
-    config = spec.model_generate_config.merge(header.plan.config)
-    transcript = bool(config.cache or agent_of(header))
+    transcript = bool(log.config.cache or agent_of(header))
     with reading(log.path):
         summaries = read_eval_log_sample_summaries(log.location, log.format)
         player = player_of(log, summaries)

@@ -92,25 +92,12 @@ def test_a_small_cost_never_looks_like_none(tmp_path, cost, shown):
     assert words.mean(build_report([log], "none").groups[0].standings[0], "cost") == shown
 
 
-def in_a_process(logs, stdout):
-    command = [
-        Path(sys.executable).with_name("wtd"),
-        "report",
-        logs,
-        "--references=none",
-        "--pairs",
-    ]
-    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
-    return subprocess.run(
-        command, stdout=stdout, stderr=subprocess.PIPE, env=environment, timeout=300
-    )
-
-
-@pytest.mark.slow
 def test_a_pipe_on_windows_gets_the_nearest_characters(tmp_path):
     write(tmp_path, "LL", "a/日é")
     write(tmp_path, "WL", "b/b")
-    printed = in_a_process(tmp_path, subprocess.PIPE).stdout.decode("cp1252")
+    printed = (
+        CliRunner("cp1252").invoke(main, ["report", str(tmp_path), "--references=none"]).stdout
+    )
     assert "b/b against a/?é: 2 pairs" in printed
     assert "+50.0 (-100.0 to +100.0) points" in printed
 
@@ -118,8 +105,9 @@ def test_a_pipe_on_windows_gets_the_nearest_characters(tmp_path):
 @pytest.mark.slow
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_is_named_in_one_line(logs):
+    command = [Path(sys.executable).with_name("wtd"), "report", logs, "--references=none"]
     with Path("/dev/full").open("wb") as full:
-        done = in_a_process(logs, full)
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, timeout=300)
     assert (done.returncode, done.stderr.strip()) == (1, b"Error: No space left on device.")
 
 

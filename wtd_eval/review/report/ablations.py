@@ -1,13 +1,13 @@
 """Each changed game against its base game: the same player, on the same seeds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from wtd_eval.review.players import Player
-from wtd_eval.review.report.comparisons import Side, Tested, judge, test
-from wtd_eval.review.report.findings import Ablation, Standing
+from wtd_eval.review.report.comparisons import Tested, judge, test
+from wtd_eval.review.report.findings import Ablation
 from wtd_eval.review.report.groups import GroupRuns
+from wtd_eval.review.report.standings import Row
 
-Rows = Mapping[GroupRuns, Mapping[Player, Standing]]
+Rows = Mapping[GroupRuns, list[Row]]
 
 
 def ablations(rows: Rows) -> dict[GroupRuns, list[Ablation]]:
@@ -18,13 +18,13 @@ def ablations(rows: Rows) -> dict[GroupRuns, list[Ablation]]:
         if not (variation := group.setup.variation):
             continue
         base = _base_of(group, rows)
-        tested = _effects(group, base, rows) if base else []
+        tested = list(_effects(group, base, rows)) if base else []
         if base and tested:
             comparisons = [each.comparison for each in tested]
             ablation = Ablation(variation=variation, title=group.title, comparisons=comparisons)
             found[base].append(ablation)
             families[base] += tested
-        if base and any(not each.a.row.reference for each in tested):
+        if base and any(not each.a.player.reference for each in tested):
             group.notes.append(f"The effect of this change is under “{base.title}”.")
         else:
             group.notes.append(
@@ -51,14 +51,10 @@ def _base_of(group: GroupRuns, rows: Rows) -> GroupRuns | None:
     )
 
 
-def _effects(group: GroupRuns, base: GroupRuns, rows: Rows) -> list[Tested]:
-    def side(of: GroupRuns, player: Player, where: str) -> Side:
-        return Side(rows[of][player], of.runs[player], f"{where}, {rows[base][player].short_name}")
-
-    changed = f"With the change ({group.setup.variation})"
-    made = (
-        test(base, "ablation", side(group, player, changed), side(base, player, "In the base game"))
-        for player in rows[base]
-        if player in group.runs
-    )
-    return [each for each in made if each]
+def _effects(group: GroupRuns, base: GroupRuns, rows: Rows) -> Iterator[Tested]:
+    changed = {row.player: row for row in rows[group]}
+    for row in rows[base]:
+        if row.player in changed and (tested := test(base, "ablation", changed[row.player], row)):
+            name, change = row.standing.short_name, group.setup.variation
+            subjects = f"With the change ({change}), {name}", f"In the base game, {name}"
+            yield tested._replace(subjects=subjects)

@@ -6,19 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.calls import Price
 from wtd_eval.review.logs import Location
-from wtd_eval.review.players import Player
 from wtd_eval.review.reading import read_logs
 from wtd_eval.review.report.ablations import ablations
 from wtd_eval.review.report.comparisons import compare
-from wtd_eval.review.report.findings import Group, Report, Standing
+from wtd_eval.review.report.findings import Ablation, Group, Report
 from wtd_eval.review.report.gather import add_tokens, gather
 from wtd_eval.review.report.groups import GroupRuns, without_partial_scores
 from wtd_eval.review.report.names import relabel, shared_by_all
 from wtd_eval.review.report.profiles import add_profiles
 from wtd_eval.review.report.ranking import give_ranks, in_rank_order
 from wtd_eval.review.report.reference_rows import Extent, add_references
-from wtd_eval.review.report.standings import standings
-from wtd_eval.review.report.words import FLAG, counted
+from wtd_eval.review.report.standings import Row, rows_of
+from wtd_eval.review.report.words import counted, flag_notes
 from wtd_eval.review.runs import NOT_REACHED, finished
 
 
@@ -38,14 +37,10 @@ def report_and_runs(
     relabel(groups, labels)
     add_tokens(groups, prices or {})
     add_references(groups, references)
-    made = {runs: _group(runs) for runs in map(without_partial_scores, groups)}
-    effects = ablations({runs: rows for runs, (_, rows) in made.items()})
-    for runs, (group, rows) in made.items():
-        group.ablations = effects[runs]
-        warnings = [*_row_warnings(runs, rows), *_table_warnings(runs, rows, bool(prices))]
-        group.notes = [*warnings, *runs.spec.notes(runs.setup), *runs.notes]
+    rows = {it: in_rank_order(it, rows_of(it)) for it in map(without_partial_scores, groups)}
+    effects = ablations(rows)
     report = Report(
-        groups=[group for group, _ in made.values()],
+        groups=[_group(it, rows[it], effects[it], bool(prices)) for it in rows],
         logs=[printable(str(log.path)) for log in read.logs],
         skipped=list(read.skipped.values()),
         notes=list(map(printable, read.notes)),
@@ -53,35 +48,33 @@ def report_and_runs(
     return report, groups
 
 
-def _group(runs: GroupRuns) -> tuple[Group, dict[Player, Standing]]:
-    rows = standings(runs)
-    keys = [each.key for each in runs.spec.compared]
-    headlines = [key for key in keys if any(key in row.scores for row in rows.values())] or keys
-    rows = in_rank_order(runs, rows, headlines)
+def _group(runs: GroupRuns, rows: list[Row], effects: list[Ablation], priced: bool) -> Group:
     comparisons = compare(runs, rows)
-    give_ranks(list(rows.values()), comparisons, headlines[0])
     add_profiles(runs, rows)
+    warnings = [*_row_warnings(runs, rows), *_table_warnings(runs, rows, priced)]
     group = Group(
         game=runs.game.name,
         title=runs.title,
         detail=runs.detail,
         identity=runs.identity,
         shared=shared_by_all(runs),
-        headlines=headlines,
+        headlines=runs.headlines,
         out_of={key: len(runs.parts) for key in runs.summed},
         clusters=runs.cluster.plural if runs.cluster else None,
-        cluster_count=len(runs.clusters_in(runs.every_run)) if runs.cluster else None,
-        standings=list(rows.values()),
+        cluster_count=len(runs.played) if runs.cluster else None,
+        standings=[row.standing for row in rows],
         comparisons=comparisons,
-        notes=[],
+        ablations=effects,
+        notes=[*warnings, *runs.spec.notes(runs.setup), *runs.notes],
     )
-    return group, rows
+    give_ranks(group)
+    return group
 
 
-def _row_warnings(group: GroupRuns, rows: Mapping[Player, Standing]) -> Iterator[str]:
+def _row_warnings(group: GroupRuns, rows: list[Row]) -> Iterator[str]:
     """What a reader must know before trusting a row of the leaderboard."""
-    for player, row in rows.items():
-        name, runs = row.short_name, finished(group.runs[player])
+    for each in rows:
+        row, name, runs = each.standing, each.standing.short_name, finished(each.runs)
         missing = {**row.unfinished_reasons, NOT_REACHED: row.not_reached}
         counts = ", ".join(f"{count:,} ({why})" for why, count in missing.items() if count)
         if row.why_unranked:
@@ -89,8 +82,7 @@ def _row_warnings(group: GroupRuns, rows: Mapping[Player, Standing]) -> Iterator
             yield f"{name} is not ranked: {row.why_unranked}.{left_out}"
         elif counts:
             yield f"{name} has runs in no score or pair: {counts}."
-        for flag, count in row.flags.items():
-            yield f"{FLAG} {name} had {counted(count, 'run')} {flag}."
+        yield from flag_notes(row)
         for key, noun, *_ in group.spec.compared:
             if lacking := sum(key not in run.result.figures for run in runs):
                 some = counted(lacking, "finished run")
@@ -104,21 +96,16 @@ def _row_warnings(group: GroupRuns, rows: Mapping[Player, Standing]) -> Iterator
             )
 
 
-def _table_warnings(
-    group: GroupRuns, rows: Mapping[Player, Standing], priced: bool
-) -> Iterator[str]:
-    logged = [runs for player, runs in group.runs.items() if not player.reference]
-    cluster = group.spec.cluster
-    members = cluster.members(group.setup).keys() if cluster else set()
-    if len(members) > 1 and (absent := sorted(members - group.clusters_in(group.every_run))):
+def _table_warnings(group: GroupRuns, rows: list[Row], priced: bool) -> Iterator[str]:
+    logged, cluster = [row.runs for row in rows if not row.player.reference], group.spec.cluster
+    if len(group.members) > 1 and (absent := sorted(group.members.keys() - group.played)):
         yield f"In no score, since no player finished a run there: {', '.join(absent)}."
     if len({frozenset(run.id for run in runs) for runs in logged}) > 1:
         tags = {frozenset(filter(None, map(group.cluster_of, runs))) for runs in logged}
         what = cluster.plural if cluster and len(tags) > 1 else "seeds"
         yield f"Not all played the same {what}. Trust the ranks and the pairs over the order."
-    if priced or any("cost" in row.means for row in rows.values()):
-        for player, row in rows.items():
-            used = {model for run in group.runs[player] for model in run.calls.tokens}
-            if used and row.runs and "cost" not in row.means:
-                models = " and ".join(sorted(used))
-                yield f"{row.short_name} has no cost. Give `--price` for {models}."
+    unpriced = [row for row in rows if "cost" not in row.standing.means]
+    for row in unpriced if priced or unpriced != rows else ():
+        models = " and ".join(sorted({model for run in row.runs for model in run.calls.tokens}))
+        if models and row.standing.runs:
+            yield f"{row.standing.short_name} has no cost. Give `--price` for {models}."

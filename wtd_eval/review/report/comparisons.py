@@ -1,7 +1,6 @@
 """Paired comparisons, on the games that two players both finished."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple
 from itertools import combinations
 from math import ceil
@@ -11,50 +10,33 @@ from typing import NamedTuple
 from wtd_eval.core.intervals import LEVEL, Interval
 from wtd_eval.core.summed_rates import shares_by_seed
 from wtd_eval.review.players import Player
-from wtd_eval.review.report.findings import Comparison, Difference, Kind, Standing
+from wtd_eval.review.report.findings import Comparison, Difference, Kind
 from wtd_eval.review.report.groups import GroupRuns
 from wtd_eval.review.report.sentences import GAP, sentence
+from wtd_eval.review.report.standings import Row
 from wtd_eval.review.report.statistics import Paired, holm
-from wtd_eval.review.runs import Run, SampleId, begun, finished
-
-
-class Side:
-    """One player's runs, ready to be paired. `subject` is how a sentence names it."""
-
-    def __init__(self, row: Standing, runs: list[Run], subject: str | None = None) -> None:
-        self.row, self.runs, self.subject = row, runs, subject or row.short_name
-        self.begun = Counter(run.game for run in begun(runs))
-        # Each run has at most one partner: only then may the two be swapped, as the test supposes.
-        self.finished: dict[tuple[SampleId, int], list[Run]] = {}
-        for run in sorted(finished(runs), key=lambda run: run.log.age, reverse=True):
-            self.finished.setdefault(run.game, []).append(run)
-
-    def paired_with(self, other: "Side") -> list[tuple[Run, Run]]:
-        return [
-            pair
-            for game, ours in self.finished.items()
-            for pair in zip(ours, other.finished.get(game, ()), strict=False)
-        ]
+from wtd_eval.review.runs import Run
 
 
 class Tested(NamedTuple):
     """A comparison that has yet to be judged with the rest of its family."""
 
     comparison: Comparison
-    a: Side
-    b: Side
+    a: Row
+    b: Row
     first_score: Paired
+    subjects: tuple[str, str]
+    """How its sentence names the two."""
 
 
-def compare(group: GroupRuns, rows: Mapping[Player, Standing]) -> list[Comparison]:
+def compare(group: GroupRuns, rows: Sequence[Row]) -> list[Comparison]:
     """Every two of the group's players, but for two reference players."""
-    sides = {player: Side(row, group.runs[player]) for player, row in rows.items()}
     made = []
     for a, b in combinations(rows, 2):
-        if kind := _kind(a, b):
-            if kind == "conditions" and a.condition == group.spec.control:
+        if kind := _kind(a.player, b.player):
+            if kind == "conditions" and a.player.condition == group.spec.control:
                 a, b = b, a
-            made.append(test(group, kind, sides[a], sides[b]))
+            made.append(test(group, kind, a, b))
     if apart := made.count(None):
         where = "".join(f" on every {tag}" for tag in group.summed.values())
         group.notes.append(
@@ -65,7 +47,7 @@ def compare(group: GroupRuns, rows: Mapping[Player, Standing]) -> list[Compariso
     return [each.comparison for each in tested]
 
 
-def test(group: GroupRuns, kind: Kind, a: Side, b: Side) -> Tested | None:
+def test(group: GroupRuns, kind: Kind, a: Row, b: Row) -> Tested | None:
     """None if the two finished no game in common."""
     pairs = a.paired_with(b)
     scores = {
@@ -77,20 +59,21 @@ def test(group: GroupRuns, kind: Kind, a: Side, b: Side) -> Tested | None:
         return None
     comparison = Comparison(
         kind=kind,
-        a=a.row.label,
-        b=b.row.label,
+        a=a.standing.label,
+        b=b.standing.label,
         pairs=len(pairs),
         seeds=len({run.seed for run, _ in pairs}),
-        left_out=(a.begun & b.begun).total() - len(pairs),
+        left_out=(a.games_begun & b.games_begun).total() - len(pairs),
         scores={key: difference for key, (difference, _) in scores.items()},
     )
-    return Tested(comparison, a, b, next(iter(scores.values()))[1])
+    _, paired = next(iter(scores.values()))
+    return Tested(comparison, a, b, paired, (a.standing.short_name, b.standing.short_name))
 
 
 def judge(group: GroupRuns, tested: Sequence[Tested]) -> None:
     """Tests with a reference player are a family apart, so that showing them costs no power."""
     for with_reference in (False, True):
-        _judge_family(group, [it for it in tested if it.b.row.reference == with_reference])
+        _judge_family(group, [it for it in tested if it.b.player.reference == with_reference])
 
 
 def _judge_family(group: GroupRuns, family: list[Tested]) -> None:
@@ -98,7 +81,7 @@ def _judge_family(group: GroupRuns, family: list[Tested]) -> None:
     tests = [test for each in family for test in each.comparison.scores.values()]
     for test, adjusted in zip(tests, holm([test.p for test in tests]), strict=True):
         test.p_adjusted, test.shown = adjusted, adjusted <= LEVEL
-    for comparison, a, b, paired in family:
+    for comparison, a, b, paired, subjects in family:
         level = LEVEL / len(tests)
         to_detect = paired.pairs_to_detect(GAP, level) * (comparison.pairs / paired.observations)
         comparison.runs_to_detect = ceil(to_detect / 10) * 10
@@ -109,9 +92,10 @@ def _judge_family(group: GroupRuns, family: list[Tested]) -> None:
                 comparison.runs_to_show = to_show
         shown = any(test.shown for test in comparison.scores.values())
         comparison.too_few_runs = not shown and paired.least_p > level
-        subjects = a.subject, b.subject
         comparison.sentence = sentence(group, comparison, subjects, len(tests), paired.clusters)
-        if any(it.why_unranked and it.unfinished + it.not_reached for it in (a.row, b.row)):
+        if any(
+            it.why_unranked and it.unfinished + it.not_reached for it in (a.standing, b.standing)
+        ):
             comparison.sentence += " Many runs are unfinished, so this may be biased."
 
 
@@ -136,7 +120,7 @@ def gaps(pairs: list[tuple[Run, Run]], key: str) -> list[tuple[Run, float]]:
 
 
 def _difference(
-    group: GroupRuns, pairs: list[tuple[Run, Run]], sides: tuple[Side, Side], key: str
+    group: GroupRuns, pairs: list[tuple[Run, Run]], sides: tuple[Row, Row], key: str
 ) -> tuple[Difference, Paired] | None:
     """All runs of the shared games are in the means, as on the leaderboard. Pairs are tested."""
     seen = gaps(pairs, key)

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.panels import TOKENS
-from wtd_eval.core.terminal import printable
 from wtd_eval.games import GAMES
 from wtd_eval.review.calls import Price
 from wtd_eval.review.reading import Reading
@@ -46,7 +45,7 @@ def _model_named(name: str, groups: list[GroupRuns]) -> str:
     if len(meant) == 1:
         return meant.pop()
     why = "which may be any of" if meant else "but these logs have only"
-    raise BadInput(printable(f"--price names {name}, {why} {', '.join(sorted(meant or models))}."))
+    raise BadInput(f"--price names {name}, {why} {', '.join(sorted(meant or models))}.")
 
 
 def _with_tokens(run: Run, prices: Mapping[str, Price]) -> Run:
@@ -74,8 +73,7 @@ def _group_of(runs: list[Run]) -> GroupRuns:
 def _under_one_name(group: GroupRuns, runs: Iterable[Run]) -> Iterator[Run]:
     """A story has one name, and each of its seeds one id, whatever its file was called."""
     cluster = group.spec.cluster
-    members = cluster.members(group.setup) if cluster else {}
-    names = {key: name for name, key in members.items()}
+    names = {key: name for name, key in group.members.items()}
     ids: dict[Hashable, SampleId] = {}
     for run in runs:
         if cluster and (key := cluster.members(run.log.setup).get(group.cluster_of(run) or "")):

@@ -1,7 +1,7 @@
 """The runs that may stand in one table, and how much each of them weighs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
@@ -52,6 +52,16 @@ class GroupRuns:
         """The stories, say, of which one of these runs finished."""
         return set(filter(None, map(self.cluster_of, finished(runs))))
 
+    @cached_property
+    def played(self) -> set[str]:
+        """The stories, say, of which any player finished a run."""
+        return self.clusters_in(self.every_run)
+
+    @property
+    def members(self) -> Mapping[str, str]:
+        """The stories, say, that its setup has, each with a key that a new name leaves alone."""
+        return self.spec.cluster.members(self.setup) if self.spec.cluster else {}
+
     def weights(self, runs: Sequence[Run]) -> list[float]:
         """Each story weighs the same, as do the seeds of a story and the games of a seed."""
         paths = [(self.cluster_of(run), run.seed, run.game, at) for at, run in enumerate(runs)]
@@ -95,6 +105,14 @@ class GroupRuns:
         if key not in self.summed:
             return rate(self.observations(values)) if values else None
         return sum_of_rates(parts) if all(parts := self.by_part(key, values)) else None
+
+    @cached_property
+    def headlines(self) -> list[str]:
+        """The compared scores that any player has. The first ranks the players."""
+        keys = [each.key for each in self.spec.compared]
+        return [
+            it for it in keys if any(self.score(runs, it) for runs in self.runs.values())
+        ] or keys
 
     def logged_as(self, reference: str) -> list[Player]:
         """The rows of a reference player that was run as a model, with nothing changed."""

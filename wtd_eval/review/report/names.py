@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.core.terminal import printable
 from wtd_eval.review.players import Player, Settings, labelled, listed, player_name
 from wtd_eval.review.report.groups import GroupRuns
 
@@ -57,19 +56,21 @@ def shared_by_all(group: GroupRuns) -> list[str]:
 
 def relabel(groups: Sequence[GroupRuns], labels: Sequence[str]) -> None:
     """Rename rows, each by a text `OLD=NEW`. OLD is any name of a row, or else its model."""
-    known, renamed = _players_by_name(groups), {}
+    known = _players_by_name(groups)
+    renamed: dict[Player, Player] = {}
     for text in labels:
         # Either side may hold an equals sign.
         old = max((it for it in known if text.startswith(f"{it}=")), key=len, default="")
         if not old or not (new := text[len(old) + 1 :].strip()):
-            shorts = dict.fromkeys(it.short for group in groups for it in row_names(group).values())
-            raise _bad(f"--label {text} is not OLD=NEW, where OLD is one of: {'; '.join(shorts)}.")
+            shorts = (it.short for group in groups for it in row_names(group).values())
+            choices = "; ".join(dict.fromkeys(shorts))
+            raise BadInput(f"--label {text} is not OLD=NEW, where OLD is one of: {choices}.")
         renamed |= {player: labelled(player, new, known[old]) for player in known[old]}
     for group in groups:
         players = [renamed.get(player, player) for player in group.runs]
         (name, _), uses = Counter((it.name, it.condition) for it in players).most_common(1)[0]
         if uses > 1:
-            raise _bad(f"--label would give two rows of “{group.title}” the name {name}.")
+            raise BadInput(f"--label would give two rows of “{group.title}” the name {name}.")
         group.runs = dict(zip(players, group.runs.values(), strict=True))
 
 
@@ -100,10 +101,8 @@ def _players_by_name(groups: Sequence[GroupRuns]) -> dict[str, set[Player]]:
 
 def _label(group: GroupRuns) -> str:
     """A suite's label counts its stories, though some may be in no score."""
-    if cluster := group.spec.cluster:
-        done, due = group.clusters_in(group.every_run), cluster.members(group.setup)
-        if len(due) > max(len(done), 1):
-            return f"{len(done)} of {len(due)} {cluster.plural}"
+    if group.spec.cluster and len(group.members) > max(len(group.played), 1):
+        return f"{len(group.played)} of {len(group.members)} {group.spec.cluster.plural}"
     return group.setup.label
 
 
@@ -127,7 +126,3 @@ def _brief(key: str, value: str) -> str:
     if key == "solver" and len(value) > _LONGEST_AGENT:
         return "+".join(re.findall(r"(?:^|\+)([^(+]+)", value))
     return value
-
-
-def _bad(message: str) -> BadInput:
-    return BadInput(printable(message))

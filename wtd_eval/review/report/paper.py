@@ -66,9 +66,8 @@ def _tables(group: Group, with_pairs: bool) -> list[Table]:
     """With no sentences beside it, the leaderboard must say when a tie is for want of runs."""
     leaderboard, *others = main_tables(group, with_pairs)
     if few := [it for it in group.comparisons if it.too_few_runs and it.kind != "reference"]:
-        sides = " against ".join(group.row(label).short_name for label in (few[0].a, few[0].b))
         more = f" Other pairs with too few runs: {len(few) - 1:,}." if few[1:] else ""
-        note = f"{sides}: {few[0].sentence}{more}"
+        note = f"{words.sides(group, few[0])}: {few[0].sentence}{more}"
         leaderboard = replace(leaderboard, notes=[*leaderboard.notes, note])
     profiles = (skills(group, it) for it in group.spec.panels if isinstance(it, Profile))
     return [leaderboard, *(it for it in profiles if it.rows), *others]

@@ -1,13 +1,12 @@
 """The leaderboard: who is ranked, in which order, and which places each could hold."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from wtd_eval.review.players import Player
-from wtd_eval.review.report.findings import Comparison, Rank, Standing
+from wtd_eval.review.report.findings import Group, Rank
 from wtd_eval.review.report.groups import GroupRuns
+from wtd_eval.review.report.standings import Row
 from wtd_eval.review.report.words import counted
-from wtd_eval.review.runs import Run
 
 MOST_MISSING = 0.05
 """Long games are the likeliest to go unfinished, so a row that lacks more of its runs is biased."""
@@ -16,48 +15,49 @@ TRIAL_RUNS = 30
 """A row with fewer runs than this, and a fifth as many as another, is taken for a trial."""
 
 
-def in_rank_order(
-    group: GroupRuns, rows: Mapping[Player, Standing], headlines: Sequence[str]
-) -> dict[Player, Standing]:
+def in_rank_order(group: GroupRuns, rows: Sequence[Row]) -> list[Row]:
     """The best first, then the rows that are not ranked, and then the reference players."""
-    most = max(row.runs for row in rows.values() if not row.reference)
-    played = group.clusters_in(group.every_run)
+    logged = [row for row in rows if not row.player.reference]
+    most_runs = max(row.standing.runs for row in logged)
+    for row in logged:
+        row.standing.why_unranked = _why_unranked(group, row, most_runs)
 
-    def why_unranked(row: Standing, runs: list[Run]) -> str | None:
-        if group.cluster and len(rows) > 1:
-            if 0 < (row.clusters or 0) < (1 - MOST_MISSING) * len(played):
-                some = f"{row.clusters} of the {len(played)} {group.cluster.plural}"
-                return f"it finished runs of only {some}"
-            # A story that no player finished favours none.
-            runs = [run for run in runs if group.cluster_of(run) in (None, *played)]
-        if len(runs) - row.runs > MOST_MISSING * len(runs):
-            return f"only {row.runs:,} of its {len(runs):,} runs finished"
-        if row.runs < TRIAL_RUNS and 5 * row.runs <= most:
-            return f"it has only {counted(row.runs, 'run')}, where another player has {most:,}"
-        if headlines[0] in row.scores:
-            return None
-        if tag := group.summed.get(headlines[0]):
-            return f"it did not finish a run on every {tag}"
-        return f"no run gave it a figure for {headlines[0]}"
+    def place(row: Row) -> tuple[bool, bool, list[float], str]:
+        it = row.standing
+        scores = [-it.scores[key].value if key in it.scores else 1 for key in group.headlines]
+        return it.reference, bool(it.why_unranked), scores, it.label
 
-    for player, row in rows.items():
-        row.why_unranked = None if row.reference else why_unranked(row, group.runs[player])
-
-    def place(player: Player) -> tuple[bool, bool, list[float], str]:
-        row = rows[player]
-        scores = [-row.scores[key].value if key in row.scores else 1 for key in headlines]
-        return row.reference, bool(row.why_unranked), scores, row.label
-
-    return {player: rows[player] for player in sorted(rows, key=place)}
+    return sorted(rows, key=place)
 
 
-def give_ranks(rows: Sequence[Standing], comparisons: Sequence[Comparison], score: str) -> None:
+def _why_unranked(group: GroupRuns, row: Row, most_runs: int) -> str | None:
+    standing, due, score = row.standing, row.runs, group.headlines[0]
+    if group.cluster and len(group.runs) > 1:
+        if 0 < (standing.clusters or 0) < (1 - MOST_MISSING) * len(group.played):
+            some = f"{standing.clusters} of the {len(group.played)} {group.cluster.plural}"
+            return f"it finished runs of only {some}"
+        # A story that no player finished favours none.
+        due = [run for run in due if group.cluster_of(run) in (None, *group.played)]
+    if len(due) - standing.runs > MOST_MISSING * len(due):
+        return f"only {standing.runs:,} of its {len(due):,} runs finished"
+    if standing.runs < TRIAL_RUNS and 5 * standing.runs <= most_runs:
+        return (
+            f"it has only {counted(standing.runs, 'run')}, where another player has {most_runs:,}"
+        )
+    if score in standing.scores:
+        return None
+    if tag := group.summed.get(score):
+        return f"it did not finish a run on every {tag}"
+    return f"no run gave it a figure for {score}"
+
+
+def give_ranks(group: Group) -> None:
     """A player is below all that are shown to beat it, and above all that it is shown to beat."""
-    ranked = {row.label: row for row in rows if not row.reference and not row.why_unranked}
+    ranked = {it.label: it for it in group.standings if not it.reference and not it.why_unranked}
     beats: Counter[str] = Counter()
     beaten: Counter[str] = Counter()
-    for each in comparisons:
-        test = each.scores.get(score)
+    for each in group.comparisons:
+        test = each.scores.get(group.headlines[0])
         if test and test.shown and each.a in ranked and each.b in ranked:
             ahead, behind = (each.a, each.b) if test.difference.value > 0 else (each.b, each.a)
             beats[ahead] += 1

@@ -45,11 +45,7 @@ def _standing(group: Group, row: Standing) -> Row:
         },
         **{f"ending_{ending}": row.endings.get(ending, 0) for ending in group.spec.endings},
         **{f"mean_{name}": mean for name, mean in row.means.items()},
-        **{
-            f"{name}_{part}": figure
-            for name, tally in [*row.blunders.items(), *row.skills.items()]
-            for part, figure in vars(tally).items()
-        },
+        **_spread(row.blunders | row.skills),
         **group.identity,
         "rank_best": row.rank and row.rank.best,
         "rank_worst": row.rank and row.rank.worst,
@@ -77,14 +73,15 @@ def _run(group: GroupRuns, player: Player, condition: str, run: Run) -> Row:
         "flags": "; ".join(result.flags),
         **{name: result.figures.get(name) for name in group.spec.scores},
         **result.figures,
-        **{
-            f"{name}_{part}": figure
-            for name, tally in result.tallies.items()
-            for part, figure in zip(("count", "chances"), tally, strict=True)
-        },
+        **_spread(result.tallies),
     }
     # The setup's `turns` is a limit, and a run's is how many it took.
     return cells | {f"setup_{name}": value for name, value in group.identity.items()}
+
+
+def _spread(figures: Mapping[str, object]) -> Row:
+    """A column for each field, as `known_pit_count`."""
+    return {f"{name}_{part}": it for name in figures for part, it in vars(figures[name]).items()}
 
 
 def _csv(rows: list[Row]) -> str:

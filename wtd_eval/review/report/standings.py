@@ -1,7 +1,9 @@
-"""Each player's runs, summed up."""
+"""The rows of a table: each player's runs, summed up."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from math import fsum
 from statistics import median
@@ -13,12 +15,41 @@ from wtd_eval.review.players import Player
 from wtd_eval.review.report.findings import Achievement, Part, Standing
 from wtd_eval.review.report.groups import GroupRuns, by_game, figures
 from wtd_eval.review.report.names import Names, row_names
-from wtd_eval.review.runs import NOT_REACHED, Run, finished, in_order
+from wtd_eval.review.runs import NOT_REACHED, Run, SampleId, begun, finished, in_order
 
 
-def standings(group: GroupRuns) -> dict[Player, Standing]:
+@dataclass(eq=False)
+class Row:
+    player: Player
+    runs: list[Run]
+    standing: Standing
+
+    @cached_property
+    def games_begun(self) -> Counter[tuple[SampleId, int]]:
+        return Counter(run.game for run in begun(self.runs))
+
+    def paired_with(self, other: "Row") -> list[tuple[Run, Run]]:
+        """A run has at most one partner. Only then may the two be swapped, as the test supposes."""
+        return [
+            pair
+            for game, ours in self._latest_first.items()
+            for pair in zip(ours, other._latest_first.get(game, ()), strict=False)
+        ]
+
+    @cached_property
+    def _latest_first(self) -> dict[tuple[SampleId, int], list[Run]]:
+        by_game = defaultdict(list)
+        for run in sorted(finished(self.runs), key=lambda run: run.log.age, reverse=True):
+            by_game[run.game].append(run)
+        return by_game
+
+
+def rows_of(group: GroupRuns) -> list[Row]:
     turns = int(max(run.result.figures.get("turns", 0) for run in group.every_run))
-    return {it: _standing(group, it, names, turns) for it, names in row_names(group).items()}
+    return [
+        Row(player, group.runs[player], _standing(group, player, names, turns))
+        for player, names in row_names(group).items()
+    ]
 
 
 def _standing(group: GroupRuns, player: Player, names: Names, turns: int) -> Standing:
@@ -31,7 +62,7 @@ def _standing(group: GroupRuns, player: Player, names: Names, turns: int) -> Sta
     tallies: dict[str, Tally] = defaultdict(Tally)
     for run in runs:
         for key, tally in run.result.tallies.items():
-            tallies[key] += Tally(*tally)
+            tallies[key] += tally
     return Standing(
         label=names.label,
         name=player.name,

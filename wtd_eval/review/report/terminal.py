@@ -68,8 +68,7 @@ def _print_comparisons(console: Console, group: Group, with_pairs: bool) -> None
         if found := [each for each in shown if each.kind == kind]:
             _print(console, "bold", "", heading)
         for each in found:
-            sides = " against ".join(group.row(label).short_name for label in (each.a, each.b))
-            _print_comparison(console, group, sides, each)
+            _print_comparison(console, group, words.sides(group, each), each)
     for ablation in group.ablations if with_pairs else ():
         _print(console, "bold", "", f"{ablation.title} against the base game")
         for each in ablation.comparisons:

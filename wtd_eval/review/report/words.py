@@ -100,6 +100,14 @@ def flags(row: Standing) -> list[str]:
     return [f"{counted(count, 'run')} {flag}" for flag, count in row.flags.items()]
 
 
+def flag_notes(row: Standing) -> list[str]:
+    return [f"{FLAG} {row.short_name} had {flag}." for flag in flags(row)]
+
+
+def sides(group: Group, comparison: Comparison) -> str:
+    return f"{group.row(comparison.a).short_name} against {group.row(comparison.b).short_name}"
+
+
 def with_code(text: str, prose: Callable[[str], str], code: Callable[[str], str]) -> str:
     """A note in another form. What stands between backticks is code."""
     pieces = enumerate(re.split("`([^`]+)`", text))

@@ -49,11 +49,7 @@ def write_figures(report: Report, folder: Path) -> list[Path]:
 
 def _figures(group: Group, badge_of: dict[str, Badge]) -> Iterator[tuple[str, Figure]]:
     """Each carries its warnings, since it will be seen with no page round it."""
-    flags = [
-        f"{words.FLAG} {it.short_name} had {flag}."
-        for it in group.standings
-        for flag in words.flags(it)
-    ]
+    flags = [note for row in group.standings for note in words.flag_notes(row)]
     found = [(_leaderboard(group, badge_of), [_RANKS])]
     if group.ablations:
         found.append((_effects(group, badge_of), [_EFFECTS, *tables.effects(group).notes]))

@@ -71,14 +71,14 @@ def _lines(panel: Panel, series: list[_Series], across: Callable[[Axes], None]) 
 
     models = [it for it in series if not it.badge.row.reference]
     references = [it for it in series if it.badge.row.reference]
+    if not models:
+        return None
     if len(models) > _MOST_LINES:
         charts, key = [chart([it, *references], 105, 150, it.badge) for it in models], references
     else:
         charts, key = [chart(series, 190, WIDTH)], series
     up = panel.score if isinstance(panel, Breakdown) else panel.title
-    return (
-        Plot(panel.title, panel.caption, charts, [it.badge for it in key], up) if models else None
-    )
+    return Plot(panel.title, panel.caption, charts, [it.badge for it in key], up)
 
 
 def against_spending(group: Group, players: list[Badge]) -> Iterator[Plot]:

@@ -21,9 +21,8 @@ def letters_at_the_side(axes: Axes, ends: Marked) -> None:
     short = [it for it in ends if it[1][0] < axes.get_xlim()[1] - 0.8]
     letters_nearby(axes, short)
     room, floor = min(_ROOM, axes.bbox.height / len(ends)), 0.0
-    rising = sorted((it for it in ends if it not in short), key=lambda it: it[1][1], reverse=True)[
-        ::-1
-    ]
+    # Of lines that end level, the first player's letter stands highest.
+    rising = sorted((it for it in reversed(ends) if it not in short), key=lambda it: it[1][1])
     for rank, (badge, end) in enumerate(rising, 1):
         ceiling = axes.bbox.height - room * (len(rising) - rank)
         height = min(max(_in_points(axes, end)[1], floor), ceiling)
