@@ -6,6 +6,7 @@ from math import nan
 from typing import Any
 
 from wtd_eval.core.spec import Measure, Measurement
+from wtd_eval.labyrinth.game import Call
 from wtd_eval.labyrinth.game.terms import Ending, Verb
 from wtd_eval.labyrinth.measures.analysis import Analysis, analysis_of
 from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
@@ -67,7 +68,7 @@ def _habits(record: RunRecord) -> dict[str, Any]:
         "decisions": record.milestones.decisions,
         **{habit: verbs[verb] for habit, verb in HABITS.items()},
         "coins": len(coins),
-        "fortune_spent": coins.count("flip"),
+        "fortune_spent": coins.count(Call.FLIP),
         "requests": len(replies),
         "corrections": sum(exchange.kind == "correction" for exchange in answered),
         "unclear_coins": coins.count(None),

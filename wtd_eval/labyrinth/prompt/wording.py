@@ -79,7 +79,9 @@ class WordingFile(_Overrides, frozen=True):
 
 _TOML = text_in("wording.toml")
 _OURS = WordingFile(**parse_toml(_TOML))
-_FULL = WordingFile(**parse_toml(_TOML.replace("{rulebook}", "{full_rulebook}")) | {"name": "full"})
+_FULL = WordingFile.model_validate(
+    parse_toml(_TOML.replace("{rulebook}", "{full_rulebook}")) | {"name": "full"}
+)
 
 
 class Wording(BaseModel, frozen=True):
