@@ -11,8 +11,8 @@ You are playing a parser text adventure. Explore it, solve its puzzles and try t
 
 The game understands short commands, usually a verb and a noun or two, or a compass direction. \
 Call the tool act with exactly what to type into the game. Its result is the game's answer. \
-Call it once in a message, and keep going until the game is over, which is after {turns:,} \
-commands at the latest: to stop before that gives up the run. The tool look repeats the game's \
+Call it once in a message, and keep going until the run ends, which is after {turns:,} \
+commands at the latest: to stop before that gives it up. The tool look repeats the game's \
 last output, and costs no turn."""
 _BAD_COMMAND = (
     f"That could not be typed. Call act with one line of at most {MAX_COMMAND} characters: "

@@ -12,7 +12,7 @@ _HOW_TO_PLAY = (
     "HOW TO PLAY\n"
     "Call the tool act with the number of one listed action, or with FLIP or PASS when you are "
     "offered the coin. Its result tells what is new. Call it once in a message, and keep going "
-    "until the game is over: to stop before that loses the run. The tool look costs no turn."
+    "until the run ends: to stop before that loses it. The tool look costs no turn."
 )
 _BAD_NUMBER = "No single action could be read from that. Call act with a number from 1 to {}."
 _BAD_CALL = "That was neither FLIP nor PASS. Call act with one of the two."
