@@ -18,13 +18,13 @@ from wtd_eval.adventure.conversation import Conversation as Adventure
 from wtd_eval.adventure.spec import ADVENTURE
 from wtd_eval.adventure.storyfile import BUNDLED
 from wtd_eval.cli import main
-from wtd_eval.core.estimating import Sizes
+from wtd_eval.core.estimating import Price, Sizes
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.power import detectable_gap
 from wtd_eval.core.reply import Reply
 from wtd_eval.core.splits import TRAINING_SEEDS
 from wtd_eval.estimate import sample as sampling
-from wtd_eval.estimate.bill import Order, Prices
+from wtd_eval.estimate.bill import Order
 from wtd_eval.estimate.sample import (
     SampledRuns,
     Usage,
@@ -49,7 +49,7 @@ SAMPLE = SampledRuns(
     player="explorer",
     rate="win rates",
 )
-ORDER = Order(SAMPLE, replace(SIZES, reasoning_tokens=999), 2, Prices(2, 10, cached=0.2))
+ORDER = Order(SAMPLE, replace(SIZES, reasoning_tokens=999), 2, Price(2, 10, cached=0.2))
 
 
 @pytest.fixture(autouse=True)

@@ -67,16 +67,16 @@ def estimate(
     """
     from rich.console import Console
 
-    from wtd_eval.core.estimating import Sizes
+    from wtd_eval.core.estimating import Price, Sizes
     from wtd_eval.estimate import tokens
-    from wtd_eval.estimate.bill import Order, Prices
+    from wtd_eval.estimate.bill import Order
     from wtd_eval.estimate.printing import print_estimate
     from wtd_eval.estimate.sample import sample_of
     from wtd_eval.games import game_with_task
 
     prices = None
     if input_price is not None and output_price is not None:
-        prices = Prices(input_price, output_price, cached_price)
+        prices = Price(input_price, output_price, cached_price)
     elif (input_price, cached_price, output_price, budget) != (None, None, None, None):
         raise click.UsageError("For money, give both --input-price and --output-price.")
     for name, flag in {"seeds": seeds, "wording": wording}.items():

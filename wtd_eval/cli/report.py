@@ -7,11 +7,10 @@ from typing import Literal
 import click
 
 from wtd_eval.cli._options import json_option
+from wtd_eval.core.estimating import Price
 
 
-def _prices(
-    _: click.Context, __: click.Parameter, given: tuple[str, ...]
-) -> dict[str, list[float]]:
+def _prices(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, Price]:
     prices = {}
     for text in given:
         model, _equals, numbers = text.rpartition("=")
@@ -24,7 +23,7 @@ def _prices(
                 f"{text!r} is not MODEL=IN,OUT or MODEL=IN,OUT,CACHED, with prices from 0 to "
                 "1,000,000,000, as in openai/gpt-5=1.25,10."
             )
-        prices[model.strip()] = amounts
+        prices[model.strip()] = Price(*amounts)
     return prices
 
 
@@ -79,7 +78,7 @@ def report(
     figures: Path | None,
     references: Literal["some", "all", "none"],
     labels: tuple[str, ...],
-    prices: dict[str, list[float]],
+    prices: dict[str, Price],
 ) -> None:
     """Rank the models in Inspect logs, and show how sure that is and why they lost.
 
@@ -96,12 +95,10 @@ def report(
     if output:
         check_target(output)
 
-    from wtd_eval.review.calls import Price
     from wtd_eval.review.report import page, paper, spreadsheet, terminal
     from wtd_eval.review.report.build import report_and_runs
 
-    priced = {model: Price(*amounts) for model, amounts in prices.items()}
-    found, groups = report_and_runs(logs, references, labels, priced)
+    found, groups = report_and_runs(logs, references, labels, prices)
     written = []
     if output:
         write_page(output, page.render(found))

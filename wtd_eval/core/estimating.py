@@ -13,6 +13,19 @@ class Request(NamedTuple):
     """How many more it may hold, where `tokens` is a mean."""
 
 
+class Price(NamedTuple):
+    """For a million tokens, in any currency."""
+
+    input: float
+    output: float
+    cached: float | None = None
+    """For input that the provider reads from its prompt cache. By default, the same as for any."""
+
+    def of(self, sent: float, cached: float, output: float) -> float:
+        saved = 0 if self.cached is None else cached * (self.input - self.cached)
+        return (sent * self.input + output * self.output - saved) / 1e6
+
+
 @dataclass(frozen=True)
 class Sizes:
     """How a text's tokens are counted, and how long the model's replies are taken to be."""

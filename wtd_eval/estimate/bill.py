@@ -8,22 +8,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from wtd_eval.core.estimating import Sizes
+from wtd_eval.core.estimating import Price, Sizes
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.intervals import Z
 from wtd_eval.core.power import detectable_gap
 from wtd_eval.core.seeds import MAX_SEEDS
 from wtd_eval.estimate.sample import SampledRuns, Usage, variation
 from wtd_eval.estimate.tokens import count_roughly
-
-
-@dataclass(frozen=True)
-class Prices:
-    """For a million tokens, in any currency."""
-
-    input: float
-    output: float
-    cached: float | None = None
 
 
 class Bill(BaseModel):
@@ -72,7 +63,7 @@ class Order:
     sample: SampledRuns
     sizes: Sizes
     epochs: int = 1
-    prices: Prices | None = None
+    prices: Price | None = None
     budget: float | None = None
 
     def estimate(self, task: str, seeds: int) -> Estimate:
@@ -117,15 +108,11 @@ class Order:
         return Usage(requests, sent, max(cached - self.sample.first_uncached, 0))
 
     def _cost(self, like: Sequence[Usage], seeds: int, with_cache: bool = False) -> float | None:
-        if not (prices := self.prices):
+        if not self.prices or (with_cache and self.prices.cached is None):
             return None
         requests, sent, cached = self._total(like, seeds)
-        cost = sent * prices.input + requests * self._output_per_request * prices.output
-        if not with_cache:
-            return cost / 1e6
-        if prices.cached is None:
-            return None
-        return (cost - cached * (prices.input - prices.cached)) / 1e6
+        output = requests * self._output_per_request
+        return self.prices.of(sent, cached if with_cache else 0, output)
 
     def _seeds_in_budget(self, like: Sequence[Usage], with_cache: bool = False) -> int | None:
         one, two = (self._cost(like, seeds, with_cache) for seeds in (1, 2))

@@ -10,21 +10,9 @@ from inspect_ai.event import ModelEvent
 from inspect_ai.log import EvalSample, EvalSampleSummary, resolve_sample_attachments
 from inspect_ai.model import ModelUsage
 
+from wtd_eval.core.estimating import Price
 from wtd_eval.review.players import DELIVERY
 from wtd_eval.serving.model_output import Tokens, tokens_of
-
-
-class Price(NamedTuple):
-    """For a million tokens."""
-
-    input: float
-    output: float
-    cached: float | None = None
-    """For input that the provider read from its prompt cache. By default, the same as for any."""
-
-    def of(self, tokens: Tokens) -> float:
-        saved = 0 if self.cached is None else tokens.cached * (self.input - self.cached)
-        return (tokens.input * self.input - saved + tokens.output * self.output) / 1e6
 
 
 class Opening(NamedTuple):
@@ -51,8 +39,10 @@ class Calls:
 
     def cost(self, prices: Mapping[str, Price]) -> float | None:
         """At these prices, or else the log's. None if any model that was called has neither."""
-        priced = {it: prices[it].of(tokens) for it, tokens in self.tokens.items() if it in prices}
-        costs = {**self.costs, **priced}
+        costs = dict(self.costs)
+        for model, used in self.tokens.items():
+            if model in prices:
+                costs[model] = prices[model].of(used.input, used.cached, used.output)
         return sum(costs.values()) if costs and costs.keys() == self.tokens.keys() else None
 
 

@@ -13,6 +13,7 @@ from wtd_eval.labyrinth.ladder import LADDER
 from wtd_eval.labyrinth.setup import load_setup
 from wtd_eval.labyrinth.spec import LABYRINTH
 from wtd_eval.review.report.build import build_report
+from wtd_eval.review.report.statistics import Paired
 
 PLANNER = ["W" * 10] * 3
 MODEL = ["WWWWWWWWWL", "LLLLLLLLLW", "LLLLLLLLLL"]
@@ -73,6 +74,20 @@ def test_one_seed_shows_no_difference_however_many_rungs_agree(tmp_path):
     (comparison,) = group.comparisons
     assert any(note.endswith("so few could not show it.") for note in group.notes)
     assert (comparison.scores["height"].p, comparison.too_few_runs) == (1, True)
+
+
+def test_the_advised_seeds_show_a_tenth_of_the_ladder_and_are_not_far_too_many():
+    random, rates = np.random.default_rng(1), np.linspace(0.85, 0.1, 8)
+
+    def paired(seeds, gap):
+        """Two players mostly share their luck on a game."""
+        dice, own, shared = random.random((3, seeds, 8))
+        gaps = 1.0 * (np.where(shared < 0.8, dice, own) < rates + gap) - (dice < rates)
+        return Paired([Observation(seed, 1, it) for seed, it in enumerate(gaps.mean(1))] * 8)
+
+    advised = [paired(15, 0).pairs_to_detect(0.1, 0.05) // 8 for _ in range(100)]
+    assert np.mean([paired(seeds, 0.1).p_value() <= 0.05 for seeds in advised]) >= 0.8
+    assert np.mean(advised) < 33  # About 25 would do.
 
 
 def test_a_changes_effect_is_in_rungs(tmp_path):

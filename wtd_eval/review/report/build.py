@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from wtd_eval.core.estimating import Price
 from wtd_eval.core.terminal import printable
-from wtd_eval.review.calls import Price
 from wtd_eval.review.logs import Location
 from wtd_eval.review.reading import read_logs
 from wtd_eval.review.report.ablations import ablations

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from wtd_eval.core.estimating import Price
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.panels import TOKENS
 from wtd_eval.games import GAMES
-from wtd_eval.review.calls import Price
 from wtd_eval.review.reading import Reading
 from wtd_eval.review.report.groups import GroupRuns
 from wtd_eval.review.report.names import give_titles

@@ -108,8 +108,12 @@ class Paired:
             # A gap in wins adds between none and all of itself to how often the players differ,
             # and they cannot differ less often than that.
             spread = max(spread + gap / 2, gap)
-        # An exact test moves in whole clusters.
-        return ceil(pairs_needed(gap, spread, self._size, level))
+        # The test counts clusters, each of which would carry the gap of all its pairs.
+        size, sums = self._size, abs(self._sums[self._sums != 0])
+        square = spread * size + gap**2 * size * (size - 1)
+        # Its steps are those of a cluster that changes sides, and few are all on one side.
+        step = np.clip(2 * sums.mean(), 1, size) if sums.any() else size
+        return ceil(size * pairs_needed(gap * size, square, step, level))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
