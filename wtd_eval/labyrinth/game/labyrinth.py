@@ -55,7 +55,7 @@ class Maze(NamedTuple):
         )
 
 
-_rooms_within = lru_cache(maxsize=128)(Maze.rooms_within)
+_rooms_within = lru_cache(maxsize=1024)(Maze.rooms_within)
 
 
 @cache

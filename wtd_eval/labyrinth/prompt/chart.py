@@ -32,7 +32,8 @@ def _drawn(
         rows[room // size * 2][room % size * 2] = MARKS[mark][0]
     for room, directions in doorways:
         row, column = room // size * 2, room % size * 2
-        for down, right in map(OFFSETS.__getitem__, directions):
+        for direction in directions:
+            down, right = OFFSETS[direction]
             rows[row + down][column + right] = " │ " if down else "─"
     ruler, *lines = _blank(size)
     for row, cells in rows.items():

@@ -107,7 +107,7 @@ def _roll(label: str, roll: Roll, difficulty: str, bonus: int) -> tuple[Line, ..
     return (Line("roll", label + lines.roll_line(roll, difficulty, bonus)), *coin)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8192)
 def sight_lines(sight: Sight) -> tuple[Line, ...]:
     return (
         *_fact(f"Room: {lines.room_line(sight)}"),

@@ -1,6 +1,6 @@
 """The turn message and the coin message. The wording supplies their last lines."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from wtd_eval.core.messages import Line, Section
 from wtd_eval.labyrinth.game.dice import lamp_of
@@ -22,10 +22,10 @@ _HOLDS = {Verb.SHOVE: "spore bloom", Verb.STUDY: "snare", Verb.FLEE: "creature"}
 def turn_sections(view: View, closing: str) -> tuple[Section, ...]:
     """All of the turn message that follows the log."""
     sight, actions = view.sight, view.actions
-    may_focus = Verb.FOCUS in [action.verb for action in actions]
+    whole_room = view.difficulty.focus_answers_room
     return (
-        Section(_WHERE, (Line("room", lines.room_line(sight)), *_holds(actions), _status(view))),
-        _comes_through(sight, may_focus, view.way_in, view.difficulty.focus_answers_room),
+        Section(_WHERE, (*_room(sight, actions), _status(view))),
+        _comes_through(sight, actions, view.way_in, whole_room),
         Section(_MAP, _map(view)),
         *_choosing(actions, closing),
     )
@@ -69,16 +69,18 @@ def _status(view: View) -> Line:
     return Line("status", DOT.join(status))
 
 
-@cache
-def _holds(actions: tuple[Action, ...]) -> tuple[Line, ...]:
+@lru_cache(maxsize=8192)
+def _room(sight: Sight, actions: tuple[Action, ...]) -> tuple[Line, ...]:
     holders = (_HOLDS[action.verb] for action in actions if action.verb in _HOLDS)
-    return tuple(Line("hold", f"The {it} has the list until you answer it.") for it in holders)
+    holds = (Line("hold", f"The {it} has the list until you answer it.") for it in holders)
+    return (Line("room", lines.room_line(sight)), *holds)
 
 
-@lru_cache(maxsize=64)  # Most actions leave the room as it was.
+@lru_cache(maxsize=8192)
 def _comes_through(
-    sight: Sight, may_focus: bool, way_in: Direction | None, whole_room: bool
+    sight: Sight, actions: tuple[Action, ...], way_in: Direction | None, whole_room: bool
 ) -> Section:
+    may_focus = any(action.verb is Verb.FOCUS for action in actions)
     told = [Line("tells", lines.tells_line(sight.tells))]
     if sight.growl:
         told.append(Line("growl", lines.growl_line(sight.growl)))
@@ -99,7 +101,7 @@ def _map(view: View) -> tuple[Line, ...]:
     return (Line("withheld", f"The map is withheld {words.when_withheld(view.difficulty)}."),)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def _choosing(actions: tuple[Action, ...], closing: str) -> tuple[Section, Section]:
     numbered = enumerate(lines.action_lines(actions), 1)
     listed = tuple(Line("action", f"{number}. {line}") for number, line in numbered)
