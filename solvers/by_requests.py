@@ -1,4 +1,4 @@
-"""The solver, for either game."""
+"""The solver that plays any game by requests, as the official protocol does."""
 
 from inspect_ai.agent import Agent
 from inspect_ai.solver import Generate, Solver, TaskState, chain, solver

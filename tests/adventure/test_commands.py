@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from wtd_eval.adventure.commands import MAX_COMMAND, Reading, read_command
+from wtd_eval.adventure.commands import MAX_COMMAND, CommandRead, read_command
 from wtd_eval.core.reply import Reply
 
 
@@ -36,7 +36,7 @@ from wtd_eval.core.reply import Reply
     ],
 )
 def test_the_plain_command_is_read(text, command):
-    assert read_command(Reply(text=text)) == Reading(command)
+    assert read_command(Reply(text=text)) == CommandRead(command)
 
 
 @pytest.mark.parametrize(
@@ -57,12 +57,12 @@ def test_the_plain_command_is_read(text, command):
     ],
 )
 def test_anything_else_is_refused(text, fault):
-    assert read_command(Reply(text=text)) == Reading(fault=fault)
+    assert read_command(Reply(text=text)) == CommandRead(fault=fault)
 
 
 @pytest.mark.parametrize("cut", ["max_tokens", "content_filter"])
 def test_a_cut_reply_gives_no_command(cut):
-    assert read_command(Reply(text="COMMAND: drop", cut=cut)) == Reading(fault=cut)
+    assert read_command(Reply(text="COMMAND: drop", cut=cut)) == CommandRead(fault=cut)
 
 
 @pytest.mark.parametrize("piece", [" ", "*", "`", "\n", "` ", "\u0301\u0316", "command", "1"])

@@ -33,7 +33,7 @@ class Facts(BaseModel, frozen=True, extra="forbid"):
         return None if stated == "{}" else hashlib.sha256(stated.encode()).hexdigest()
 
 
-class Entry(Facts, frozen=True):
+class CatalogueEntry(Facts, frozen=True):
     title: str = ""
     """Only for whoever reads the file."""
     achievements: dict[str, SomeTexts] = {}
@@ -49,23 +49,23 @@ def _release(key: str) -> str:
     return key
 
 
-_CATALOGUE = TypeAdapter(dict[Annotated[str, AfterValidator(_release)], Entry])
+_CATALOGUE = TypeAdapter(dict[Annotated[str, AfterValidator(_release)], CatalogueEntry])
 
 
-def look_up(story: Story, users_file: str | Path | None = None) -> Entry:
+def look_up(story: Story, users_file: str | Path | None = None) -> CatalogueEntry:
     """The story's entry. What the user's own file says replaces ours, a field at a time."""
     fields: dict[str, Any] = {}
     for catalogue in (_built_in(), {} if users_file is None else _read(users_file)):
         for key in (story.release, f"{story.release}.{story.checksum}"):
-            fields |= catalogue.get(key, Entry()).model_dump(exclude_unset=True)
-    return Entry(**fields)
+            fields |= catalogue.get(key, CatalogueEntry()).model_dump(exclude_unset=True)
+    return CatalogueEntry(**fields)
 
 
 @cache
-def _built_in() -> dict[str, Entry]:
+def _built_in() -> dict[str, CatalogueEntry]:
     return _read(Path(__file__).with_name("catalogue.toml"))
 
 
-def _read(path: str | Path) -> dict[str, Entry]:
+def _read(path: str | Path) -> dict[str, CatalogueEntry]:
     example = '"88.840726" = { victory = "Inside the Barrow", max_score = 350 }'
     return read_table(path, "catalogue", _CATALOGUE, example)

@@ -24,25 +24,25 @@ _PLAIN = str.maketrans("\u2018’“”–—\t", "''\"\"-- ", "`\u200b\ufeff")
 _TYPABLE = re.compile(r"[ -\[\]-~ß-ÿ]+")
 
 
-class Reading(NamedTuple):
+class CommandRead(NamedTuple):
     """A command, or why there is none."""
 
     command: str | None = None
     fault: Fault | None = None
 
 
-def read_command(reply: Reply) -> Reading:
+def read_command(reply: Reply) -> CommandRead:
     """The command on the reply's last `COMMAND:` line, plain and in lower case."""
     if reply.cut:
-        return Reading(fault=reply.cut)
+        return CommandRead(fault=reply.cut)
     command = _last_command(re.split(r"[\r\n]+", without_thinking(reply.text)))
     if not command:
-        return Reading(fault="no_command")
+        return CommandRead(fault="no_command")
     if len(command) > MAX_COMMAND:
-        return Reading(fault="too_long")
+        return CommandRead(fault="too_long")
     if not _TYPABLE.fullmatch(command):
-        return Reading(fault="bad_characters")
-    return Reading(command)
+        return CommandRead(fault="bad_characters")
+    return CommandRead(command)
 
 
 def _last_command(lines: list[str]) -> str:

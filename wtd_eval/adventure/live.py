@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from wtd_eval.adventure.conversation import Conversation
-from wtd_eval.adventure.models import Player
+from wtd_eval.adventure.models import LiveModel
 from wtd_eval.adventure.prompts import load_template
 from wtd_eval.adventure.record import Checkpoint, TurnRecord
 from wtd_eval.adventure.saves import MAX_SCRATCHPAD, read_save, split_save, write_save
@@ -42,7 +42,7 @@ def take_up(setup: Setup, save: Path, seed: int | None, reset: bool) -> Conversa
 
 
 async def play(
-    game: Conversation, player: Player, prompt: str, hints: list[str], turns: int, save: Path
+    game: Conversation, player: LiveModel, prompt: str, hints: list[str], turns: int, save: Path
 ) -> None:
     """Play so many turns. The hints go with the first."""
     at, story = game.checkpoint, game.setup.open_story()

@@ -24,7 +24,7 @@ from wtd_eval.serving.faults import ContextOverflow, Fault, root_cause
 MOST_CUT_REPLIES = 6
 
 
-class Player:
+class LiveModel:
     """Asks a model. A server's fault stops the game, and is never played as a reply."""
 
     def __init__(self, model: Model, save: Path, context_window: int | None = None) -> None:

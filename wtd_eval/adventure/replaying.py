@@ -5,16 +5,16 @@ from pathlib import Path
 
 from wtd_eval.adventure.measures import points_by_turn, summarise
 from wtd_eval.adventure.record import Record, TurnRecord
-from wtd_eval.core.replaying import Ending, Marker, Playback, ReplaySpec, Step
+from wtd_eval.core.replaying import EndCard, Marker, Playback, ReplaySpec, Step
 
 _WEB = Path(__file__).with_name("web")
 _ENDINGS = {
-    "victory": Ending("win", "Won the story"),
-    "all_achievements": Ending("win", "Earned every achievement"),
-    "quit": Ending("retreat", "The story stopped"),
-    "out_of_turns": Ending("retreat", "Ran out of turns"),
-    "bad_reply": Ending("loss", "Gave no readable command"),
-    "abandoned": Ending("loss", "Stopped playing"),
+    "victory": EndCard("win", "Won the story"),
+    "all_achievements": EndCard("win", "Earned every achievement"),
+    "quit": EndCard("retreat", "The story stopped"),
+    "out_of_turns": EndCard("retreat", "Ran out of turns"),
+    "bad_reply": EndCard("loss", "Gave no readable command"),
+    "abandoned": EndCard("loss", "Stopped playing"),
 }
 _SETBACKS = {
     "death": Marker("lost", "Died"),

@@ -7,12 +7,12 @@ from typing import get_args
 from wtd_eval.adventure.record import Ending, Summary
 from wtd_eval.adventure.setup import Setup
 from wtd_eval.core.panels import TOKENS, Achievements, Breakdown, ByTurn, Means, Share, Shares
-from wtd_eval.core.reporting import Cluster, Facts, Headline, ReportSpec, Result, plain_result
+from wtd_eval.core.reporting import Cluster, Facts, Headline, ReportSpec, RunResult, plain_result
 
 _MOST_LOST = 0.1
 
 
-def _result(facts: Facts, setup: Setup) -> Result:
+def _result(facts: Facts, setup: Setup) -> RunResult:
     summary = Summary.model_validate(facts)
     result = plain_result(facts)
     return replace(

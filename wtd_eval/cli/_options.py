@@ -8,6 +8,7 @@ import click
 import yaml
 
 from wtd_eval.core.inputs import BadInput
+from wtd_eval.core.options import BatchOptions
 from wtd_eval.core.seeds import parse_seeds
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.players import PLAYERS
@@ -36,14 +37,16 @@ class ListsOptions(click.Command):
         from wtd_eval.games import GAMES
 
         listed: set[tuple[str, str]] = set()
-        for game in GAMES:
-            fields, settled = game.options.model_fields, next(iter(game.tasks.values()))
+        for title, options, settled in [
+            *((game.name, game.options, next(iter(game.tasks.values()))) for game in GAMES),
+            ("any batch, beside seeds", BatchOptions, {}),
+        ]:
             rows = [
-                (name, f"{field.description} It takes {game.options.takes(name)}.")
-                for name, field in fields.items()
+                (name, f"{field.description} It takes {options.takes(name)}.")
+                for name, field in options.model_fields.items()
                 if name not in settled
             ]
-            with formatter.section(f"-T options{' added by' if listed else ' of'} {game.name}"):
+            with formatter.section(f"{'More ' * bool(listed)}-T options, for {title}"):
                 formatter.write_dl([row for row in rows if row not in listed])
             listed.update(rows)
 

@@ -69,7 +69,7 @@ def adventure(
     from inspect_ai.model import GenerateConfig
 
     from wtd_eval.adventure import live
-    from wtd_eval.adventure.models import Player, open_model
+    from wtd_eval.adventure.models import LiveModel, open_model
     from wtd_eval.adventure.options import load_setup
     from wtd_eval.core.locks import locked
 
@@ -81,7 +81,7 @@ def adventure(
     setup = load_setup(turns=1, prompt=prompt, **files)
     config = GenerateConfig(max_tokens=max_tokens, max_retries=RETRIES)
     save = save or Path(f"{Path(setup.story).stem}.save.txt")
-    player = Player(open_model(model, model_base_url, model_args, config), save, context_window)
+    player = LiveModel(open_model(model, model_base_url, model_args, config), save, context_window)
     thoughts = [hint.strip() for hint in hints if hint.strip()]
     try:
         with locked(save), closing(live.take_up(setup, save, seed, reset)) as game:

@@ -53,7 +53,7 @@ def _prices(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> di
     type=click.Choice(["some", "all", "none"], case_sensitive=False),
     default="some",
     show_default=True,
-    help="How many of the logs' games the reference players play. some: up to 100 a table.",
+    help="How many of the logs' games the reference players play. some: about 100 a table.",
 )
 @click.option(
     "--label", "labels", multiple=True, metavar="OLD=NEW", help="Rename a row. May be repeated."

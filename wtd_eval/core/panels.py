@@ -1,6 +1,6 @@
 """The kinds of plot and table that a game can ask the report for.
 
-Each mapping goes from a key in a run's `Result` to the words that a reader sees. Every game also
+Each mapping goes from a key in a run's `RunResult` to the words that a reader sees. Every game also
 gets plots of its first score against tokens and against cost.
 """
 

@@ -64,7 +64,7 @@ class Step:
     """Whatever the game's script needs of this step. It reaches the script as JSON."""
 
 
-class Ending(NamedTuple):
+class EndCard(NamedTuple):
     outcome: str
     """`win`, `retreat` or `loss`, which gives it its colour."""
     text: str
@@ -76,7 +76,7 @@ class Playback:
     """One run, as the page plays it back."""
 
     steps: Sequence[Step]
-    ending: Ending | None
+    ending: EndCard | None
     """None if the run is unfinished."""
     facts: Sequence[str] = ()
     """A few short figures, shown under the ending."""

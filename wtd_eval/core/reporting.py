@@ -23,7 +23,7 @@ _LOST_TO = {
 
 
 @dataclass(frozen=True)
-class Result:
+class RunResult:
     """What the report keeps of a finished run."""
 
     ending: str = ""
@@ -38,14 +38,14 @@ class Result:
     """Warnings to count beside the score. Each follows "3 runs", as "lost to a filter" does."""
 
 
-def plain_result(facts: Facts, setup: object = None) -> Result:
+def plain_result(facts: Facts, setup: object = None) -> RunResult:
     """Read the `ending`, each number as a figure, and each `count` with `chances` as a tally.
 
     A loss is flagged if `lost_to` names what cut its reply short, or if the protocol ended it.
     """
     ending = str(facts.get("ending") or "")
     flag = _LOST_TO.get(facts.get("lost_to") or ending)
-    return Result(
+    return RunResult(
         ending=ending,
         flags=(flag,) if flag else (),
         figures={
@@ -98,8 +98,8 @@ class ReportSpec:
     """The figures from 0 to 1, which get intervals."""
     headlines: tuple[Headline, ...] = ()
     """The first of these ranks the players. By default there is one: the first score."""
-    read: Callable[[Facts, Any], Result] = plain_result
-    """Makes a finished run's `Result` from its facts and the task's setup."""
+    read: Callable[[Facts, Any], RunResult] = plain_result
+    """Makes a finished run's `RunResult` from its facts and the task's setup."""
     tags: tuple[str, ...] = ()
     """Keys in a score's or a sample's metadata by which runs can be told apart, as "story"."""
     cluster: Cluster | None = None

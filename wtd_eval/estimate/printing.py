@@ -26,12 +26,12 @@ def print_estimate(estimate: Estimate, sample: SampledRuns, label: str) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     title = f"wtd_eval/{estimate.task} ({label})"
     console.print(printable(f"{title}, runs: {estimate.runs:,}"), style="bold", soft_wrap=True)
-    console.print("\n".join(_findings(estimate, sample)), end="\n\n", soft_wrap=True)
+    console.print("\n".join(_conclusions(estimate, sample)), end="\n\n", soft_wrap=True)
     console.print(_table(estimate), "")
     console.print("\n".join(_notes(estimate, sample)), style="dim", soft_wrap=True)
 
 
-def _findings(estimate: Estimate, sample: SampledRuns) -> Iterator[str]:
+def _conclusions(estimate: Estimate, sample: SampledRuns) -> Iterator[str]:
     yield (
         f"The largest request is about {_rounded_up(estimate.largest_request)} tokens. With its "
         f"reply, it needs a context of {_rounded_up(estimate.context_needed)}."

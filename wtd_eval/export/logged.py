@@ -33,9 +33,8 @@ def from_logs(locations: Sequence[str], form: str, warn: Callable[[str], None]) 
 
 
 def _episodes(log: Log, runs: list[Run], form: str) -> Iterator[Episode]:
-    config = log.header.eval.model_generate_config.merge(log.header.plan.config)
     # Only the transcript has what the model was sent, if something stood between it and the game.
-    altered = bool(agent_of(log.header) or config.system_message)
+    altered = bool(agent_of(log.header) or log.config.system_message)
     for run, sample in zip(runs, log.samples([run.key for run in runs], altered), strict=True):
         if not (record := log.spec.record_in(sample.store)):
             continue

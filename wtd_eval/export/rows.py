@@ -8,7 +8,7 @@ from wtd_eval.core.exporting import Dialogue
 Row = dict[str, Any]
 
 
-class Exchange(NamedTuple):
+class Example(NamedTuple):
     """The part of a row that differs within a run."""
 
     messages: list[dict[str, Any]]
@@ -26,7 +26,7 @@ class Episode(NamedTuple):
     dialogue: Dialogue
     epoch: int
     player: str
-    exchanges: Iterable[Exchange]
+    exchanges: Iterable[Example]
 
     def rows(self, form: str) -> Iterator[Row]:
         """Users keep these, so keys are only ever added."""
@@ -60,8 +60,8 @@ class Source(NamedTuple):
     """Whether any message might call a tool, and so have other keys than the rest."""
 
 
-def requests_in(dialogue: Dialogue) -> Iterator[Exchange]:
+def requests_in(dialogue: Dialogue) -> Iterator[Example]:
     for each in dialogue.requests:
         messages = [{"role": sent.role, "content": sent.text} for sent in each.request]
         messages.append({"role": "assistant", "content": each.reply.text})
-        yield Exchange(messages, each.reply.reasoning, each.turn, each.kind, each.usable)
+        yield Example(messages, each.reply.reasoning, each.turn, each.kind, each.usable)

@@ -13,12 +13,12 @@ from inspect_ai.tool import ToolCall, ToolInfo
 
 from wtd_eval.core.exporting import Dialogue
 from wtd_eval.core.reply import Reply
-from wtd_eval.export.rows import Exchange
+from wtd_eval.export.rows import Example
 from wtd_eval.serving.faults import Fault
 from wtd_eval.serving.model_output import reply_of
 
 
-def calls_in(sample: EvalSample, dialogue: Dialogue) -> Iterator[Exchange]:
+def calls_in(sample: EvalSample, dialogue: Dialogue) -> Iterator[Example]:
     """Each call of an agent that answered requests. It is usable if the game read what it said."""
     turns, read = [], defaultdict(list)
     for each in dialogue.requests:
@@ -35,7 +35,7 @@ def calls_in(sample: EvalSample, dialogue: Dialogue) -> Iterator[Exchange]:
         yield _exchange(call, reply, turn, usable)
 
 
-def steps_in(sample: EvalSample, dialogue: Dialogue) -> Iterator[Exchange]:
+def steps_in(sample: EvalSample, dialogue: Dialogue) -> Iterator[Example]:
     """Each call of a run by tools. It is usable if it used tools, and all of them did their job."""
     waiting = deque((each.turn, each.reply.text) for each in dialogue.requests if each.usable)
     results = (message for message in sample.messages if isinstance(message, ChatMessageTool))
@@ -51,7 +51,7 @@ def steps_in(sample: EvalSample, dialogue: Dialogue) -> Iterator[Exchange]:
         yield _exchange(call, reply, turn, usable)
 
 
-def conversation_in(sample: EvalSample, dialogue: Dialogue) -> Iterator[Exchange]:
+def conversation_in(sample: EvalSample, dialogue: Dialogue) -> Iterator[Example]:
     """A run by tools as one exchange, if the model ever answered. No compaction shortens it."""
     sample = resolve_sample_attachments(sample)
     if not (calls := [(call, reply) for _, call, reply in _answered_calls(sample)]):
@@ -62,7 +62,7 @@ def conversation_in(sample: EvalSample, dialogue: Dialogue) -> Iterator[Exchange
     tools = {tool.name: tool for call, _ in calls for tool in call.tools}
     choices = [(each.turn, each.usable) for each in dialogue.requests]
     acts = sum(len(_acts(call)) for call, _ in calls)
-    yield Exchange(
+    yield Example(
         messages=[_as_chat(message) for message in [*system, *rest]],
         reasoning="\n\n".join(reply.reasoning for _, reply in calls if reply.reasoning),
         turn=max((turn for turn, _ in choices), default=1),
@@ -96,9 +96,9 @@ def _passed(text: str, tools: list[ToolCall]) -> bool:
     return any(text.split()[-len(words) :] == words for words in given)
 
 
-def _exchange(call: ModelEvent, reply: Reply, turn: int, usable: bool) -> Exchange:
+def _exchange(call: ModelEvent, reply: Reply, turn: int, usable: bool) -> Example:
     messages = [_as_chat(message) for message in [*call.input, call.output.message]]
-    return Exchange(messages, reply.reasoning, turn, "call", usable, _as_schemas(call.tools))
+    return Example(messages, reply.reasoning, turn, "call", usable, _as_schemas(call.tools))
 
 
 def _as_schemas(tools: Iterable[ToolInfo]) -> str:

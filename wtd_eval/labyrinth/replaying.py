@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wtd_eval.core.messages import Section
-from wtd_eval.core.replaying import Ending, Marker, Playback, Pool, ReplaySpec, Step
-from wtd_eval.labyrinth.measures.analysis import deciding_turn, verdicts_on
+from wtd_eval.core.replaying import EndCard, Marker, Playback, Pool, ReplaySpec, Step
 from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES, Blunder
+from wtd_eval.labyrinth.measures.cached_analysis import deciding_turn, verdicts_on
 from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS, counted
 from wtd_eval.labyrinth.record import Decision, RunRecord
 
@@ -47,7 +47,7 @@ def playback(record: RunRecord) -> Playback:
         )
     return Playback(
         steps=steps,
-        ending=Ending(ending.outcome, ENDINGS[ending], cause) if ending else None,
+        ending=EndCard(ending.outcome, ENDINGS[ending], cause) if ending else None,
         facts=[
             f"Turn {milestones.last_turn} of {record.setup.rules.turns}",
             f"{counted(milestones.rooms_seen, 'room')} seen",

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from wtd_eval.core.panels import TOKENS, ByTurn, Means, Profile, Rates, Share, Shares
-from wtd_eval.core.reporting import Facts, Headline, References, ReportSpec, Result, plain_result
+from wtd_eval.core.reporting import Facts, Headline, References, ReportSpec, RunResult, plain_result
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.game.terms import Ending
 from wtd_eval.labyrinth.measures.blunders import BLUNDER_NAMES
@@ -13,7 +13,7 @@ from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.labyrinth.setup import Setup
 
 
-def _result(facts: Facts, setup: Setup) -> Result:
+def _result(facts: Facts, setup: Setup) -> RunResult:
     named = {"turns" if name == "turn" else name: facts[name] for name in facts}
     result = plain_result({"lost_to": _likely_cut(facts), **named})
     lost = ((facts.get("turn", 0), -1),) if facts.get("loss") == 1 else ()

@@ -1,7 +1,7 @@
 """What the report shows of the puzzles."""
 
 from wtd_eval.core.panels import TOKENS, Breakdown, Means, Rates
-from wtd_eval.core.reporting import Facts, Headline, ReportSpec, Result, plain_result
+from wtd_eval.core.reporting import Facts, Headline, ReportSpec, RunResult, plain_result
 from wtd_eval.labyrinth.prompt.wording import Condition
 from wtd_eval.puzzles.setup import Setup
 from wtd_eval.puzzles.verdicts import KNEW_BUT_MISSED, MISSED
@@ -13,7 +13,7 @@ _PROOFS = (
 )
 
 
-def _result(facts: Facts, setup: Setup) -> Result:
+def _result(facts: Facts, setup: Setup) -> RunResult:
     return plain_result({name: facts[name] for name in facts if name != "expected"})
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from markupsafe import Markup
 from pydantic import TypeAdapter
 
-from wtd_eval.core.replaying import Ending, Pool, ReplaySpec, Step
+from wtd_eval.core.replaying import EndCard, Pool, ReplaySpec, Step
 from wtd_eval.core.reply import without_thinking
 from wtd_eval.review.logs import reading
 from wtd_eval.review.page import render_page, source
@@ -105,7 +105,7 @@ def _packed(side: Side, spec: ReplaySpec, openings: Pool[str]) -> dict[str, Any]
         "messages": list(messages),
     }
     cause = cause if len(cause) <= _LONGEST_CAUSE else f"{cause[:_LONGEST_CAUSE]}…"
-    stopped = Ending("unfinished", f"Unfinished: {record.unfinished or 'stopped'}", cause)
+    stopped = EndCard("unfinished", f"Unfinished: {record.unfinished or 'stopped'}", cause)
     return {
         "ending": (playback.ending or stopped)._asdict(),
         "packed": base64.b64encode(zlib.compress(_AS_JSON.dump_json(whole))).decode(),

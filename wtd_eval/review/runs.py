@@ -8,7 +8,7 @@ from inspect_ai.log import EvalSample, EvalSampleSummary, read_eval_log_sample_s
 from inspect_ai.scorer import Score
 
 from wtd_eval.core.panels import TOKENS
-from wtd_eval.core.reporting import Facts, Result
+from wtd_eval.core.reporting import Facts, RunResult
 from wtd_eval.core.scores import figures_of, metadata_of
 from wtd_eval.review.calls import Calls, calls_of
 from wtd_eval.review.logs import Log, SampleKey, reading
@@ -35,7 +35,7 @@ class Run:
     """Runs with the same id and repeat are the same game. It is the epoch, where epochs differ."""
     unfinished: str | None = None
     """Why, if it is. An unfinished run has an empty result."""
-    result: Result = field(default_factory=Result)
+    result: RunResult = field(default_factory=RunResult)
     """What its scores say, as last corrected."""
     tags: Mapping[str, str] = field(default_factory=dict)
     calls: Calls = field(default_factory=Calls)
@@ -53,7 +53,7 @@ class Run:
         return replace(self, result=replace(self.result, figures=figures))
 
     def left_out(self, why: str) -> "Run":
-        return replace(self, unfinished=why, result=Result())
+        return replace(self, unfinished=why, result=RunResult())
 
 
 def runs_of(log: Log) -> list[Run]:

@@ -3,7 +3,7 @@ from scenes import walled
 
 from wtd_eval.core.reply import Reply
 from wtd_eval.labyrinth.game.terms import Hazard
-from wtd_eval.labyrinth.measures.analysis import deciding_turn
+from wtd_eval.labyrinth.measures.cached_analysis import deciding_turn
 
 EAST, WEST = "Move east", "Move west"
 LEAVE = "Leave the labyrinth"

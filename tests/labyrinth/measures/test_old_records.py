@@ -7,8 +7,8 @@ from inspect_ai import score
 from inspect_ai.log import read_eval_log
 from paths import FIXTURES
 
-from wtd_eval.labyrinth.measures.analysis import verdicts_on
 from wtd_eval.labyrinth.measures.blunders import Blunder
+from wtd_eval.labyrinth.measures.cached_analysis import verdicts_on
 from wtd_eval.labyrinth.measures.diagnosis import diagnose
 from wtd_eval.labyrinth.measures.outcome import outcome_of
 from wtd_eval.labyrinth.measures.skills import SKILLS

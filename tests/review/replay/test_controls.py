@@ -6,7 +6,7 @@ import pytest
 from browser import PHONE
 from playwright.sync_api import expect
 
-from wtd_eval.labyrinth.measures.analysis import verdicts_on
+from wtd_eval.labyrinth.measures.cached_analysis import verdicts_on
 
 pytestmark = pytest.mark.slow
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from replays import HOSTILE, requests_of
 
 from wtd_eval.adventure.spec import ADVENTURE
-from wtd_eval.labyrinth.measures.analysis import verdicts_on
+from wtd_eval.labyrinth.measures.cached_analysis import verdicts_on
 
 pytestmark = pytest.mark.slow
 

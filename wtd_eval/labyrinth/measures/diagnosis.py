@@ -8,8 +8,8 @@ from typing import Any
 from wtd_eval.core.spec import Measure, Measurement
 from wtd_eval.labyrinth.game import Call
 from wtd_eval.labyrinth.game.terms import Ending, Verb
-from wtd_eval.labyrinth.measures.analysis import Analysis, analysis_of
 from wtd_eval.labyrinth.measures.blunders import Blunder, Verdict
+from wtd_eval.labyrinth.measures.cached_analysis import Analysis, analysis_of
 from wtd_eval.labyrinth.record import RunRecord
 
 FIGURES = ("progress", "rooms_seen", "heart_found", "way_home", "blunders")

@@ -4,7 +4,7 @@ from math import nan
 
 from wtd_eval.core.spec import Measure, Measurement
 from wtd_eval.labyrinth.game import Outcome
-from wtd_eval.labyrinth.measures.analysis import deciding_turn
+from wtd_eval.labyrinth.measures.cached_analysis import deciding_turn
 from wtd_eval.labyrinth.prompt.vocabulary import ENDINGS
 from wtd_eval.labyrinth.record import RunRecord
 

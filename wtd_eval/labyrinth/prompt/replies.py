@@ -35,7 +35,7 @@ _NEGATION = re.compile(
     """,
     re.VERBOSE,
 )
-_DOUBT = re.compile(
+_NOT_PLAIN = re.compile(
     rf"""{_NEGATION.pattern}
     | [-+±−\u2010-\u2013](?:\$|\\boxed\{{)?\d | \\pm\b           # a sign
     | \d[.,/:^\u2044\u2215]\d | (?<![\w.])\.\d | \\d?frac\b     # a fraction
@@ -169,7 +169,7 @@ def _last_answer(lines: list[str], read: Callable[[str], int | None]) -> int | N
 
 def _one_number(text: str) -> int | None:
     """The one number that the text plainly gives in figures, if there is one."""
-    if _DOUBT.search(text) or any(c.isnumeric() and not c.isdecimal() for c in set(text)):
+    if _NOT_PLAIN.search(text) or any(c.isnumeric() and not c.isdecimal() for c in set(text)):
         return None
     figures = set(_NUMBER.findall(text))
     if not figures or max(map(len, figures)) > MOST_DIGITS:

@@ -1,1 +1,1 @@
-"""`wtd report`: from logs to runs, from runs to findings, and from findings to each output."""
+"""`wtd report`: from logs to runs, from runs to its contents, and from those to each output."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from wtd_eval.review.report.comparisons import Tested, judge, test
-from wtd_eval.review.report.findings import Ablation
+from wtd_eval.review.report.contents import Ablation
 from wtd_eval.review.report.groups import GroupRuns
 from wtd_eval.review.report.standings import Row
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.page import THEME
 from wtd_eval.review.report import words
-from wtd_eval.review.report.findings import Report, Standing
+from wtd_eval.review.report.contents import Report, Standing
 
 # White letters can be read on each, and neighbours differ most.
 _COLOURS = (

@@ -9,7 +9,7 @@ from wtd_eval.review.logs import Location
 from wtd_eval.review.reading import read_logs
 from wtd_eval.review.report.ablations import ablations
 from wtd_eval.review.report.comparisons import compare
-from wtd_eval.review.report.findings import Ablation, Group, Report
+from wtd_eval.review.report.contents import Ablation, Group, Report
 from wtd_eval.review.report.gather import add_tokens, gather
 from wtd_eval.review.report.groups import GroupRuns, without_partial_scores
 from wtd_eval.review.report.names import relabel, shared_by_all

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wtd_eval.core.intervals import LEVEL, Interval
 from wtd_eval.core.summed_rates import shares_by_seed
 from wtd_eval.review.players import Player
-from wtd_eval.review.report.findings import Comparison, Difference, Kind
+from wtd_eval.review.report.contents import Comparison, Difference, Kind
 from wtd_eval.review.report.groups import GroupRuns
 from wtd_eval.review.report.sentences import GAP, sentence
 from wtd_eval.review.report.standings import Row

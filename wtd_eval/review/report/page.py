@@ -11,7 +11,7 @@ from wtd_eval.core.terminal import printable
 from wtd_eval.review.page import THEME, render_page
 from wtd_eval.review.report import tables, words
 from wtd_eval.review.report.badges import Badge, badges
-from wtd_eval.review.report.findings import Comparison, Group, Report
+from wtd_eval.review.report.contents import Comparison, Group, Report
 from wtd_eval.review.report.plots import plots
 from wtd_eval.review.report.plots.chart import Chart, Plot, plot_style
 from wtd_eval.review.report.tables import Table

@@ -8,7 +8,7 @@ from dataclasses import replace
 from wtd_eval.core.panels import Profile
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.report import words
-from wtd_eval.review.report.findings import Group, Report
+from wtd_eval.review.report.contents import Group, Report
 from wtd_eval.review.report.tables import Table, main_tables, skills
 
 _ROWS_A_PAGE = 30

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from wtd_eval.review.report.findings import Group, Rank
+from wtd_eval.review.report.contents import Group, Rank
 from wtd_eval.review.report.groups import GroupRuns
 from wtd_eval.review.report.standings import Row
 from wtd_eval.review.report.words import counted

@@ -3,7 +3,7 @@
 from math import ceil
 
 from wtd_eval.core.intervals import LEVEL
-from wtd_eval.review.report.findings import Comparison
+from wtd_eval.review.report.contents import Comparison
 from wtd_eval.review.report.groups import GroupRuns
 
 GAP = 0.1

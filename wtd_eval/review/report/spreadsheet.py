@@ -6,7 +6,7 @@ from io import StringIO
 
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.players import Player
-from wtd_eval.review.report.findings import Group, Report, Standing
+from wtd_eval.review.report.contents import Group, Report, Standing
 from wtd_eval.review.report.groups import GroupRuns
 from wtd_eval.review.report.names import row_names
 from wtd_eval.review.runs import Run

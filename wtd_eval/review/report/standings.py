@@ -12,7 +12,7 @@ from wtd_eval.core.intervals import rate
 from wtd_eval.core.panels import Breakdown, ByTurn
 from wtd_eval.core.skill_profile import Tally
 from wtd_eval.review.players import Player
-from wtd_eval.review.report.findings import Achievement, Part, Standing
+from wtd_eval.review.report.contents import Achievement, Part, Standing
 from wtd_eval.review.report.groups import GroupRuns, by_game, figures
 from wtd_eval.review.report.names import Names, row_names
 from wtd_eval.review.runs import NOT_REACHED, Run, SampleId, begun, finished, in_order

@@ -8,7 +8,7 @@ from wtd_eval.core.intervals import Interval
 from wtd_eval.core.panels import Achievements, Breakdown, Means, Panel, Profile, Rates, Tabled
 from wtd_eval.core.skill_profile import SkillRate
 from wtd_eval.review.report import words
-from wtd_eval.review.report.findings import Comparison, Group, Standing
+from wtd_eval.review.report.contents import Comparison, Group, Standing
 from wtd_eval.review.runs import in_order
 
 _MOST_PARTS_ACROSS = 6

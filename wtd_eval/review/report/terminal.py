@@ -7,7 +7,7 @@ from rich.text import Text
 
 from wtd_eval.core.terminal import printable
 from wtd_eval.review.report import words
-from wtd_eval.review.report.findings import Comparison, Group, Report
+from wtd_eval.review.report.contents import Comparison, Group, Report
 from wtd_eval.review.report.tables import Cell, Table, main_tables
 
 _PIPE_WIDTH = 200

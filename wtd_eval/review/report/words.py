@@ -6,7 +6,7 @@ from math import floor, log10
 from typing import NamedTuple
 
 from wtd_eval.core.intervals import Interval
-from wtd_eval.review.report.findings import Comparison, Difference, Group, Kind, Standing
+from wtd_eval.review.report.contents import Comparison, Difference, Group, Kind, Standing
 
 NOTHING = "–"
 FLAG = "†"

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from wtd_eval.core.panels import Breakdown, ByTurn, Panel, Profile, Shares
 from wtd_eval.review.report.badges import Badge
-from wtd_eval.review.report.findings import Group
+from wtd_eval.review.report.contents import Group
 from wtd_eval.review.report.plots.bars import bars
 from wtd_eval.review.report.plots.chart import Plot
-from wtd_eval.review.report.plots.graphs import against_spending, by_part, by_turn
+from wtd_eval.review.report.plots.lines_and_dots import against_spending, by_part, by_turn
 from wtd_eval.review.report.plots.profile import profiles
 
 

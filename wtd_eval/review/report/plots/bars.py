@@ -9,7 +9,7 @@ from wtd_eval.core.panels import Shares
 from wtd_eval.review.page import THEME
 from wtd_eval.review.report import words
 from wtd_eval.review.report.badges import Badge
-from wtd_eval.review.report.findings import Group, Standing
+from wtd_eval.review.report.contents import Group, Standing
 from wtd_eval.review.report.plots import chart
 from wtd_eval.review.report.plots.chart import LINE, WIDTH, Chart, Plot
 

@@ -16,7 +16,7 @@ from wtd_eval.core.outputs import write_whole
 from wtd_eval.review.page import THEME
 from wtd_eval.review.report import tables, words
 from wtd_eval.review.report.badges import Badge, badges
-from wtd_eval.review.report.findings import Group, Report
+from wtd_eval.review.report.contents import Group, Report
 from wtd_eval.review.report.plots import chart, plots
 from wtd_eval.review.report.plots.chart import LINE, WIDTH, Chart, Plot, name_height, wrapped
 from wtd_eval.review.report.words import Scale

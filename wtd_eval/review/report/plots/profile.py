@@ -14,7 +14,7 @@ from wtd_eval.core.skill_profile import SkillMeasure
 from wtd_eval.review.page import THEME
 from wtd_eval.review.report import words
 from wtd_eval.review.report.badges import Badge
-from wtd_eval.review.report.findings import Group, Standing
+from wtd_eval.review.report.contents import Group, Standing
 from wtd_eval.review.report.plots.chart import SMALL, WIDTH, Chart, Plot, as_sheet
 
 Mark = Mapping[str, Any]

@@ -12,7 +12,7 @@ from wtd_eval.core.intervals import Interval
 from wtd_eval.core.panels import Breakdown, ByTurn, Panel
 from wtd_eval.review.report import words
 from wtd_eval.review.report.badges import Badge
-from wtd_eval.review.report.findings import Group
+from wtd_eval.review.report.contents import Group
 from wtd_eval.review.report.plots.chart import WIDTH, Chart, Plot, wrapped
 from wtd_eval.review.report.plots.letters import letters_at_the_side, letters_nearby
 from wtd_eval.review.report.tables import parts_of, scores_by
