@@ -17,7 +17,7 @@ LOG = ROOT / "tests/fixtures/labyrinth-format-1.eval"
 COMMANDS = {
     "adventure": ["--model=openai/gpt-4o", "-Mresponses_api=false", "--turns=1", "--hint=← 北"],
     "baselines": ["--seeds=1-2", "--jobs=1"],
-    "estimate": ["--seeds=1-2", "--player=random"],
+    "estimate": ["--seeds=1-2", "--player=random", "-Trung=1", "-Tturns=1"],
     "export": ["--player=random", "--games=2", "--jobs=1", "-o", "北.jsonl"],
     "play": ["--seed=1", "--name=Zoë"],
     "replay": [LOG, "-o", "北.html"],

@@ -179,7 +179,8 @@ def test_a_task_has_a_version_and_its_seeds_for_ids(name):
         require("dfrotz", apt=["frotz"])
     task = getattr(wtd_eval.tasks, name)(seeds="8,3")
     assert re.fullmatch(r"\d+-[A-Z]", task.version)
-    assert [sample.id for sample in task.dataset] == [8, 3]
+    ids = [f"{rung}:{seed}" for seed in (8, 3) for rung in range(1, 9)]
+    assert [sample.id for sample in task.dataset] == (ids if "ladder" in name else [8, 3])
 
 
 def test_nothing_private_is_imported_from_inspect():
