@@ -8,6 +8,7 @@ from inspect_ai.model import Model, ModelOutput, get_model
 from inspect_ai.solver import TaskState
 from inspect_ai.util import LimitExceededError
 
+from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.reply import Cut, Reply
 from wtd_eval.serving.client import Client, Send
 from wtd_eval.serving.faults import ERROR, ContextOverflow, Fault, fault_of
@@ -38,7 +39,8 @@ class RunGuard:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, Exception) and not isinstance(error, LimitExceededError):
             fault = error if isinstance(error, Fault) else fault_of(error) or self._overflow
-            self._health.fault(self._run, fault or Fault(ERROR, repr(error)))
+            said = error.message if isinstance(error, BadInput) else repr(error)
+            self._health.fault(self._run, fault or Fault(ERROR, said))
             if fault and fault is not error:
                 raise fault from None
 

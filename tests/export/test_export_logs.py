@@ -265,3 +265,9 @@ def test_a_run_in_two_logs_is_written_once_and_a_stray_file_is_passed_over(expor
     assert "notes.json" in warnings
     assert "notes.json" in export("logs", "logs/notes.json", "-o", "never.jsonl").stderr
     assert not (here / "never.jsonl").exists()
+
+
+def test_logs_are_exported_alike_on_several_processes(exported, monkeypatch):
+    monkeypatch.setattr("wtd_eval.core.parallel._CHUNKS_PER_PROCESS", 1)
+    logs = list(map(str, sorted(FIXTURES.glob("*.eval"))))
+    assert exported(*logs, "--jobs=2") == exported(*logs, "--jobs=1")

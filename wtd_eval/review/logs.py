@@ -19,7 +19,7 @@ from inspect_ai.model import GenerateConfig
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.setup import Identity, Setup
 from wtd_eval.core.spec import AnyGame
-from wtd_eval.games import game_of
+from wtd_eval.games import game_named, game_of
 
 Format = Literal["eval", "json"]
 SampleKey = tuple[int | str, int]
@@ -40,9 +40,13 @@ class Log:
 
     path: Location
     format: Format
-    spec: AnyGame
     setup: Setup
     header: EvalLog
+
+    @property
+    def spec(self) -> AnyGame:
+        """It is not kept, since a log is sent to other processes and a `GameSpec` cannot be."""
+        return game_named(self.setup.game)
 
     @property
     def config(self) -> GenerateConfig:
@@ -128,7 +132,7 @@ def open_log(path: Location, running_ok: bool = False) -> Log:
     if header.status == "started" and not running_ok:
         advice = "If it was killed, `inspect eval-retry` ends it."
         raise BadInput(f"{path} is still running, or was killed. {advice}")
-    return Log(path, format, *found, header)
+    return Log(path, format, found[1], header)
 
 
 @contextmanager
