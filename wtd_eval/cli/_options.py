@@ -1,6 +1,7 @@
 """Options that several subcommands take."""
 
 import os
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import click
 import yaml
 
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.core.options import BatchOptions
+from wtd_eval.core.options import BatchOptions, Declared
 from wtd_eval.core.seeds import parse_seeds
 from wtd_eval.labyrinth.game.rules import DIFFICULTIES
 from wtd_eval.labyrinth.players import PLAYERS
@@ -37,10 +38,10 @@ class ListsOptions(click.Command):
         from wtd_eval.games import GAMES
 
         listed: set[tuple[str, str]] = set()
-        for title, options, settled in [
-            *((game.name, game.options, next(iter(game.tasks.values()))) for game in GAMES),
-            ("any batch, beside seeds", BatchOptions, {}),
-        ]:
+        kinds: list[tuple[str, type[Declared], Container[str]]] = [
+            (game.name, game.options, next(iter(game.tasks.values()))) for game in GAMES
+        ]
+        for title, options, settled in [*kinds, ("any batch, beside seeds", BatchOptions, ())]:
             rows = [
                 (name, f"{field.description} It takes {options.takes(name)}.")
                 for name, field in options.model_fields.items()
