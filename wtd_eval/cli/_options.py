@@ -41,7 +41,8 @@ class ListsOptions(click.Command):
         kinds: list[tuple[str, type[Declared], Container[str]]] = [
             (game.name, game.options, next(iter(game.tasks.values()))) for game in GAMES
         ]
-        for title, options, settled in [*kinds, ("any batch, beside seeds", BatchOptions, ())]:
+        kinds.append(("any batch, beside seeds", BatchOptions, ()))
+        for title, options, settled in kinds:
             rows = [
                 (name, f"{field.description} It takes {options.takes(name)}.")
                 for name, field in options.model_fields.items()
