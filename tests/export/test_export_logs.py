@@ -191,11 +191,15 @@ def test_a_conversation_is_usable_if_every_choice_was_played(exported):
     assert len(targets) == sum(it["role"] == "assistant" for it in row["messages"]) > 1
 
 
-def test_a_retried_run_is_written_once(exported):
+def test_a_retried_run_is_written_once_even_within_a_second(exported, here):
     options, asked = {"seeds": 500, "turns": 3}, count()
     broken = Fail(400, "Too long.", "context_length_exceeded")
     evaluate("stirring", lambda it: broken if next(asked) else explorer(it), options=options)
     heard = evaluate("stirring", explorer, options=options)
+    for path in sorted(here.glob("logs/*.eval"), key=lambda it: it.stat().st_mtime_ns):
+        log = read_eval_log(path)
+        log.eval.created = "2026-01-01T00:00:00+00:00"
+        write_eval_log(log, path)
     assert list(map(said, exported("logs")[0])) == heard
 
 

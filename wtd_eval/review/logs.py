@@ -72,10 +72,11 @@ class Log:
     def created(self) -> datetime:
         return datetime.fromisoformat(self.header.eval.created)
 
-    @property
-    def age(self) -> tuple[datetime, str]:
-        """Sorts logs from the oldest."""
-        return self.created, PurePath(self.path).name
+    @cached_property
+    def age(self) -> tuple[datetime, int, str]:
+        """Sorts logs from the oldest. A log's own time is only to the second."""
+        written = self.path.stat().st_mtime_ns if isinstance(self.path, Path) else 0
+        return self.created, written, PurePath(self.path).name
 
     @property
     def location(self) -> str:

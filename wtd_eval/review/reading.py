@@ -170,12 +170,12 @@ def _corrections(run: Run) -> int:
 
 def _without_abandoned(runs: list[Run]) -> list[Run]:
     """Running a command again is a retry too, of each game that was left unfinished."""
-    by_age = sorted(finished(runs), key=lambda run: run.log.created)
-    finished_on = {_game(run): run.log.created for run in by_age}
+    by_age = sorted(finished(runs), key=lambda run: run.log.age)
+    finished_on = {_game(run): run.log.age for run in by_age}
     return [
         run
         for run in runs
-        if not run.unfinished or finished_on.get(_game(run), run.log.created) <= run.log.created
+        if not run.unfinished or finished_on.get(_game(run), run.log.age) <= run.log.age
     ]
 
 
