@@ -12,9 +12,9 @@ from inspect_ai.model import ChatMessageTool, ChatMessageUser
 from inspect_ai.solver import Generate, Solver, TaskState
 
 from wtd_eval.core.inputs import BadInput
-from wtd_eval.core.reply import Cut
 from wtd_eval.core.spec import AnyGame, Conversation
 from wtd_eval.core.tool_play import ONE_AT_A_TIME
+from wtd_eval.serving.model_output import cut_of
 from wtd_eval.solvers.by_tools import game_tools
 from wtd_eval.solvers.game_loop import call, sample_run, tell_turn
 from wtd_eval.solvers.run_guard import RunGuard
@@ -61,7 +61,7 @@ class AgentRun:
             return None
         await self._guard.check()
         # A reply that was cut short is a bad choice, and not a wish to stop.
-        if (event := _latest_call()) and event.uuid != self._heard and _cut(event):
+        if (event := _latest_call()) and event.uuid != self._heard and cut_of(event.output):
             correction = await self._act("")
             return None if self.play.run.ending else correction
         return self.play.stop()
@@ -83,7 +83,7 @@ class AgentRun:
     async def _act(self, choice: str) -> str:
         event, cut = _latest_call(), None
         if event and event.uuid != self._heard:
-            self._heard, cut = event.uuid, _cut(event)
+            self._heard, cut = event.uuid, cut_of(event.output)
         elif event and _acts_in(event) > 1:
             return self.play.idle(ONE_AT_A_TIME)
         played = self.play.run.played
@@ -138,11 +138,6 @@ async def _converse(run: AgentRun, agent: Solver, state: TaskState, generate: Ge
 def _latest_call() -> ModelEvent | None:
     event = next(iter(transcript().history.events_since_last(ModelEvent)), None)
     return event if isinstance(event, ModelEvent) and not event.output.empty else None
-
-
-def _cut(event: ModelEvent) -> Cut | None:
-    stop = event.output.stop_reason
-    return stop if stop in ("max_tokens", "content_filter") else None
 
 
 def _acts_in(event: ModelEvent) -> int:

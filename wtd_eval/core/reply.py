@@ -107,3 +107,8 @@ def without_thinking(text: str) -> str:
         start = marker.end()
     visible = "" if depth else "\n".join(filter(None, [*kept, text[start:]]))
     return _SPECIAL_TOKEN.sub(" ", visible)
+
+
+def storable(text: str) -> str:
+    """A lone surrogate can be neither logged nor sent back, so it becomes a question mark."""
+    return text.encode(errors="replace").decode()

@@ -6,7 +6,7 @@ Inspect's agents, the MCP server and the trainers' environment are three thin wa
 from abc import ABC, abstractmethod
 from typing import Generic, Protocol, TypeVar
 
-from wtd_eval.core.reply import Cut, Reply
+from wtd_eval.core.reply import Cut, Reply, storable
 from wtd_eval.core.spec import Conversation
 
 
@@ -66,8 +66,7 @@ class ToolPlay(ABC, Generic[GameRun]):
         """`cut` says why the message that made the call stopped short, if it did."""
         if self.run.ending:
             return GAME_OVER
-        # As in a model's reply, a lone surrogate becomes a question mark.
-        read, told = self._play(Reply(text=str(choice).encode(errors="replace").decode(), cut=cut))
+        read, told = self._play(Reply(text=storable(str(choice)), cut=cut))
         if read:
             self._corrected, self._idle_calls = False, 0
             return f"{told}\n\n{GAME_OVER}" if self.run.ending else told

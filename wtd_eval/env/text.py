@@ -10,7 +10,7 @@ from pydantic import Field
 
 from wtd_eval.core.inputs import BadInput
 from wtd_eval.core.options import AnyCase, Declared, Flag, Whole
-from wtd_eval.core.reply import Reply
+from wtd_eval.core.reply import Reply, storable
 from wtd_eval.core.spec import Conversation, Info
 from wtd_eval.games import game_named
 
@@ -111,8 +111,7 @@ class TextEnv(gymnasium.Env[str, str]):
         if not isinstance(action, str):
             raise TypeError(f'An action is the text of a reply, such as "3", not {action!r:.60}.')
         before = self._earned
-        # As in an eval, a lone surrogate becomes a question mark.
-        self._answer(run, action.encode(errors="replace").decode())
+        self._answer(run, storable(action))
         observation, info = self._observe(run)
         return observation, self._earned - before, run.ending is not None, False, info
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from inspect_ai.model import ContentReasoning, ModelOutput, ModelUsage
 
-from wtd_eval.core.reply import Reply
+from wtd_eval.core.reply import Cut, Reply, storable
 from wtd_eval.serving.faults import BLOCKED, ContextOverflow, Fault
 
 _ACCOUNT = r"\b(?:account|organi[sz]ation|workspace|project|key|user|access|ip|region|country)\b"
@@ -58,9 +58,9 @@ def reply_of(output: ModelOutput) -> Reply:
     ]
     tokens = tokens_of(output.usage)
     return Reply(
-        text=_storable(output.completion),
-        reasoning=_storable("\n\n".join(filter(None, thoughts))),
-        cut=stop if stop in ("max_tokens", "content_filter") else None,
+        text=storable(output.completion),
+        reasoning=storable("\n\n".join(filter(None, thoughts))),
+        cut=cut_of(output),
         input_tokens=tokens.input,
         output_tokens=tokens.output,
         reasoning_tokens=tokens.reasoning,
@@ -75,6 +75,6 @@ def _blocks_the_account(said: str) -> bool:
     )
 
 
-def _storable(text: str) -> str:
-    """A lone surrogate can be neither logged nor sent back."""
-    return text.encode(errors="replace").decode()
+def cut_of(output: ModelOutput) -> Cut | None:
+    stop = None if output.empty else output.stop_reason
+    return stop if stop in ("max_tokens", "content_filter") else None
